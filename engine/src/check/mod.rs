@@ -1,0 +1,18 @@
+//! The check: one scene's capture against its baseline, and the result of all scenes.
+
+mod baseline;
+mod explanation;
+mod report;
+mod result;
+mod scene;
+mod terms;
+
+pub use baseline::Baseline;
+pub use explanation::{ChangeLine, ClauseLine};
+pub use report::{Report, SceneReport};
+pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};
+pub use scene::{SceneCheck, SceneOutcome};
+pub use terms::Terms;
+
+/// The version of the rules that turn evidence into a status. Raise it when the same evidence could get another.
+pub const RULES: u32 = 1;

@@ -1,0 +1,117 @@
+//! The result of a whole check.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::result::Side;
+use super::{Baseline, Blocker, BlockerCode, ChangeLine, CheckResult, ClauseLine, Status};
+use crate::id::ActId;
+use crate::json;
+use crate::project::{Acceptance, Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SceneReport {
+    pub scene: SceneName,
+    #[serde(flatten)]
+    pub result: CheckResult,
+    /// The act that approved the baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ActId>,
+    /// The change's clauses, and those of the baseline that do not hold.
+    pub clauses: Vec<ClauseLine>,
+    /// The first of the changes that no clause accounts for, causes first.
+    pub changes: Vec<ChangeLine>,
+    /// How many there are in all.
+    pub change_count: usize,
+    /// Why a person has to look, when the status is `REVIEW_REQUIRED`.
+    pub review: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl SceneReport {
+    pub(super) fn new(scene: &SceneName, acceptance: Option<&Acceptance>) -> Self {
+        Self {
+            scene: scene.clone(),
+            result: CheckResult::new(acceptance),
+            approval: None,
+            clauses: Vec::new(),
+            changes: Vec::new(),
+            change_count: 0,
+            review: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn blocked(scene: &SceneName, acceptance: Option<&Acceptance>, blocker: Blocker) -> Self {
+        let mut report = Self::new(scene, acceptance);
+        report.result.blockers.push(blocker);
+        report
+    }
+
+    /// One blocked report for each approved scene that is no longer in the config. Deleting a page must not make it pass.
+    pub fn of_dropped_scenes(config: &Config, lock: &Lock, selection: &[Glob]) -> Vec<Self> {
+        let dropped =
+            lock.baselines.keys().filter(|scene| !config.scenes.contains_key(*scene) && Glob::select(selection, scene));
+        let message = format!(
+            "{LOCK_FILE} has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it"
+        );
+        dropped.map(|scene| Self::blocked(scene, None, BlockerCode::BaselineSceneDropped.because(&message))).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// Whether the project has named scenes. If not, the result is that of my-frontend-observer.
+    pub has_scenes: bool,
+    pub overrides: Overrides,
+    /// Never empty.
+    scenes: Vec<SceneReport>,
+}
+
+impl Report {
+    pub fn new(config: &Config, overrides: &Overrides, scenes: Vec<SceneReport>) -> Self {
+        assert!(!scenes.is_empty(), "a selection always has a scene");
+        Self { has_scenes: config.sees_whole_page(), overrides: overrides.clone(), scenes }
+    }
+
+    /// A check that stopped before it captured anything.
+    pub fn blocked(config: Option<&Config>, baseline: Option<(&Alias, &Baseline)>, blocker: Blocker) -> Self {
+        let mut scene =
+            SceneReport::blocked(&SceneName::default(), config.and_then(|config| config.acceptance.as_ref()), blocker);
+        scene.result.baseline = baseline.map(|(alias, baseline)| Side::new(alias, &baseline.captured.capture));
+        Self {
+            has_scenes: config.is_some_and(Config::sees_whole_page),
+            overrides: Overrides::default(),
+            scenes: vec![scene],
+        }
+    }
+
+    /// The scenes of a 2.0.0 project that were checked.
+    pub fn named_scenes(&self) -> impl Iterator<Item = &SceneReport> {
+        self.scenes.iter().filter(|scene| self.has_scenes && (!scene.scene.is_default() || self.scenes.len() > 1))
+    }
+
+    /// The first scene with the worst status.
+    pub fn worst(&self) -> &SceneReport {
+        self.scenes.iter().rev().max_by_key(|scene| scene.result.status).expect("a report has a scene")
+    }
+
+    pub fn status(&self) -> Status {
+        self.worst().result.status
+    }
+
+    /// What `check --json` prints: the 1.0.0 fields of the worst scene, and our additions.
+    pub fn to_json(&self, act: Option<ActId>) -> Value {
+        let mut value = json::to_value(&self.worst().result);
+        if !self.overrides.is_empty() {
+            value["overrides"] = json::to_value(&self.overrides);
+        }
+        if self.has_scenes {
+            act.iter().for_each(|act| value["act"] = json::to_value(act));
+            value["scenes"] = json::to_value(&self.named_scenes().collect::<Vec<_>>());
+        }
+        value
+    }
+}

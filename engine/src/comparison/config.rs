@@ -1,0 +1,33 @@
+//! The settings of a comparison.
+
+use serde::{Deserialize, Serialize};
+
+use super::Dependency;
+use crate::bounded::UpTo;
+
+/// Subpixel noise below this is no difference.
+pub const DEFAULT_TOLERANCE_PX: f64 = 0.5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct ComparisonConfig {
+    pub geometry_tolerance_px: UpTo<10>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_dependencies: Option<Vec<Dependency>>,
+}
+
+impl ComparisonConfig {
+    pub fn tolerance(&self) -> f64 {
+        self.geometry_tolerance_px.get()
+    }
+
+    pub(super) fn dependencies(&self) -> &[Dependency] {
+        self.expected_dependencies.as_deref().unwrap_or_default()
+    }
+}
+
+impl Default for ComparisonConfig {
+    fn default() -> Self {
+        Self { geometry_tolerance_px: UpTo::clamped(DEFAULT_TOLERANCE_PX), expected_dependencies: None }
+    }
+}

@@ -1,0 +1,17 @@
+//! Comparison: what differs between two observations. It states facts and gives no verdict.
+
+mod comparability;
+mod config;
+mod dependency;
+mod difference;
+mod manifest;
+mod relationship;
+
+pub use comparability::{
+    Comparability, ComparabilityState, ConfigurationChange, ConfigurationChangeKind, Origins, Reason,
+};
+pub use config::{ComparisonConfig, DEFAULT_TOLERANCE_PX};
+pub use dependency::{Dependency, DependencyEvidence, DependencyOutcome};
+pub use difference::{Delta, Difference, DifferenceKind, RelationshipChange, Subject};
+pub use manifest::{Comparison, compare};
+pub use relationship::{Family, Graph, Relationship};

@@ -1,0 +1,128 @@
+//! Clauses: a primitive with an id and, in a change contract, a purpose.
+
+use serde::{Deserialize, Serialize};
+
+use super::Primitive;
+use crate::artifact::EvidenceRef;
+use crate::bounded::NonEmpty;
+
+/// Starts the ids of the results that report a lost target.
+pub(super) const COVERAGE_PREFIX: &str = "coverage:";
+
+text_type!(
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+    ClauseId,
+    "a non-empty id that does not start with `coverage:`",
+    |text| !text.is_empty() && !text.starts_with(COVERAGE_PREFIX)
+);
+
+impl ClauseId {
+    /// An id made from the clause's text, which never has a colon in its first word.
+    pub(super) fn describing(primitive: &Primitive) -> Self {
+        Self(primitive.to_string().replace(' ', "-"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Category {
+    Requested,
+    ExpectedDependent,
+    Protected,
+    Preserved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    Required,
+    Permitted,
+}
+
+display_as_json!(Category);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BaselineClause {
+    pub clause_id: ClauseId,
+    pub primitive: Primitive,
+    pub supporting_evidence: Vec<EvidenceRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+pub struct ChangeClause {
+    pub clause_id: ClauseId,
+    pub category: Category,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_dependent_mode: Option<Mode>,
+    pub primitive: Primitive,
+    pub supporting_evidence: Vec<EvidenceRef>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supersedes_baseline_clause_ids: Option<Vec<NonEmpty>>,
+}
+
+checked_serde!(ChangeClause);
+
+impl ChangeClause {
+    fn check(&self) -> Result<(), &'static str> {
+        if (self.category == Category::ExpectedDependent) != self.expected_dependent_mode.is_some() {
+            return Err("expected `expectedDependentMode` exactly when `category` is `expected-dependent`");
+        }
+        if self.supersedes_baseline_clause_ids.as_ref().is_some_and(Vec::is_empty) {
+            return Err("expected `supersedesBaselineClauseIds` to be left out or to have an id");
+        }
+        Ok(())
+    }
+
+    pub fn supersedes(&self) -> impl Iterator<Item = &str> {
+        self.supersedes_baseline_clause_ids.iter().flatten().map(NonEmpty::as_str)
+    }
+}
+
+/// A clause of either contract.
+#[derive(Clone, Copy, Debug)]
+pub enum Clause<'a> {
+    Baseline(&'a BaselineClause),
+    Change(&'a ChangeClause),
+}
+
+impl<'a> Clause<'a> {
+    pub fn id(self) -> &'a str {
+        match self {
+            Self::Baseline(clause) => clause.clause_id.as_str(),
+            Self::Change(clause) => clause.clause_id.as_str(),
+        }
+    }
+
+    pub fn primitive(self) -> &'a Primitive {
+        match self {
+            Self::Baseline(clause) => &clause.primitive,
+            Self::Change(clause) => &clause.primitive,
+        }
+    }
+
+    pub fn supporting_evidence(self) -> &'a [EvidenceRef] {
+        match self {
+            Self::Baseline(clause) => &clause.supporting_evidence,
+            Self::Change(clause) => &clause.supporting_evidence,
+        }
+    }
+
+    /// Baseline clauses have none.
+    pub fn category(self) -> Option<Category> {
+        match self {
+            Self::Baseline(_) => None,
+            Self::Change(clause) => Some(clause.category),
+        }
+    }
+
+    pub fn is_permission(self) -> bool {
+        matches!(self, Self::Change(clause) if clause.expected_dependent_mode == Some(Mode::Permitted))
+    }
+
+    /// Whether it claims that something which held before still holds.
+    pub(super) fn preserves(self) -> bool {
+        matches!(self.category(), None | Some(Category::Preserved))
+    }
+}

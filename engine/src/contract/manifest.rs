@@ -1,0 +1,184 @@
+//! The two classes of contract file.
+
+use std::collections::HashSet;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::judge::{Outcome, judge_state};
+use super::{BaselineClause, ChangeClause, ClauseId, Primitive, Tolerance};
+use crate::artifact::SchemaVersion;
+use crate::bounded::{NonEmpty, quoted};
+use crate::comparison::DEFAULT_TOLERANCE_PX;
+use crate::diagnostic::Diagnostic;
+use crate::id::ArtifactId;
+use crate::json::{self, JsonError};
+use crate::observation::{Observation, SourceObservation};
+
+/// Conflicts are looked for between every two clauses.
+const MAX_CLAUSES: usize = 2000;
+
+constant!(Kind = "my-frontend-observer/frontend-contract");
+constant!(BaselineClass = "baseline");
+constant!(ChangeClass = "change");
+
+/// What holds on an approved page, and must go on holding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BaselineContract {
+    pub artifact_kind: Kind,
+    pub schema_version: SchemaVersion,
+    pub contract_class: BaselineClass,
+    pub baseline_id: ArtifactId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supersedes_baseline_id: Option<NonEmpty>,
+    pub source_observation: SourceObservation,
+    pub clauses: Vec<BaselineClause>,
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Provenance {
+    pub approved_at: NonEmpty,
+}
+
+/// The scope of one change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ChangeContract {
+    pub artifact_kind: Kind,
+    pub schema_version: SchemaVersion,
+    pub contract_class: ChangeClass,
+    pub contract_id: ArtifactId,
+    pub contract_request_id: NonEmpty,
+    pub active_baseline_ids: Vec<NonEmpty>,
+    pub clauses: Vec<ChangeClause>,
+}
+
+impl BaselineContract {
+    pub fn read(document: &Value) -> Result<Self, JsonError> {
+        let contract: Self = read_class(document, "baseline")?;
+        distinct(contract.clauses.iter().map(|clause| &clause.clause_id))?;
+        Ok(contract)
+    }
+
+    /// Tests that this contract was written for `observation`, and gives a warning for each clause
+    /// that does not hold on it.
+    pub fn review(&self, observation: &Observation) -> Result<Vec<String>, Diagnostic> {
+        let source = observation.source();
+        if self.source_observation != source {
+            let expected = json::compact(&source);
+            return Err(Diagnostic::invalid(format!(
+                "the contract is for another observation: expected $.sourceObservation to be {expected}"
+            )));
+        }
+        let doubt = |clause: &BaselineClause| {
+            let judgement = judge_state(&clause.primitive, observation, DEFAULT_TOLERANCE_PX)?;
+            let (id, primitive) = (quoted(clause.clause_id.as_str()), &clause.primitive);
+            (judgement.outcome != Outcome::Pass)
+                .then(|| format!("clause {id} ({primitive}) does not hold on this observation: {}", judgement.actual))
+        };
+        Ok(self.clauses.iter().filter_map(doubt).collect())
+    }
+}
+
+impl ChangeContract {
+    pub fn read(document: &Value) -> Result<Self, JsonError> {
+        let contract: Self = read_class(document, "change")?;
+        distinct(contract.clauses.iter().map(|clause| &clause.clause_id))?;
+        Ok(contract)
+    }
+
+    /// A contract of `clauses` against `baseline`, named by its content.
+    pub fn new(baseline: &BaselineContract, clauses: Vec<ChangeClause>) -> Self {
+        let supersedes: Vec<_> = clauses.iter().flat_map(ChangeClause::supersedes).collect();
+        let primitives: Vec<_> = clauses.iter().map(|clause| (&clause.primitive, None)).collect();
+        let request_id =
+            contract_request_id(baseline.source_observation.observation_id.as_str(), &primitives, &supersedes);
+        Self {
+            artifact_kind: Kind::Only,
+            schema_version: SchemaVersion::Original,
+            contract_class: ChangeClass::Only,
+            contract_id: ArtifactId::of_request(&(&request_id, &baseline.baseline_id, &clauses)),
+            contract_request_id: NonEmpty::composed(request_id.as_str()),
+            active_baseline_ids: vec![NonEmpty::composed(baseline.baseline_id.as_str())],
+            clauses,
+        }
+    }
+
+    /// Tests that the two contracts can be evaluated together.
+    pub fn suits(&self, baseline: &BaselineContract) -> Result<(), String> {
+        let id = baseline.baseline_id.as_str();
+        if !self.active_baseline_ids.is_empty() && !self.active_baseline_ids.iter().any(|active| active.as_str() == id)
+        {
+            return Err(format!(
+                "`activeBaselineIds` of change contract {} lacks the baseline contract {id}",
+                self.contract_id
+            ));
+        }
+        let taken: HashSet<_> = baseline.clauses.iter().map(|clause| &clause.clause_id).collect();
+        match self.clauses.iter().find(|clause| taken.contains(&clause.clause_id)) {
+            Some(clause) => {
+                Err(format!("both contracts have the `clauseId` {}; rename one", quoted(clause.clause_id.as_str())))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Types a contract. A problem inside a clause also names that clause.
+fn read_class<T: DeserializeOwned>(document: &Value, class: &str) -> Result<T, JsonError> {
+    if let Some(found) = document["contractClass"].as_str().filter(|found| *found != class) {
+        return Err(JsonError::shape(
+            "$.contractClass",
+            format!("expected a `{class}` contract, found {}", quoted(found)),
+        ));
+    }
+    if document["clauses"].as_array().is_some_and(|clauses| clauses.len() > MAX_CLAUSES) {
+        return Err(JsonError::shape("$.clauses", format!("expected at most {MAX_CLAUSES} clauses")));
+    }
+    json::typed(document, "$").map_err(|error| {
+        let JsonError::Shape { path, problem } = &error else { return error };
+        let index = path.strip_prefix("$.clauses[").and_then(|rest| rest.split(']').next()?.parse::<usize>().ok());
+        match index.and_then(|index| document["clauses"][index]["clauseId"].as_str()) {
+            Some(id) => JsonError::shape(path, format!("{problem} (clause {})", quoted(id))),
+            None => error,
+        }
+    })
+}
+
+fn distinct<'a>(ids: impl Iterator<Item = &'a ClauseId>) -> Result<(), JsonError> {
+    let mut seen = HashSet::new();
+    match ids.enumerate().find(|(_, id)| !seen.insert(*id)) {
+        Some((index, id)) => Err(JsonError::shape(
+            format!("$.clauses[{index}].clauseId"),
+            format!("the id {} is already used", quoted(id.as_str())),
+        )),
+        None => Ok(()),
+    }
+}
+
+fn clause_content(primitive: &Primitive, tolerance: Option<Tolerance>) -> Value {
+    json!({ "primitive": primitive, "tolerance": tolerance })
+}
+
+/// A way for authors to mint a clause id. No command demands it.
+pub fn clause_id(primitive: &Primitive, tolerance: Option<Tolerance>) -> ArtifactId {
+    ArtifactId::of_request(&clause_content(primitive, tolerance))
+}
+
+/// A way for authors to mint a `contractRequestId`. No command demands it.
+pub fn contract_request_id(
+    source_observation_id: &str,
+    clauses: &[(&Primitive, Option<Tolerance>)],
+    supersedes: &[&str],
+) -> ArtifactId {
+    let mut supersedes = supersedes.to_vec();
+    supersedes.sort_by(|a, b| a.encode_utf16().cmp(b.encode_utf16()));
+    let clauses: Vec<_> = clauses.iter().map(|&(primitive, tolerance)| clause_content(primitive, tolerance)).collect();
+    ArtifactId::of_request(
+        &json!({ "sourceObservationId": source_observation_id, "clauses": clauses, "supersedes": supersedes }),
+    )
+}

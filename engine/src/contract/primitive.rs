@@ -1,0 +1,186 @@
+//! The closed vocabulary of things that a clause can say.
+
+use serde::{Deserialize, Serialize};
+
+use crate::bounded::UpTo;
+use crate::comparison::{Family, Relationship};
+use crate::observation::{Axis, Property, TargetName};
+
+// Variants without fields still have braces: serde would ignore unknown keys in a unit variant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum Primitive {
+    TargetVisible {
+        target: TargetName,
+    },
+    TargetNotClipped {
+        target: TargetName,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        axis: Option<Axes>,
+    },
+    TargetWidthWithinBound {
+        target: TargetName,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        min_px: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        max_px: Option<f64>,
+    },
+    TargetsDoNotOverlap {
+        target_a: TargetName,
+        target_b: TargetName,
+    },
+    TargetWiderThan {
+        target_a: TargetName,
+        target_b: TargetName,
+    },
+    TargetFollowsVertically {
+        target_a: TargetName,
+        target_b: TargetName,
+    },
+    TargetFitsInside {
+        target: TargetName,
+        container: TargetName,
+    },
+    DocumentWidthFitsViewport {},
+    ScrollOwnerIsDocument {},
+    TargetDoesNotOwnScroll {
+        target: TargetName,
+    },
+    TargetBeginsBelowInitialViewport {
+        target: TargetName,
+    },
+    RelationshipUnchanged {
+        relationship_kind: Relationship,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        subject_target: Option<TargetName>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        related_target: Option<TargetName>,
+    },
+    PropertyUnchangedWithinTolerance {
+        target: TargetName,
+        property: Property,
+        tolerance: Tolerance,
+    },
+    PropertyIncreases {
+        target: TargetName,
+        property: Property,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        minimum_delta_px: Option<f64>,
+    },
+    PropertyDecreases {
+        target: TargetName,
+        property: Property,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        minimum_delta_px: Option<f64>,
+    },
+}
+
+checked_serde!(Primitive);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Axes {
+    Horizontal,
+    Vertical,
+    #[default]
+    Both,
+}
+
+display_as_json!(Axes);
+
+impl Axes {
+    pub(super) fn chosen(axis: Option<Self>) -> &'static [Axis] {
+        match axis.unwrap_or_default() {
+            Self::Horizontal => &[Axis::Horizontal],
+            Self::Vertical => &[Axis::Vertical],
+            Self::Both => &Axis::BOTH,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Tolerance {
+    Exact {},
+    AbsolutePx { amount: UpTo<100> },
+    Percent { amount: UpTo<100> },
+}
+
+impl Tolerance {
+    /// How far a value may stray from `base`.
+    pub fn allowance(self, base: f64) -> f64 {
+        match self {
+            Self::Exact {} => 0.0,
+            Self::AbsolutePx { amount } => amount.get(),
+            Self::Percent { amount } => (amount.get() / 100.0) * base.abs(),
+        }
+    }
+}
+
+impl Primitive {
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        match self {
+            _ if self.pair().is_some_and(|(_, a, b)| a == b) => Err("expected two different targets"),
+            Self::TargetWidthWithinBound { min_px: None, max_px: None, .. } => Err("expected `minPx`, `maxPx` or both"),
+            Self::TargetWidthWithinBound { min_px: Some(min), max_px: Some(max), .. } if min > max => {
+                Err("expected `minPx` to be at most `maxPx`")
+            }
+            Self::PropertyIncreases { minimum_delta_px: Some(minimum), .. }
+            | Self::PropertyDecreases { minimum_delta_px: Some(minimum), .. }
+                if *minimum < 0.0 =>
+            {
+                Err("expected `minimumDeltaPx` to be at least 0")
+            }
+            Self::RelationshipUnchanged { relationship_kind, subject_target, related_target } => {
+                match (relationship_kind.family() == Family::Page, subject_target, related_target) {
+                    (true, None, None) | (false, Some(_), Some(_)) => Ok(()),
+                    (true, ..) => Err("expected no `subjectTarget` or `relatedTarget` for a page relationship"),
+                    (false, ..) => Err("expected both `subjectTarget` and `relatedTarget`"),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The relationship that this demands of two targets, if it is about two.
+    pub(super) fn pair(&self) -> Option<(Relationship, &TargetName, &TargetName)> {
+        match self {
+            Self::TargetsDoNotOverlap { target_a, target_b } => {
+                Some((Relationship::DoesNotOverlap, target_a, target_b))
+            }
+            Self::TargetWiderThan { target_a, target_b } => Some((Relationship::WiderThan, target_a, target_b)),
+            Self::TargetFollowsVertically { target_a, target_b } => {
+                Some((Relationship::FollowsVertically, target_a, target_b))
+            }
+            Self::TargetFitsInside { target, container } => Some((Relationship::FitsInside, target, container)),
+            Self::RelationshipUnchanged { relationship_kind, subject_target, related_target } => {
+                Some((*relationship_kind, subject_target.as_ref()?, related_target.as_ref()?))
+            }
+            _ => None,
+        }
+    }
+
+    /// The measure whose change this is about, if it is one of the `property-*` kinds.
+    pub(super) fn measure(&self) -> Option<(&TargetName, Property)> {
+        match self {
+            Self::PropertyUnchangedWithinTolerance { target, property, .. }
+            | Self::PropertyIncreases { target, property, .. }
+            | Self::PropertyDecreases { target, property, .. } => Some((target, *property)),
+            _ => None,
+        }
+    }
+
+    /// Whether the two say different things about one measure.
+    pub(super) fn contradicts(&self, other: &Self) -> bool {
+        self.measure().is_some()
+            && self.measure() == other.measure()
+            && std::mem::discriminant(self) != std::mem::discriminant(other)
+    }
+
+    /// Whether one says that a measure grows and the other that it shrinks.
+    pub(super) fn opposes(&self, other: &Self) -> bool {
+        let directed =
+            |primitive: &Self| matches!(primitive, Self::PropertyIncreases { .. } | Self::PropertyDecreases { .. });
+        directed(self) && directed(other) && self.contradicts(other)
+    }
+}

@@ -1,0 +1,125 @@
+//! Digests and ids.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+use crate::bounded::{Invalid, is_word};
+use crate::json;
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+macro_rules! blake3_type {
+    ($(#[$meta:meta])* $name:ident) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "String")]
+        pub struct $name(pub [u8; 32]);
+
+        impl $name {
+            pub fn of(bytes: &[u8]) -> Self {
+                Self(blake3::hash(bytes).into())
+            }
+
+            /// The first 12 digits: enough for people and for `show`.
+            pub fn short(&self) -> String {
+                hex(&self.0[..6])
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Invalid> {
+                match blake3::Hash::from_hex(text) {
+                    Ok(hash) if is_hex(text, 64) => Ok(Self(hash.into())),
+                    _ => Err(Invalid::text(text, "64 lower-case hex digits")),
+                }
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = Invalid;
+
+            fn try_from(text: String) -> Result<Self, Invalid> {
+                text.parse()
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(digest: $name) -> Self {
+                digest.to_string()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&blake3::Hash::from_bytes(self.0).to_hex())
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+    };
+}
+
+blake3_type!(
+    /// The BLAKE3 of a blob's content.
+    Digest
+);
+blake3_type!(
+    /// The BLAKE3 of an act's canonical bytes.
+    ActId
+);
+
+text_type!(
+    /// 128 random bits. They name projects, clones and streams, and end instance ids.
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+    Nonce,
+    "32 lower-case hex digits",
+    |text| is_hex(text, 32)
+);
+
+impl From<[u8; 16]> for Nonce {
+    fn from(bytes: [u8; 16]) -> Self {
+        Self(hex(&bytes))
+    }
+}
+
+impl Nonce {
+    /// Another nonce, as random as this one and different for each `purpose`.
+    pub fn derive(&self, purpose: &str) -> Self {
+        Self(hex(&Digest::of(format!("{self}/{purpose}").as_bytes()).0[..16]))
+    }
+}
+
+text_type!(
+    /// The id of an artifact, which is also the name of its folder.
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+    ArtifactId,
+    "1 to 128 letters, digits, `.`, `_` or `-`, starting with a letter or digit",
+    |text| is_word(text, 128, "._-") && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+);
+
+impl ArtifactId {
+    /// A request id: the SHA-256 of what was asked, in canonical JSON.
+    pub fn of_request(request: &impl Serialize) -> Self {
+        Self(hex(&Sha256::digest(json::canonical(request))))
+    }
+
+    /// The id of one execution of this request.
+    pub fn instance(&self, nonce: &Nonce) -> Self {
+        Self(format!("{self}-{nonce}"))
+    }
+}

@@ -1,0 +1,95 @@
+//! Boxes and their measures, in CSS pixels.
+
+use serde::{Deserialize, Serialize};
+
+/// A bounding client rectangle. `right` and `bottom` are stored as the browser gave them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Rect {
+    pub fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
+        Self { x, y, width, height, right: x + width, bottom: y + height }
+    }
+
+    pub fn get(&self, property: Property) -> f64 {
+        match property {
+            Property::X => self.x,
+            Property::Y => self.y,
+            Property::Width => self.width,
+            Property::Height => self.height,
+        }
+    }
+
+    /// Whether the two share more than `tolerance` on both axes.
+    pub fn overlaps(&self, other: &Self, tolerance: f64) -> bool {
+        self.right.min(other.right) - self.x.max(other.x) > tolerance
+            && self.bottom.min(other.bottom) - self.y.max(other.y) > tolerance
+    }
+
+    pub fn fits_inside(&self, other: &Self, tolerance: f64) -> bool {
+        self.x >= other.x - tolerance
+            && self.y >= other.y - tolerance
+            && self.right <= other.right + tolerance
+            && self.bottom <= other.bottom + tolerance
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Property {
+    X,
+    Y,
+    Width,
+    Height,
+}
+
+impl Property {
+    pub const ALL: [Self; 4] = [Self::X, Self::Y, Self::Width, Self::Height];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Axis {
+    Horizontal,
+    Vertical,
+}
+
+impl Axis {
+    pub const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
+}
+
+display_as_json!(Property, Axis);
+
+/// An element's scrollable and visible extent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Metrics {
+    pub scroll_width: f64,
+    pub scroll_height: f64,
+    pub client_width: f64,
+    pub client_height: f64,
+    pub scroll_top: f64,
+    pub scroll_left: f64,
+}
+
+impl Metrics {
+    /// The size of the content, and of the room for it.
+    pub fn extent(&self, axis: Axis) -> (f64, f64) {
+        match axis {
+            Axis::Horizontal => (self.scroll_width, self.client_width),
+            Axis::Vertical => (self.scroll_height, self.client_height),
+        }
+    }
+
+    pub fn overflows(&self, axis: Axis) -> bool {
+        let (content, room) = self.extent(axis);
+        content > room
+    }
+}

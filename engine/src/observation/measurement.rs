@@ -1,0 +1,75 @@
+//! What the browser reports, before any rule is applied to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::SemanticState;
+use super::{Attempt, Metrics, Rect, Semantics, Style};
+use crate::diagnostic::Diagnostic;
+
+/// Everything that a capture learned about one page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Measurement {
+    pub browser_version: String,
+    /// The page at the moment of the screenshot.
+    pub settled: Reading,
+    /// The page before the scroll scenario, if there is one.
+    pub before_scroll: Option<Reading>,
+    /// Warnings about the page as a whole.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The page and its targets at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reading {
+    pub page: PageMeasurement,
+    /// In configured order.
+    pub targets: Vec<TargetMeasurement>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageMeasurement {
+    pub url: String,
+    pub title: String,
+    pub device_pixel_ratio: f64,
+    pub scroll_x: f64,
+    pub scroll_y: f64,
+    pub document_element: Metrics,
+    /// The scrolling element, when that is the body, as in quirks mode.
+    pub scrolling_body: Option<Metrics>,
+    /// The scrolling element's style.
+    pub root_style: Style,
+    pub body: Option<Metrics>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetMeasurement {
+    /// The locators tried, up to the first that gave an answer other than "not found".
+    pub attempts: Vec<Attempt>,
+    pub element: Option<ElementMeasurement>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ElementMeasurement {
+    pub tag: String,
+    pub rect: Rect,
+    pub style: Style,
+    /// The computed `visibility`.
+    pub visibility: String,
+    pub metrics: Metrics,
+    pub semantics: Option<Semantics>,
+    pub state: SemanticState,
+    /// The positions of the targets that are its strict DOM ancestors.
+    pub inside: Vec<usize>,
+}
+
+impl ElementMeasurement {
+    /// Opacity and occlusion play no part.
+    pub(super) fn is_visible(&self) -> bool {
+        self.style.display != "none" && self.visibility == "visible" && self.rect.width > 0.0 && self.rect.height > 0.0
+    }
+}

@@ -1,0 +1,23 @@
+//! Observations: what was asked of the browser, what it measured, and the manifest of both.
+
+mod draft;
+mod evidence;
+mod geometry;
+mod manifest;
+mod measurement;
+mod network;
+mod record;
+mod request;
+mod scroll;
+mod target;
+
+pub use draft::{RequestDraft, Sourced};
+pub use evidence::{Evidence, Source};
+pub use geometry::{Axis, Metrics, Property, Rect};
+pub use manifest::{Browser, Completion, CompletionState, Observation, PageEvidence, ScreenshotRef, SourceObservation};
+pub use measurement::{ElementMeasurement, Measurement, PageMeasurement, Reading, TargetMeasurement};
+pub use network::{NetworkPolicy, Origin, without_credentials};
+pub use record::{Attempt, Containment, Resolution, Semantics, Status, Style, TargetRecord};
+pub use request::{ExplicitState, Readiness, ReadinessCondition, Request, Timeout, Viewport};
+pub use scroll::{ScrollAction, ScrollEvidence, ScrollOwner, ScrollScenario, Vertical};
+pub use target::{Locator, Selector, Target, TargetName, Targets};

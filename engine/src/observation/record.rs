@@ -1,0 +1,243 @@
+//! The evidence about one target.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Axis, ElementMeasurement, Evidence, Metrics, Rect, Source, TargetMeasurement, TargetName};
+use crate::bounded::NonEmpty;
+use crate::diagnostic::{Code, Diagnostic};
+
+const LANDMARKS: [&str; 8] =
+    ["banner", "navigation", "main", "complementary", "contentinfo", "form", "region", "search"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetRecord {
+    pub resolution: Evidence<Resolution>,
+    pub tag: Evidence<String>,
+    pub geometry: Evidence<Rect>,
+    pub style: Evidence<Style>,
+    pub layout: Evidence<Metrics>,
+    pub visibility: Evidence<Visibility>,
+    pub semantics: Evidence<Semantics>,
+    pub semantic_state: Evidence<SemanticState>,
+    pub landmark: Evidence<String>,
+    pub containment: Evidence<Containment>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Matched,
+    NotFound,
+    Ambiguous,
+    #[serde(alias = "unsupported")]
+    Unavailable,
+}
+
+display_as_json!(Status);
+constant!(SelectionMethod = "ordered-locators");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Confidence {
+    Exact,
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolution {
+    pub selection_method: SelectionMethod,
+    pub selection_status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected_locator_kind: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected_locator_index: Option<usize>,
+    pub used_fallback: bool,
+    pub confidence: Confidence,
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attempt {
+    pub locator_index: usize,
+    pub locator_kind: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub match_count: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Style {
+    pub display: String,
+    pub position: String,
+    pub overflow_x: String,
+    pub overflow_y: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Visibility {
+    pub visible: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Semantics {
+    pub role: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+/// A state that is on, off, or one of a few words such as `mixed`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "true, false or a word such as \"mixed\"")]
+pub enum Switch {
+    Plain(bool),
+    Named(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SemanticState {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disabled: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expanded: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checked: Option<Switch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pressed: Option<Switch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub current: Option<Switch>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Containment {
+    pub contained_by_target_ids: Vec<TargetName>,
+    pub evaluated_target_ids: Vec<TargetName>,
+    pub unresolved_target_ids: Vec<TargetName>,
+}
+
+impl TargetRecord {
+    /// The record of the target at `index` among all the measured ones.
+    pub(super) fn new(index: usize, all: &[(&TargetName, &TargetMeasurement)]) -> Self {
+        let measured = all[index].1;
+        let resolution = Evidence::derived(Resolution::new(&measured.attempts), ["locator-attempts"]);
+        let Some(element) = &measured.element else { return Self::unmatched(resolution) };
+        const NO_ROLE: &str = "the element has no role, or is hidden from assistive technology";
+        let visibility = Visibility { visible: element.is_visible() };
+        Self {
+            resolution,
+            tag: Evidence::browser(element.tag.clone()),
+            geometry: Evidence::browser(element.rect),
+            style: Evidence::computed(element.style.clone()),
+            layout: Evidence::browser(element.metrics),
+            visibility: Evidence::derived(
+                visibility,
+                ["style.display", "computed-visibility", "geometry.width", "geometry.height"],
+            ),
+            semantics: element.semantics.clone().map_or_else(|| Evidence::unavailable(NO_ROLE), Evidence::computed),
+            semantic_state: if element.state == SemanticState::default() {
+                Evidence::not_applicable("the element has none of the supported states")
+            } else {
+                Evidence::computed(element.state.clone())
+            },
+            landmark: match &element.semantics {
+                Some(Semantics { role, .. }) if LANDMARKS.contains(&role.as_str()) => {
+                    Evidence::derived(role.clone(), ["semantics.role"])
+                }
+                Some(_) => Evidence::not_applicable("its role is not a landmark"),
+                None => Evidence::unavailable(NO_ROLE),
+            },
+            containment: containment(index, element, all),
+        }
+    }
+
+    fn unmatched(resolution: Evidence<Resolution>) -> Self {
+        Self {
+            resolution,
+            tag: unmatched(),
+            geometry: unmatched(),
+            style: unmatched(),
+            layout: unmatched(),
+            visibility: unmatched(),
+            semantics: unmatched(),
+            semantic_state: unmatched(),
+            landmark: unmatched(),
+            containment: unmatched(),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        self.resolution.value().map_or(Status::Unavailable, |resolution| resolution.selection_status)
+    }
+
+    pub fn visible(&self) -> Option<bool> {
+        self.visibility.available().map(|visibility| visibility.visible)
+    }
+
+    /// Whether the target cuts off its own content. Being cut off by an ancestor is not measured.
+    pub fn clipped(&self, axis: Axis) -> Option<bool> {
+        let (layout, style) = (self.layout.available()?, self.style.available()?);
+        let overflow = if axis == Axis::Horizontal { &style.overflow_x } else { &style.overflow_y };
+        Some(layout.overflows(axis) && matches!(overflow.as_str(), "hidden" | "clip"))
+    }
+
+    pub(super) fn diagnostic(&self, name: &TargetName) -> Option<Diagnostic> {
+        let (code, message) = match self.status() {
+            Status::NotFound => (Code::TargetMissing, "no element matches the target"),
+            Status::Ambiguous => {
+                (Code::TargetAmbiguous, "several elements match the target; make its locator more specific")
+            }
+            Status::Unavailable => {
+                (Code::BrowserEvidenceUnavailable, "the browser could not evaluate the locator; check its syntax")
+            }
+            Status::Matched if self.visible() == Some(false) => (Code::TargetHidden, "the target is not visible"),
+            Status::Matched => return None,
+        };
+        Some(Diagnostic::new(code, message).about(name))
+    }
+}
+
+pub(super) fn unmatched<T>() -> Evidence<T> {
+    Evidence::unavailable("the target did not match exactly one element")
+}
+
+impl Resolution {
+    fn new(attempts: &[Attempt]) -> Self {
+        let selected = attempts.last().filter(|attempt| attempt.status == Status::Matched);
+        Self {
+            selection_method: SelectionMethod::Only,
+            selection_status: attempts.last().map_or(Status::Unavailable, |attempt| attempt.status),
+            selected_locator_kind: selected.map(|attempt| attempt.locator_kind.clone()),
+            selected_locator_index: selected.map(|attempt| attempt.locator_index),
+            used_fallback: selected.is_some_and(|attempt| attempt.locator_index > 0),
+            confidence: if selected.is_some() { Confidence::Exact } else { Confidence::None },
+            attempts: attempts.to_vec(),
+        }
+    }
+}
+
+fn containment(
+    index: usize,
+    element: &ElementMeasurement,
+    all: &[(&TargetName, &TargetMeasurement)],
+) -> Evidence<Containment> {
+    let mut value = Containment::default();
+    for (position, &(name, other)) in all.iter().enumerate().filter(|(position, _)| *position != index) {
+        let list =
+            if other.element.is_some() { &mut value.evaluated_target_ids } else { &mut value.unresolved_target_ids };
+        list.push(name.clone());
+        if element.inside.contains(&position) {
+            value.contained_by_target_ids.push(name.clone());
+        }
+    }
+    if value.unresolved_target_ids.is_empty() {
+        return Evidence::browser(value);
+    }
+    let reason = NonEmpty::composed("some other targets did not match");
+    Evidence::Partial { source: Source::Browser, value, derived_from: None, reason }
+}

@@ -1,0 +1,305 @@
+//! Scroll scenarios, and the evidence of what scrolled.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::record::unmatched;
+use super::{
+    Axis, ElementMeasurement, Evidence, Metrics, Reading, Rect, Request, Style, TargetName, Targets, Viewport,
+};
+use crate::bounded::Int;
+
+pub(super) type Delta = Int<-20_000, 20_000>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScrollScenario {
+    pub action: ScrollAction,
+}
+
+impl ScrollScenario {
+    /// Tests that the scrolled target, if there is one, is among `targets`.
+    pub(crate) fn fits(&self, targets: &Targets) -> Result<(), String> {
+        match &self.action {
+            ScrollAction::TargetScrollBy { target, .. } if targets.get(target).is_none() => {
+                Err(format!("the scroll scenario names `{target}`, which is not a configured target"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum ScrollAction {
+    WindowScrollBy { delta_x: Delta, delta_y: Delta },
+    TargetScrollBy { target: TargetName, delta_x: Delta, delta_y: Delta },
+}
+
+checked_serde!(ScrollAction);
+
+impl ScrollAction {
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        let (Self::WindowScrollBy { delta_x, delta_y } | Self::TargetScrollBy { delta_x, delta_y, .. }) = self;
+        if (delta_x.get(), delta_y.get()) == (0, 0) {
+            Err("expected `deltaX` or `deltaY` to be other than 0")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScrollEvidence {
+    pub initial: Snapshot,
+    pub r#final: Snapshot,
+    pub transition: Transition,
+    pub scroll_owner: Evidence<ScrollOwner>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum ScrollOwner {
+    None,
+    Document,
+    Target { target: TargetName },
+    Indeterminate,
+}
+
+impl fmt::Display for ScrollOwner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.write_str("nothing"),
+            Self::Document => f.write_str("the document"),
+            Self::Target { target } => target.fmt(f),
+            Self::Indeterminate => f.write_str("several elements"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub window: Window,
+    pub document: Document,
+    pub targets: IndexMap<TargetName, TargetSnapshot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Window {
+    pub scroll_x: f64,
+    pub scroll_y: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Document {
+    pub root: Metrics,
+    pub root_overflow: Overflow,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub document_element: Option<Metrics>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<Metrics>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Overflow {
+    pub horizontal_overflow: bool,
+    pub vertical_overflow: bool,
+    pub overflow_x: String,
+    pub overflow_y: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetSnapshot {
+    pub metrics: Evidence<Metrics>,
+    pub overflow: Evidence<Overflow>,
+    pub bounding_rect: Evidence<Rect>,
+    pub viewport_relation: Evidence<ViewportRelation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Vertical {
+    Above,
+    Intersecting,
+    Below,
+}
+
+display_as_json!(Vertical);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ViewportRelation {
+    pub vertical: Vertical,
+    pub intersects_viewport: bool,
+    pub fully_within_viewport: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Transition {
+    pub window_scroll_x: Change<f64>,
+    pub window_scroll_y: Change<f64>,
+    pub targets: IndexMap<TargetName, TargetTransition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TargetTransition {
+    pub scroll_top: Change<f64>,
+    pub scroll_left: Change<f64>,
+    pub bounding_rect_position: Change<Position>,
+    pub viewport_relation: Change<Vertical>,
+    pub entered_viewport: bool,
+    pub left_viewport: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change<T> {
+    pub before: T,
+    pub after: T,
+    pub changed: bool,
+}
+
+impl<T: PartialEq> Change<T> {
+    fn new(before: T, after: T) -> Self {
+        Self { changed: before != after, before, after }
+    }
+}
+
+impl ScrollEvidence {
+    pub(super) fn new(request: &Request, before: &Reading, after: &Reading) -> Self {
+        let (initial, last) = (Snapshot::new(request, before), Snapshot::new(request, after));
+        let pairs = initial.targets.iter().zip(last.targets.values());
+        let transition = Transition {
+            window_scroll_x: Change::new(initial.window.scroll_x, last.window.scroll_x),
+            window_scroll_y: Change::new(initial.window.scroll_y, last.window.scroll_y),
+            targets: pairs
+                .filter_map(|((name, before), after)| Some((name.clone(), TargetTransition::new(before, after)?)))
+                .collect(),
+        };
+        Self { scroll_owner: transition.owner(), initial, r#final: last, transition }
+    }
+}
+
+impl Snapshot {
+    fn new(request: &Request, reading: &Reading) -> Self {
+        let page = &reading.page;
+        let root = page.scrolling_body.unwrap_or(page.document_element);
+        let snapshots =
+            reading.targets.iter().map(|target| TargetSnapshot::new(target.element.as_ref(), request.viewport));
+        Self {
+            window: Window { scroll_x: page.scroll_x, scroll_y: page.scroll_y },
+            document: Document {
+                root,
+                root_overflow: Overflow::new(&root, &page.root_style),
+                document_element: page.scrolling_body.map(|_| page.document_element),
+                body: page.body,
+            },
+            targets: request.targets.names().cloned().zip(snapshots).collect(),
+        }
+    }
+}
+
+impl Overflow {
+    fn new(metrics: &Metrics, style: &Style) -> Self {
+        Self {
+            horizontal_overflow: metrics.overflows(Axis::Horizontal),
+            vertical_overflow: metrics.overflows(Axis::Vertical),
+            overflow_x: style.overflow_x.clone(),
+            overflow_y: style.overflow_y.clone(),
+        }
+    }
+}
+
+impl TargetSnapshot {
+    fn new(element: Option<&ElementMeasurement>, viewport: Viewport) -> Self {
+        let Some(element) = element else {
+            return Self {
+                metrics: unmatched(),
+                overflow: unmatched(),
+                bounding_rect: unmatched(),
+                viewport_relation: unmatched(),
+            };
+        };
+        Self {
+            metrics: Evidence::browser(element.metrics),
+            overflow: Evidence::computed(Overflow::new(&element.metrics, &element.style)),
+            bounding_rect: Evidence::browser(element.rect),
+            viewport_relation: if element.is_visible() {
+                Evidence::derived(ViewportRelation::new(&element.rect, viewport), ["boundingRect", "viewport"])
+            } else {
+                Evidence::not_applicable("the target is not visible")
+            },
+        }
+    }
+}
+
+impl ViewportRelation {
+    fn new(rect: &Rect, viewport: Viewport) -> Self {
+        let view = Rect::new(0.0, 0.0, viewport.width.get().into(), viewport.height.get().into());
+        let vertical = if rect.bottom <= 0.0 {
+            Vertical::Above
+        } else if rect.y >= view.bottom {
+            Vertical::Below
+        } else {
+            Vertical::Intersecting
+        };
+        Self {
+            vertical,
+            intersects_viewport: rect.overlaps(&view, 0.0),
+            fully_within_viewport: rect.fits_inside(&view, 0.0),
+        }
+    }
+}
+
+impl TargetTransition {
+    /// Only a target that is visible in both snapshots has one.
+    fn new(before: &TargetSnapshot, after: &TargetSnapshot) -> Option<Self> {
+        let position = |side: &TargetSnapshot| side.bounding_rect.value().map(|rect| Position { x: rect.x, y: rect.y });
+        let (from, to) = (before.metrics.value()?, after.metrics.value()?);
+        let (was, is) = (before.viewport_relation.value()?, after.viewport_relation.value()?);
+        Some(Self {
+            scroll_top: Change::new(from.scroll_top, to.scroll_top),
+            scroll_left: Change::new(from.scroll_left, to.scroll_left),
+            bounding_rect_position: Change::new(position(before)?, position(after)?),
+            viewport_relation: Change::new(was.vertical, is.vertical),
+            entered_viewport: !was.intersects_viewport && is.intersects_viewport,
+            left_viewport: was.intersects_viewport && !is.intersects_viewport,
+        })
+    }
+
+    pub fn scrolled(&self) -> bool {
+        self.scroll_top.changed || self.scroll_left.changed
+    }
+}
+
+impl Transition {
+    /// Only scroll positions decide. Every box moves when the document scrolls, so boxes cannot.
+    fn owner(&self) -> Evidence<ScrollOwner> {
+        let window = self.window_scroll_x.changed || self.window_scroll_y.changed;
+        let scrolled: Vec<_> =
+            self.targets.iter().filter(|(_, change)| change.scrolled()).map(|(name, _)| name).collect();
+        let (owner, with_window, names) = match (window, &scrolled[..]) {
+            (false, []) => (ScrollOwner::None, true, self.targets.keys().collect()),
+            (true, []) => (ScrollOwner::Document, true, scrolled),
+            (false, &[only]) => (ScrollOwner::Target { target: only.clone() }, false, scrolled),
+            _ => (ScrollOwner::Indeterminate, window, scrolled),
+        };
+        let of_window = ["window.scrollX", "window.scrollY"].into_iter().filter(|_| with_window).map(String::from);
+        let of_targets = names.into_iter().flat_map(|name| [format!("{name}.scrollTop"), format!("{name}.scrollLeft")]);
+        Evidence::derived(owner, of_window.chain(of_targets))
+    }
+}

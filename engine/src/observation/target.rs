@@ -1,0 +1,199 @@
+//! Targets: the named elements of a page, and how to find them.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::bounded::{Text, is_word};
+use crate::json::{self, JsonError};
+
+const MAX_TARGETS: usize = 20;
+const MAX_LOCATORS: usize = 5;
+
+text_type!(
+    /// A target's name. It keeps its spelling, and two names are equal whatever their case.
+    TargetName,
+    "1 to 64 letters, digits, `_` or `-`",
+    |text| is_word(text, 64, "_-")
+);
+
+impl PartialEq for TargetName {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.eq_ignore_ascii_case(&other.0)
+    }
+}
+
+impl Eq for TargetName {}
+
+impl Hash for TargetName {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_ascii_lowercase().hash(state);
+    }
+}
+
+impl TargetName {
+    /// The name that stands for the whole page in a 2.0.0 project.
+    pub fn page() -> Self {
+        Self("page".into())
+    }
+
+    pub fn is_page(&self) -> bool {
+        self.0.eq_ignore_ascii_case("page")
+    }
+}
+
+text_type!(
+    #[derive(PartialEq, Eq)]
+    DataAttribute,
+    "`data-` and then 1 to 64 lower-case letters, digits or `-`",
+    |text| text.strip_prefix("data-").is_some_and(|rest| is_word(rest, 64, "-") && rest == rest.to_ascii_lowercase())
+);
+
+/// A CSS selector.
+pub type Selector = Text<1, 500>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SemanticTag {
+    Header,
+    Nav,
+    Main,
+    Footer,
+    Article,
+    Section,
+    Aside,
+    Form,
+    Dialog,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Locator {
+    Id {
+        value: Text<1, 200>,
+    },
+    DataAttribute {
+        attribute: DataAttribute,
+        value: Text<1, 500>,
+    },
+    SemanticElement {
+        tag: SemanticTag,
+    },
+    Css {
+        selector: Selector,
+    },
+    Role {
+        role: Text<1, 64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<Text<0, 200>>,
+    },
+    Text {
+        text: Text<1, 200>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Target {
+    pub name: TargetName,
+    pub locators: Vec<Locator>,
+}
+
+/// At most 20 targets with distinct names, in configured order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Value>")]
+pub struct Targets(Vec<Target>);
+
+/// A target as people write it. Its parts are typed one by one, so that each gets its own report.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `name`, and `selector` or `locators`")]
+struct Authored {
+    name: Option<Value>,
+    selector: Option<Value>,
+    locators: Option<Vec<Value>>,
+}
+
+impl Targets {
+    /// Reads authored targets, each paired with its place in the input, and reports every problem.
+    pub fn read<'a>(authored: impl IntoIterator<Item = (String, &'a Value)>) -> Result<Self, Vec<JsonError>> {
+        let (mut targets, mut names, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (path, value)) in authored.into_iter().enumerate() {
+            if index == MAX_TARGETS {
+                problems.push(JsonError::shape(&path, format!("expected at most {MAX_TARGETS} targets")));
+            }
+            let Some(target) = keep(json::typed::<Authored>(value, &path), &mut problems) else { continue };
+            let name = keep(read_name(target.name.as_ref(), &path, &names), &mut problems);
+            let locators = read_locators(&target, &path, &mut problems);
+            names.extend(name.clone().filter(|_| index < 2 * MAX_TARGETS));
+            targets.extend(name.map(|name| Target { name, locators }));
+        }
+        if problems.is_empty() { Ok(Self(targets)) } else { Err(problems) }
+    }
+
+    /// Pairs each item of the array at `path` with its own path, for [`Targets::read`].
+    pub fn places<'a>(path: &'a str, items: &'a [Value]) -> impl Iterator<Item = (String, &'a Value)> {
+        items.iter().enumerate().map(move |(index, item)| (format!("{path}[{index}]"), item))
+    }
+
+    pub fn get(&self, name: &TargetName) -> Option<&Target> {
+        self.0.iter().find(|target| target.name == *name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &TargetName> + Clone {
+        self.0.iter().map(|target| &target.name)
+    }
+}
+
+/// The value, or nothing and one more problem.
+pub(super) fn keep<T>(result: Result<T, JsonError>, problems: &mut Vec<JsonError>) -> Option<T> {
+    result.map_err(|problem| problems.push(problem)).ok()
+}
+
+fn read_name(name: Option<&Value>, path: &str, taken: &[TargetName]) -> Result<TargetName, JsonError> {
+    let value = name.ok_or_else(|| JsonError::shape(path, "missing field `name`"))?;
+    let path = format!("{path}.name");
+    let name = json::typed(value, &path)?;
+    if taken.contains(&name) {
+        return Err(JsonError::shape(path, format!("the name `{name}` is already used (names ignore case)")));
+    }
+    Ok(name)
+}
+
+fn read_locators(target: &Authored, path: &str, problems: &mut Vec<JsonError>) -> Vec<Locator> {
+    match (&target.selector, &target.locators) {
+        (Some(selector), None) => {
+            let selector = keep(json::typed(selector, &format!("{path}.selector")), problems);
+            selector.map(|selector| Locator::Css { selector }).into_iter().collect()
+        }
+        (None, Some(locators)) => {
+            let path = format!("{path}.locators");
+            if !(1..=MAX_LOCATORS).contains(&locators.len()) {
+                problems.push(JsonError::shape(&path, format!("expected 1 to {MAX_LOCATORS} locators")));
+            }
+            Targets::places(&path, locators)
+                .filter_map(|(path, item)| keep(json::typed(item, &path), problems))
+                .collect()
+        }
+        _ => {
+            problems.push(JsonError::shape(path, "expected either `selector` or `locators`"));
+            Vec::new()
+        }
+    }
+}
+
+impl TryFrom<Vec<Value>> for Targets {
+    type Error = JsonError;
+
+    fn try_from(items: Vec<Value>) -> Result<Self, JsonError> {
+        Self::read(Self::places("", &items)).map_err(|mut problems| problems.swap_remove(0))
+    }
+}
+
+impl Deref for Targets {
+    type Target = [Target];
+
+    fn deref(&self) -> &[Target] {
+        &self.0
+    }
+}

@@ -1,0 +1,241 @@
+//! Screenshots, and the pixels in which two differ.
+
+use std::io::Cursor;
+use std::ops::Range;
+
+use crate::observation::Rect;
+
+/// A channel may differ by this much, which covers dithering and is too little to see.
+const NOISE: u8 = 3;
+/// Changed pixels belong to one region if their cells of this size touch.
+const CELL: usize = 16;
+const MAX_BYTES: usize = 1 << 30;
+
+type Rgb = [u8; 3];
+
+pub struct Picture {
+    pub width: usize,
+    pub height: usize,
+    pixels: Vec<u8>,
+}
+
+impl Picture {
+    /// Reads a PNG. Screenshots are opaque, so any alpha is dropped.
+    pub fn decode(png: &[u8]) -> Result<Self, String> {
+        let failed = |error: png::DecodingError| format!("the screenshot cannot be read: {error}");
+        let mut decoder = png::Decoder::new(Cursor::new(png));
+        // The blob's digest has already vouched for these bytes.
+        decoder.ignore_checksums(true);
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(failed)?;
+        let mut pixels =
+            vec![
+                0;
+                reader.output_buffer_size().filter(|size| *size <= MAX_BYTES).ok_or("the screenshot is too large")?
+            ];
+        let frame = reader.next_frame(&mut pixels).map_err(failed)?;
+        let pixels = match frame.color_type.samples() {
+            3 => pixels,
+            4 => pixels.as_chunks::<4>().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect(),
+            grey => pixels.iter().step_by(grey).flat_map(|&level| [level; 3]).collect(),
+        };
+        Ok(Self { width: frame.width as usize, height: frame.height as usize, pixels })
+    }
+
+    /// Reads two at once.
+    pub fn decode_pair(before: &[u8], after: &[u8]) -> Result<[Self; 2], String> {
+        std::thread::scope(|scope| {
+            let first = scope.spawn(|| Self::decode(before));
+            let second = Self::decode(after);
+            Ok([first.join().map_err(|_| "the screenshot cannot be read")??, second?])
+        })
+    }
+
+    fn row(&self, y: usize) -> &[Rgb] {
+        &self.pixels.as_chunks().0[y * self.width..][..self.width]
+    }
+
+    fn neighbours(&self, [x, y]: [usize; 2]) -> impl Iterator<Item = ([usize; 2], Rgb)> {
+        let around = |at: usize, size: usize| at.saturating_sub(1)..(at + 2).min(size);
+        let places = around(y, self.height).flat_map(move |row| around(x, self.width).map(move |column| [column, row]));
+        places.filter(move |place| *place != [x, y]).map(|[x, y]| ([x, y], self.row(y)[x]))
+    }
+
+    fn is_flat_at(&self, [x, y]: [usize; 2]) -> bool {
+        x < self.width
+            && y < self.height
+            && self.neighbours([x, y]).filter(|(_, colour)| *colour == self.row(y)[x]).count() >= 3
+    }
+}
+
+/// Whether any pixel outside the masks differs at all.
+pub fn pictures_differ(before: &Picture, after: &Picture, masks: &[Rect], scale: f64) -> bool {
+    (before.width, before.height) != (after.width, after.height)
+        || PixelDiff::new([before, after], masks, scale).count() > 0
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Same,
+    Ignored,
+    Changed,
+}
+
+/// The changed pixels of the later picture, apart from anti-aliasing.
+pub struct PixelDiff<'a> {
+    pictures: [&'a Picture; 2],
+    scale: f64,
+    marks: Vec<Mark>,
+    count: usize,
+}
+
+impl<'a> PixelDiff<'a> {
+    /// Compares the area that both pictures have, outside `ignored`. Boxes are in CSS pixels.
+    pub fn new(pictures: [&'a Picture; 2], ignored: &[Rect], scale: f64) -> Self {
+        let after = pictures[1];
+        let mut diff = Self { pictures, scale, marks: vec![Mark::Same; after.width * after.height], count: 0 };
+        ignored.iter().for_each(|area| diff.fill(area, Mark::Ignored));
+        diff.scan([0..after.width, 0..after.height], [0, 0]);
+        diff
+    }
+
+    /// Also compares `area`, ignored or not, with what stood `shift` earlier. It must have moved by whole pixels.
+    pub fn follow(&mut self, area: &Rect, shift: [f64; 2]) {
+        let device = shift.map(|by| by * self.scale);
+        if device.iter().all(|by| (by - by.round()).abs() < 0.01) {
+            self.fill(area, Mark::Same);
+            self.scan(self.span(area), device.map(|by| by.round() as isize));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    fn span(&self, area: &Rect) -> [Range<usize>; 2] {
+        let range = |from: f64, to: f64, size: usize| {
+            let end = ((to * self.scale).ceil() as usize).min(size);
+            ((from * self.scale) as usize).min(end)..end
+        };
+        [range(area.x, area.right, self.pictures[1].width), range(area.y, area.bottom, self.pictures[1].height)]
+    }
+
+    fn fill(&mut self, area: &Rect, mark: Mark) {
+        let ([columns, rows], width) = (self.span(area), self.pictures[1].width);
+        for y in rows {
+            let marks = &mut self.marks[y * width..][columns.clone()];
+            if self.count > 0 {
+                self.count -= marks.iter().filter(|mark| **mark == Mark::Changed).count();
+            }
+            marks.fill(mark);
+        }
+    }
+
+    fn scan(&mut self, [columns, rows]: [Range<usize>; 2], shift: [isize; 2]) {
+        let [before, after] = self.pictures;
+        let earlier = |at: usize, axis: usize, size: usize| at.checked_add_signed(-shift[axis]).filter(|at| *at < size);
+        for (y, old_y) in rows.filter_map(|y| Some((y, earlier(y, 1, before.height)?))) {
+            let (old, new) = (before.row(old_y), after.row(y));
+            if shift[0] == 0 && old == new {
+                continue;
+            }
+            for (x, old_x) in columns.clone().filter_map(|x| Some((x, earlier(x, 0, before.width)?))) {
+                let visible =
+                    old[old_x] != new[x] && (0..3).any(|channel| old[old_x][channel].abs_diff(new[x][channel]) > NOISE);
+                let mark = &mut self.marks[y * after.width + x];
+                let places = [(before, [old_x, old_y]), (after, [x, y])];
+                if visible
+                    && *mark == Mark::Same
+                    && !is_antialiased(places[0], places[1])
+                    && !is_antialiased(places[1], places[0])
+                {
+                    *mark = Mark::Changed;
+                    self.count += 1;
+                }
+            }
+        }
+    }
+
+    /// The box around each cluster of changed pixels, in CSS pixels, and how many it holds. Largest first.
+    pub fn regions(&self) -> Vec<(Rect, usize)> {
+        let width = self.pictures[1].width;
+        let columns = width.div_ceil(CELL) + 1; // One to spare, so that rows do not touch at their ends.
+        let mut cells: Vec<Option<([usize; 4], usize)>> = vec![None; columns * self.pictures[1].height.div_ceil(CELL)];
+        let merge = |(a, count): ([usize; 4], usize), (b, more): ([usize; 4], usize)| {
+            ([a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])], count + more)
+        };
+        for (at, _) in self.marks.iter().enumerate().filter(|(_, mark)| **mark == Mark::Changed) {
+            let (x, y) = (at % width, at / width);
+            let (cell, pixel) = (&mut cells[y / CELL * columns + x / CELL], ([x, y, x + 1, y + 1], 1));
+            *cell = Some(cell.map_or(pixel, |known| merge(known, pixel)));
+        }
+        let mut regions = Vec::new();
+        for start in 0..cells.len() {
+            let (mut region, mut next) = (None, vec![start]);
+            while let Some(at) = next.pop() {
+                let Some(cell) = cells.get_mut(at).and_then(Option::take) else { continue };
+                region = Some(region.map_or(cell, |known| merge(known, cell)));
+                next.extend(
+                    [1, columns - 1, columns, columns + 1]
+                        .into_iter()
+                        .flat_map(|step| [at + step, at.wrapping_sub(step)]),
+                );
+            }
+            regions.extend(region.map(|(edges, count)| {
+                let [left, top, right, bottom] = edges.map(|edge| edge as f64 / self.scale);
+                (Rect::new(left, top, right - left, bottom - top), count)
+            }));
+        }
+        regions.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        regions
+    }
+
+    /// The later picture, faded, with its changed pixels in red.
+    pub fn to_png(&self) -> Vec<u8> {
+        let after = self.pictures[1];
+        let mut pixels = after.pixels.clone();
+        for (pixel, mark) in pixels.as_chunks_mut().0.iter_mut().zip(&self.marks) {
+            *pixel =
+                if *mark == Mark::Changed { [230, 0, 40] } else { [255 - ((255 - brightness(*pixel)) / 4) as u8; 3] };
+        }
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, after.width as u32, after.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Up);
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&pixels))
+            .expect("the pixels fit the size");
+        png
+    }
+}
+
+fn brightness([r, g, b]: Rgb) -> i32 {
+    (77 * i32::from(r) + 150 * i32::from(g) + 29 * i32::from(b)) >> 8
+}
+
+/// A smoothed edge lies between a darker and a lighter neighbour, one of which is in a flat area of both pictures.
+fn is_antialiased(
+    (picture, [x, y]): (&Picture, [usize; 2]),
+    (other, [other_x, other_y]): (&Picture, [usize; 2]),
+) -> bool {
+    let own = brightness(picture.row(y)[x]);
+    let (mut alike, mut darkest, mut lightest) = (0, (own, None), (own, None));
+    for (place, colour) in picture.neighbours([x, y]) {
+        let level = brightness(colour);
+        alike += usize::from(level == own);
+        if alike > 2 {
+            return false;
+        } else if level < darkest.0 {
+            darkest = (level, Some(place));
+        } else if level > lightest.0 {
+            lightest = (level, Some(place));
+        }
+    }
+    let flat = |[at_x, at_y]: [usize; 2]| {
+        picture.is_flat_at([at_x, at_y])
+            && other.is_flat_at([(at_x + other_x).wrapping_sub(x), (at_y + other_y).wrapping_sub(y)])
+    };
+    darkest.1.zip(lightest.1).is_some_and(|(dark, light)| flat(dark) || flat(light))
+}

@@ -1,0 +1,40 @@
+//! The computed styles that a snapshot holds, and when each one matters.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Inherited, and decides how text looks.
+    Text,
+    /// Inherited, and decides where text goes. It is a change only where text has moved.
+    Flow,
+    /// Decides what the element's own box shows.
+    Paint,
+    /// Applies to the element and everything in it.
+    Effect,
+    /// No change in itself: it can only explain why boxes moved, or what covers them.
+    Layout,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StyleProperty {
+    pub name: &'static str,
+    pub role: Role,
+}
+
+macro_rules! properties {
+    ($($role:ident: $($name:literal)+;)+) => {
+        pub const PROPERTIES: [StyleProperty; [$($($name),+),+].len()] = [$($(StyleProperty { name: $name, role: Role::$role }),+),+];
+    };
+}
+
+properties! {
+    Text: "color" "font-family" "font-size" "font-weight" "font-style" "font-variant-caps" "letter-spacing"
+        "word-spacing" "text-transform" "text-shadow" "-webkit-text-fill-color";
+    Flow: "line-height" "text-align" "text-indent" "white-space" "direction";
+    Paint: "background-color" "background-image" "background-position" "background-size" "background-repeat"
+        "border-width" "border-style" "border-color" "border-radius" "box-shadow" "outline" "object-fit" "accent-color"
+        "fill" "stroke" "stroke-width";
+    Effect: "opacity" "visibility" "filter" "backdrop-filter" "mix-blend-mode" "clip-path" "mask-image" "transform"
+        "text-decoration";
+    Layout: "display" "position" "z-index" "overflow" "margin" "padding" "gap" "flex-direction" "justify-content"
+        "align-items" "min-width" "max-width" "min-height" "max-height";
+}

@@ -1,0 +1,158 @@
+//! The element snapshot: every box of a document, with its text and styles.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use super::PROPERTIES;
+use crate::bounded::px;
+use crate::observation::TargetName;
+
+/// The most elements with a box that a page may have.
+pub const MAX_ELEMENTS: usize = 50_000;
+/// The tag of a run of text.
+pub const TEXT: &str = "#text";
+
+constant!(Version = "1.0.0");
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Snapshot {
+    schema_version: Version,
+    /// Device pixels for each CSS pixel.
+    pub scale: f64,
+    /// The names of the values in each style.
+    pub properties: Vec<String>,
+    pub styles: Vec<Vec<String>>,
+    /// A short digest of each image's file, by its address.
+    pub images: BTreeMap<String, String>,
+    /// In document order, through shadow roots and frames. The first is the root element.
+    pub nodes: Vec<Node>,
+}
+
+/// An element, a pseudo-element or a run of text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Node {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<usize>,
+    pub tag: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub classes: String,
+    /// `x`, `y`, `width` and `height` in the picture of the whole page, in CSS pixels.
+    pub rect: [f64; 4],
+    /// The box of each line, for text that has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<[f64; 4]>,
+    pub style: usize,
+    /// Its layer. A higher one is painted later.
+    pub order: u32,
+    /// The text, an image's address, a field's value or a shape.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub content: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<TargetName>,
+    /// Its content is left out.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub masked: bool,
+}
+
+impl Node {
+    pub fn is_text(&self) -> bool {
+        self.tag == TEXT
+    }
+
+    /// The boxes that it really takes.
+    pub fn boxes(&self) -> &[[f64; 4]] {
+        if self.lines.is_empty() { std::slice::from_ref(&self.rect) } else { &self.lines }
+    }
+}
+
+impl Snapshot {
+    pub fn new(scale: f64) -> Self {
+        let properties = PROPERTIES.iter().map(|property| property.name.into()).collect();
+        Self {
+            schema_version: Version::Only,
+            scale,
+            properties,
+            styles: Vec::new(),
+            images: BTreeMap::new(),
+            nodes: Vec::new(),
+        }
+    }
+
+    /// Reads a stored snapshot, and tests that it is a tree.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let snapshot: Self =
+            serde_json::from_slice(bytes).map_err(|error| format!("the element snapshot cannot be read: {error}"))?;
+        let mut open: Vec<usize> = Vec::new();
+        let in_place = |(index, node): (usize, &Node)| {
+            while open.pop_if(|last| Some(*last) != node.parent).is_some() {}
+            let placed = open.last().copied() == node.parent && (index == 0) == node.parent.is_none();
+            open.push(index);
+            placed && node.style < snapshot.styles.len()
+        };
+        let sound = snapshot.nodes.iter().enumerate().all(in_place)
+            && snapshot.styles.iter().all(|style| style.len() == snapshot.properties.len());
+        if sound { Ok(snapshot) } else { Err("the element snapshot is not a tree".into()) }
+    }
+
+    /// Equal pages give equal bytes.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a snapshot has string keys")
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.nodes.iter().filter(|node| !node.is_text()).count()
+    }
+
+    /// Adds text, or joins it to the text right before it: how a framework splits text is no matter.
+    pub fn push_text(&mut self, node: Node, text: &str, lines: &[[f64; 4]]) {
+        if lines.is_empty() || node.parent.is_none() {
+            return;
+        }
+        let joins = |last: &Node| last.is_text() && (last.parent, last.style) == (node.parent, node.style);
+        if !self.nodes.last().is_some_and(joins) {
+            if text.trim().is_empty() {
+                return;
+            }
+            self.nodes.push(Node { tag: TEXT.into(), rect: lines[0], ..node });
+        }
+        let Some(run) = self.nodes.last_mut() else { return };
+        for c in text.chars().filter(|_| !run.masked) {
+            if !c.is_whitespace() {
+                run.content.push(c);
+            } else if !run.content.is_empty() && !run.content.ends_with(' ') {
+                run.content.push(' ');
+            }
+        }
+        let mut all = run.boxes().to_vec();
+        for line in lines {
+            match all.last_mut().filter(|last| last[1] == line[1]) {
+                Some(last) => *last = union(*last, *line),
+                None => all.push(*line),
+            }
+        }
+        run.rect = all.iter().copied().fold(all[0], union);
+        run.lines = if all.len() > 1 { all } else { Vec::new() };
+    }
+
+    /// The address of each image that an element or a style shows.
+    pub fn image_addresses(&self) -> HashSet<&str> {
+        let in_styles = self
+            .styles
+            .iter()
+            .flatten()
+            .flat_map(|value| value.split("url(\"").skip(1))
+            .filter_map(|rest| rest.split("\")").next());
+        self.nodes.iter().filter(|node| node.tag == "img").map(|node| node.content.as_str()).chain(in_styles).collect()
+    }
+}
+
+fn union(a: [f64; 4], b: [f64; 4]) -> [f64; 4] {
+    let (x, y) = (a[0].min(b[0]), a[1].min(b[1]));
+    [x, y, (a[0] + a[2]).max(b[0] + b[2]) - x, (a[1] + a[3]).max(b[1] + b[3]) - y].map(px)
+}

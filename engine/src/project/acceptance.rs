@@ -1,0 +1,51 @@
+//! The hand-written `acceptance` block.
+
+use serde::{Deserialize, Serialize};
+
+use super::Glob;
+use crate::artifact::MANIFEST;
+use crate::path::RelativePath;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Acceptance {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison_config_file: Option<RelativePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contract: Option<ContractPaths>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<ReferencePaths>,
+    /// In a 2.0.0 project, the scenes that it is for. All by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenes: Option<Glob>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ContractPaths {
+    pub baseline_artifact: RelativePath,
+    pub change_artifact: RelativePath,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ReferencePaths {
+    pub approved_artifact: RelativePath,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bindings_file: Option<RelativePath>,
+}
+
+impl Acceptance {
+    /// The files that it names, in the order in which a check loads them.
+    pub fn files(&self) -> Vec<RelativePath> {
+        let contracts = self.contract.iter().flat_map(|paths| [&paths.baseline_artifact, &paths.change_artifact]);
+        let artifacts = contracts.chain(self.reference.iter().map(|paths| &paths.approved_artifact));
+        let bindings = self.reference.iter().filter_map(|paths| paths.bindings_file.clone());
+        self.comparison_config_file
+            .iter()
+            .cloned()
+            .chain(artifacts.map(|folder| folder.child(MANIFEST)))
+            .chain(bindings)
+            .collect()
+    }
+}

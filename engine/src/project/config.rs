@@ -1,0 +1,107 @@
+//! A project's config, whichever version it was written in.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Acceptance, Alias, Glob, Overrides, PagePath, SceneConfig, SceneName, Step, original, pages};
+use crate::bounded::{Int, NonEmpty};
+use crate::json::{self, JsonError};
+use crate::observation::{NetworkPolicy, Origin, Targets, Timeout};
+use crate::path::RelativePath;
+
+pub const CONFIG_FILE: &str = "frontend-observer.json";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Generation {
+    /// 1.x: one address, kept as it was typed. Only the targets are compared.
+    Original { url: NonEmpty },
+    /// 2.0.0: pages and viewports. The whole page is compared.
+    Scenes,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    pub generation: Generation,
+    pub origin: Origin,
+    /// Never empty, and in the order of the file.
+    pub scenes: IndexMap<SceneName, SceneConfig>,
+    pub default_baseline: Alias,
+    pub acceptance: Option<Acceptance>,
+    pub timeout_ms: Timeout,
+    pub accept_insecure_certs: bool,
+    pub login: Option<Login>,
+    pub server: Option<DevServer>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Login {
+    /// Run once for each command. The cookies and storage that result start every scene.
+    Steps { path: PagePath, steps: Vec<Step> },
+    /// A file that Playwright's `storageState` wrote.
+    StorageState(RelativePath),
+}
+
+/// How to start the app when nothing answers at its origin.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with `command`")]
+pub struct DevServer {
+    pub command: NonEmpty,
+    pub timeout_ms: Option<Int<1000, 600_000>>,
+}
+
+impl Config {
+    pub fn read(document: &Value) -> Result<Self, JsonError> {
+        const EXPECTED: &str = "expected \"2.0.0\", \"1.1.0\" or \"1.0.0\"";
+        let config = match document.get("schemaVersion") {
+            Some(version) if version == "2.0.0" => pages::read(json::typed(document, "$")?)?,
+            Some(version) if version == "1.1.0" || version == "1.0.0" => original::read(json::typed(document, "$")?)?,
+            Some(version) => {
+                return Err(JsonError::shape("$.schemaVersion", format!("{EXPECTED}, found {version:.40}")));
+            }
+            None => return Err(JsonError::shape("$", format!("missing field `schemaVersion`; {EXPECTED}"))),
+        };
+        if config.default_baseline.is_current() {
+            return Err(JsonError::shape(
+                "$.defaultBaseline",
+                "`current` is reserved for the last check; expected another alias",
+            ));
+        }
+        Ok(config)
+    }
+
+    pub fn sees_whole_page(&self) -> bool {
+        self.generation == Generation::Scenes
+    }
+
+    /// The scenes that `globs` select, or why one of them selects nothing.
+    pub fn select(&self, globs: &[Glob]) -> Result<Vec<(&SceneName, &SceneConfig)>, String> {
+        if let Some(idle) = globs.iter().find(|glob| !self.scenes.keys().any(|scene| glob.matches(scene))) {
+            return Err(format!(
+                "no scene matches `{idle}`; the scenes are {}",
+                crate::bounded::listed(self.scenes.keys())
+            ));
+        }
+        Ok(self.scenes.iter().filter(|(name, _)| Glob::select(globs, name)).collect())
+    }
+
+    pub fn url(&self, path: &PagePath, overrides: &Overrides) -> NonEmpty {
+        match (&overrides.base_url, &self.generation) {
+            (None, Generation::Original { url }) => url.clone(),
+            (origin, _) => path.at(origin.as_ref().unwrap_or(&self.origin)),
+        }
+    }
+
+    /// Real pages link fonts and analytics, so a 2.0.0 project blocks those requests and goes on.
+    pub fn network_policy(&self, scene: &SceneConfig, overrides: &Overrides) -> NetworkPolicy {
+        NetworkPolicy {
+            allow_origins: [scene.allow_origins.as_slice(), &overrides.allow_origins].concat(),
+            block_external: self.sees_whole_page() || overrides.block_external,
+        }
+    }
+}
+
+/// Reads targets, and reports the first problem.
+pub(super) fn targets<'a>(authored: impl IntoIterator<Item = (String, &'a Value)>) -> Result<Targets, JsonError> {
+    Targets::read(authored).map_err(|mut problems| problems.swap_remove(0))
+}

@@ -1,0 +1,91 @@
+//! The names in a project.
+
+use crate::bounded::is_word;
+
+text_type!(
+    /// A movable name for captures.
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    Alias,
+    "1 to 64 lower-case letters, digits, `.`, `_` or `-`, starting with a letter or digit and without `..`",
+    |text| is_word(text, 64, "._-")
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && !text.contains("..")
+        && !text.contains(|c: char| c.is_ascii_uppercase())
+);
+
+impl Alias {
+    /// Stands for the captures of the last check.
+    pub fn current() -> Self {
+        Self("current".into())
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.0 == "current"
+    }
+}
+
+impl Default for Alias {
+    fn default() -> Self {
+        Self("baseline".into())
+    }
+}
+
+text_type!(
+    /// The name of a page or a viewport.
+    #[derive(PartialEq, Eq, Hash)]
+    Name,
+    "1 to 64 letters, digits, `.`, `_` or `-`",
+    is_name
+);
+
+fn is_name(text: &str) -> bool {
+    (1..=64).contains(&text.chars().count()) && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+}
+
+text_type!(
+    /// One page at one viewport.
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+    SceneName,
+    "`page@viewport` or `default`",
+    |text| text == "default" || text.split_once('@').is_some_and(|(page, viewport)| is_name(page) && is_name(viewport))
+);
+
+impl SceneName {
+    pub fn new(page: &Name, viewport: &Name) -> Self {
+        Self(format!("{page}@{viewport}"))
+    }
+
+    pub fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// The one scene of a 1.x project.
+impl Default for SceneName {
+    fn default() -> Self {
+        Self("default".into())
+    }
+}
+
+text_type!(
+    /// A pattern for scene names. One without `@` also matches a page's name.
+    #[derive(PartialEq, Eq)]
+    Glob,
+    "a pattern like `orders`, `*@phone` or `{home,orders}@desktop`",
+    |text| (1..=500).contains(&text.len()) && globset::Glob::new(text).is_ok()
+);
+
+impl Glob {
+    pub fn matches(&self, scene: &SceneName) -> bool {
+        let page = scene.0.split('@').next().filter(|_| !self.0.contains('@'));
+        globset::Glob::new(&self.0).is_ok_and(|glob| {
+            let matcher = glob.compile_matcher();
+            matcher.is_match(&scene.0) || page.is_some_and(|page| matcher.is_match(page))
+        })
+    }
+
+    /// Whether `scene` is among those that `globs` select. No glob at all selects every scene.
+    pub fn select(globs: &[Self], scene: &SceneName) -> bool {
+        globs.is_empty() || globs.iter().any(|glob| glob.matches(scene))
+    }
+}
