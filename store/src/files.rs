@@ -1,0 +1,88 @@
+//! File operations that leave either the old content or the new, whenever the process dies.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use tempfile::{Builder, NamedTempFile};
+
+use crate::{At, StoreError};
+
+/// Starts the name of everything that is still being written.
+pub const STAGING_PREFIX: &str = ".tmp-";
+
+/// The content of a file that need not exist.
+pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
+    if_present(fs::read(path)).at(path)
+}
+
+/// Turns "not found" into `None`.
+pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Replaces a file, and returns once the new content would survive a power cut.
+pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+    create_dirs(parent(path))?;
+    let file = staged(path, bytes).at(path)?;
+    file.as_file().sync_all().at(path)?;
+    file.persist(path).map_err(io::Error::from).at(path)?;
+    sync_dir(parent(path))
+}
+
+/// Replaces a file that can be made again, so it need not be synced.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+    fs::create_dir_all(parent(path)).at(path)?;
+    staged(path, bytes).and_then(|file| Ok(file.persist(path)?)).map(drop).at(path)
+}
+
+/// Creates a folder with all its files at once. It fails if the folder already holds anything.
+pub fn create_folder(path: &Path, files: &[(&str, &[u8])]) -> Result<(), StoreError> {
+    let create = || {
+        fs::create_dir_all(parent(path))?;
+        let staging = Builder::new()
+            .prefix(STAGING_PREFIX)
+            .permissions(Permissions::from_mode(0o777))
+            .tempdir_in(parent(path))?;
+        files.iter().try_for_each(|(name, bytes)| fs::write(staging.path().join(name), bytes))?;
+        fs::rename(staging.path(), path)
+    };
+    create().at(path)
+}
+
+/// Waits for an exclusive lock, which lasts until the file is dropped or the process dies.
+pub fn lock(path: &Path) -> Result<File, StoreError> {
+    create_dirs(parent(path))?;
+    let file = File::options().read(true).append(true).create(true).open(path).at(path)?;
+    file.lock().at(path)?;
+    Ok(file)
+}
+
+fn create_dirs(path: &Path) -> Result<(), StoreError> {
+    if path.is_dir() {
+        return Ok(());
+    }
+    create_dirs(parent(path))?;
+    fs::create_dir_all(path).at(path)?;
+    sync_dir(parent(path))
+}
+
+fn sync_dir(path: &Path) -> Result<(), StoreError> {
+    File::open(path).and_then(|folder| folder.sync_all()).at(path)
+}
+
+fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    // The umask narrows this mode, as it does for any new file.
+    let mut file =
+        Builder::new().prefix(STAGING_PREFIX).permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path))?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

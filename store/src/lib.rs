@@ -1,0 +1,23 @@
+//! Durable storage: an append-only, hash-chained [`Log`], content-addressed [`Blobs`], and a
+//! disposable [`Index`].
+//!
+//! Acts are opaque bytes here. `docs/log-format.md` gives every byte that this crate writes.
+
+mod blobs;
+mod entry;
+mod error;
+pub mod files;
+mod frame;
+mod head;
+mod index;
+mod log;
+mod reader;
+
+pub use blake3::Hash;
+pub use blobs::Blobs;
+pub use entry::{Entry, FORMAT, NewEntry};
+pub use error::{At, StoreError};
+pub use head::Head;
+pub use index::Index;
+pub use log::{Log, Writer};
+pub use reader::{Position, Reader};
