@@ -1,0 +1,100 @@
+// Targets worth naming on a page: its landmarks, then its large regions with lasting names.
+/* exported proposeTargets, readSource */
+
+const LANDMARKS = [
+  ["header", "header,[role=banner]"],
+  ["nav", "nav,[role=navigation]"],
+  ["main", "main,[role=main]"],
+  ["sidebar", "aside,[role=complementary]"],
+  ["footer", "footer,[role=contentinfo]"],
+  ["search", "search,[role=search]"],
+];
+const REGION_WORDS = /^(sidebar|topbar|navbar|toolbar|header|footer|hero|banner|content|cards|menu)$/;
+
+/** @returns {{name: string, selector: string}[]} */
+function proposeTargets() {
+  const MOST = 10;
+  const elements = allElements();
+  const shown = elements.filter((element) => element.getRootNode() === document && isShown(element));
+  /** @param {Element} element */
+  const area = (element) => element.getBoundingClientRect().width * element.getBoundingClientRect().height;
+  const whole = Math.max(area(document.documentElement), area(document.body ?? document.documentElement));
+  /** @type {Map<string, {element: Element, selector: string}>} */
+  const chosen = new Map();
+  /**
+   * @param {Element} element
+   * @param {(string | undefined)[]} names in order of preference
+   */
+  const choose = (element, names) => {
+    const box = JSON.stringify(element.getBoundingClientRect());
+    const repeated = [...chosen.values()].some((other) => JSON.stringify(other.element.getBoundingClientRect()) === box);
+    const name = names.map(targetName).find((name) => name && name !== "page" && !chosen.has(name));
+    if (!name || repeated || chosen.size >= MOST) return;
+    const selector = uniqueSelector(element, elements);
+    if (selector) chosen.set(name, { element, selector });
+  };
+  for (const [name, selector] of LANDMARKS) {
+    const outermost = shown.filter((element) => element.matches(selector) && !element.parentElement?.closest(`${selector},article,section`));
+    for (const element of outermost) choose(element, [regionWord(element), name, ownName(element)]);
+  }
+  const regions = shown.filter((element) => area(element) >= 0.03 * innerWidth * innerHeight && area(element) < 0.95 * whole);
+  for (const element of regions.filter((region) => regionWord(region))) choose(element, [regionWord(element)]);
+  for (const element of regions.sort((a, b) => area(b) - area(a))) choose(element, [ownName(element)]);
+  const inOrder = [...chosen].sort(([, a], [, b]) => elements.indexOf(a.element) - elements.indexOf(b.element));
+  return inOrder.map(([name, { selector }]) => ({ name, selector }));
+}
+
+/**
+ * Generated ids and hashed classes change with each build.
+ * @param {string} word
+ */
+function isLasting(word) {
+  return /^[a-z][a-z_-]{1,40}\d?$/i.test(word) && !/^(css|sc|jsx|svelte)-|[A-Z]{2}|[A-Z].?[A-Z]/.test(word);
+}
+
+/** @param {string | undefined} text */
+function targetName(text) {
+  const words = (text ?? "").replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, 40);
+}
+
+/** @param {Element} element */
+function regionWord(element) {
+  return [element.getAttribute("id") ?? "", ...element.classList].find((word) => REGION_WORDS.test(word));
+}
+
+/** @param {Element} element */
+function ownName(element) {
+  const names = [element.getAttribute("data-testid"), element.getAttribute("id")].filter((name) => name && isLasting(name));
+  return names[0] ?? element.getAttribute("aria-label") ?? undefined;
+}
+
+/**
+ * @param {Element} element
+ * @param {Element[]} elements
+ */
+function uniqueSelector(element, elements) {
+  const tag = element.localName;
+  const id = element.getAttribute("id") ?? "";
+  /** @param {string} name */
+  const attribute = (name) => {
+    const value = element.getAttribute(name) ?? "";
+    return /^[^"\\\n]{1,60}$/.test(value) ? [`[${name}="${value}"]`] : [];
+  };
+  const candidates = [
+    ...attribute("data-testid"),
+    ...(isLasting(id) ? [`#${id}`] : []),
+    ...(/^(header|nav|main|aside|footer|search)$/.test(tag) ? [tag, `body > ${tag}`] : []),
+    ...[regionWord(element), ...element.classList].filter((name) => name && isLasting(name)).map((name) => `${tag}.${name}`),
+    ...[...attribute("role"), ...attribute("aria-label")].map((test) => tag + test),
+  ];
+  return candidates.find((selector) => {
+    const found = select(selector, elements);
+    return found.length === 1 && found[0] === element;
+  });
+}
+
+/** The document as it was served, before any style sheet turned it into a page. */
+async function readSource() {
+  return (await fetch(location.href)).text();
+}

@@ -1,0 +1,160 @@
+//! What a page has been doing, folded from the browser's events.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use observer_engine::bounded::listed;
+use observer_engine::diagnostic::{Code, Diagnostic};
+use observer_engine::observation::{NetworkPolicy, Origin, without_credentials};
+use serde_json::Value;
+
+use crate::cdp::Event;
+use crate::runtime_failure;
+use crate::traffic::Traffic;
+
+/// The name of the isolated world that our scripts run in.
+pub(crate) const WORLD: &str = "frontend-observer";
+
+#[derive(Default)]
+pub(crate) struct Activity {
+    pub policy: NetworkPolicy,
+    /// Headers for the page's own origin.
+    pub headers: Vec<(String, String)>,
+    pub main_session: String,
+    pub main_frame: String,
+    /// The isolated world of each frame.
+    pub worlds: BTreeMap<String, u64>,
+    /// Counts the main frame's documents.
+    pub documents: u64,
+    pub loaded: bool,
+    pub navigating: bool,
+    /// The HTTP status and the address of the main document.
+    pub status: Option<(u64, String)>,
+    pub traffic: Traffic,
+    /// What ends the capture at once.
+    pub fatal: Option<Diagnostic>,
+    address: String,
+    main_request: String,
+    blocked: BTreeSet<String>,
+    oddities: BTreeSet<&'static str>,
+}
+
+impl Activity {
+    pub fn note(&mut self, Event { session, method, params }: &Event) {
+        let text = |value: &'_ Value| value.as_str().unwrap_or_default().to_owned();
+        let (id, of_page) = (text(&params["requestId"]), *session == self.main_session);
+        let in_main_frame = of_page && params["frameId"] == *self.main_frame;
+        match method.as_str() {
+            "Network.requestWillBeSent" => {
+                let url = text(&params["request"]["url"]);
+                if in_main_frame && params["type"] == "Document" {
+                    self.main_request = id;
+                    self.navigates_to(&url);
+                } else {
+                    self.requests(&url);
+                }
+                self.traffic.started(params);
+            }
+            "Network.webSocketCreated" | "Network.webTransportCreated" => self.requests(&text(&params["url"])),
+            "Network.responseReceived" => {
+                let response = &params["response"];
+                if id == self.main_request {
+                    self.status = response["status"].as_u64().map(|status| (status, text(&response["url"])));
+                }
+                self.traffic.answered(&id, response);
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => self.traffic.ended(&id),
+            // A worker's script is requested by the page, under the worker's id, and ends in the worker.
+            "Target.attachedToTarget" => self.traffic.ended(&text(&params["targetInfo"]["targetId"])),
+            "Page.windowOpen" => {
+                self.oddities.insert("the page opened a popup, which is not captured");
+                self.requests(&text(&params["url"]));
+            }
+            "Page.downloadWillBegin" => drop(self.oddities.insert("the page started a download, which was refused")),
+            _ if !of_page => {}
+            "Page.frameRequestedNavigation" if in_main_frame && params["disposition"] == "currentTab" => {
+                self.navigates_to(&text(&params["url"]))
+            }
+            "Page.frameStartedLoading" | "Page.frameStoppedLoading" if in_main_frame => {
+                self.navigating = method == "Page.frameStartedLoading"
+            }
+            "Page.frameNavigated" => self.navigated(&params["frame"]),
+            "Page.frameDetached" => self.traffic.left(Some(&text(&params["frameId"])), ""),
+            "Page.loadEventFired" => self.loaded = self.documents > 0,
+            "Runtime.executionContextCreated" if params["context"]["name"] == WORLD => {
+                self.worlds.extend(
+                    params["context"]["id"]
+                        .as_u64()
+                        .map(|world| (text(&params["context"]["auxData"]["frameId"]), world)),
+                );
+            }
+            "Runtime.executionContextDestroyed" => {
+                self.worlds.retain(|_, world| params["executionContextId"] != *world)
+            }
+            "Runtime.executionContextsCleared" => self.worlds.clear(),
+            "Inspector.targetCrashed" => self
+                .fail(runtime_failure("the page crashed, perhaps for lack of memory; try again with fewer `--jobs`")),
+            _ => {}
+        }
+    }
+
+    pub fn fail(&mut self, diagnostic: Diagnostic) {
+        self.fatal.get_or_insert(diagnostic);
+    }
+
+    fn navigated(&mut self, frame: &Value) {
+        let main = frame["id"] == *self.main_frame;
+        self.traffic.left(frame["id"].as_str().filter(|_| !main), frame["loaderId"].as_str().unwrap_or_default());
+        if !main || (self.documents == 0 && frame["url"] == "about:blank") {
+            return;
+        }
+        // The first navigation's own reply says why it failed.
+        if let Some(url) = frame["unreachableUrl"].as_str().filter(|_| self.documents > 0) {
+            self.fail(Diagnostic::new(
+                Code::NavigationFailure,
+                format!("the page went on to {}, which did not load", without_credentials(url)),
+            ));
+        }
+        self.documents += 1;
+        self.loaded = false;
+    }
+
+    fn navigates_to(&mut self, url: &str) {
+        let (from, to) = (std::mem::replace(&mut self.address, without_credentials(url)), without_credentials(url));
+        if !self.policy.permits(url) && !url.starts_with("javascript:") {
+            let remedy = origin_of(url)
+                .map(|origin| format!("; if that is intended, pass `--allow-origin {origin}`"))
+                .unwrap_or_default();
+            let message = format!("{from} leads to {to}, which is not on loopback{remedy}");
+            self.fail(Diagnostic::new(Code::ProhibitedRedirect, message).detail("from", &from).detail("to", &to));
+        }
+    }
+
+    /// The proxy has already kept such a request from its host. This only reports it.
+    fn requests(&mut self, url: &str) {
+        let Some(origin) = origin_of(url).filter(|_| !self.policy.permits(url)) else { return };
+        if self.policy.block_external {
+            self.blocked.insert(origin.to_string());
+        } else {
+            let url = without_credentials(url);
+            let message = format!(
+                "the page requested {url}, which is not on loopback; pass `--allow-origin {origin}`, or `--block-external` to capture without it"
+            );
+            self.fail(Diagnostic::new(Code::ProhibitedSubresourceRequest, message).detail("url", &url));
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let blocked = (!self.blocked.is_empty()).then(|| {
+            format!(
+                "requests to {} were blocked; `allowOrigins` or `--allow-origin` lets them through",
+                listed(&self.blocked)
+            )
+        });
+        let messages = blocked.into_iter().chain(self.oddities.iter().map(ToString::to_string));
+        messages.map(|message| Diagnostic::new(Code::PartialEvidence, message)).collect()
+    }
+}
+
+fn origin_of(url: &str) -> Option<Origin> {
+    Origin::of(&url.parse().ok()?)
+}

@@ -1,0 +1,104 @@
+//! The browser that a command uses.
+
+use url::Url;
+
+use crate::chromium::Chromium;
+use crate::driver::Driven;
+use crate::job::{Goal, Reached};
+use crate::{Evidence, Job, Programs, ProposedTarget, Result, Session, runtime_failure, warm};
+
+/// Any number of jobs may run in it at once. Dropping one that it started ends every process of it.
+pub struct Browser(Kind);
+
+enum Kind {
+    Driven(Box<(Chromium, Driven)>),
+    Warm(warm::Client),
+}
+
+impl Browser {
+    /// The warm browser if a matching one is running, and otherwise a new one.
+    pub async fn local() -> Result<Self> {
+        let programs = Programs::find()?;
+        match warm::Client::find(&programs).await {
+            Some(client) => Ok(Self(Kind::Warm(client))),
+            None => Self::cold(&programs).await,
+        }
+    }
+
+    /// A new browser, through a chromedriver of its own.
+    pub async fn cold(programs: &Programs) -> Result<Self> {
+        Self::driven(Driven::local(programs).await?).await
+    }
+
+    /// A new session on a Selenium Grid.
+    pub async fn remote(grid: &Url) -> Result<Self> {
+        Self::driven(Driven::remote(grid).await?).await
+    }
+
+    async fn driven(driven: Driven) -> Result<Self> {
+        match Chromium::new(driven.connection.clone(), driven.platform.clone()).await {
+            Ok(chromium) => Ok(Self(Kind::Driven((chromium, driven).into()))),
+            Err(problem) => {
+                driven.close().await;
+                Err(problem)
+            }
+        }
+    }
+
+    /// Whether it can still take jobs.
+    pub async fn is_alive(&self) -> bool {
+        match &self.0 {
+            Kind::Driven(driven) => driven.0.connection.is_alive(),
+            Kind::Warm(_) => warm::status().await.is_some(),
+        }
+    }
+
+    /// Measures the targets and pictures the viewport. With `whole_page`, also all the rest.
+    pub async fn capture(&self, job: Job, whole_page: bool) -> Result<Evidence> {
+        match self.visit(job, if whole_page { Goal::WholePage } else { Goal::Targets }).await? {
+            Reached::Evidence(evidence) => Ok(*evidence),
+            _ => Err(other_answer()),
+        }
+    }
+
+    /// Runs the job's steps, and gives the cookies and storage that result.
+    pub async fn log_in(&self, job: Job) -> Result<Session> {
+        match self.visit(job, Goal::Session).await? {
+            Reached::Session(session) => Ok(session),
+            _ => Err(other_answer()),
+        }
+    }
+
+    pub async fn propose_targets(&self, job: Job) -> Result<Vec<ProposedTarget>> {
+        match self.visit(job, Goal::Proposal).await? {
+            Reached::Proposal(targets) => Ok(targets),
+            _ => Err(other_answer()),
+        }
+    }
+
+    /// The text of a document, such as a sitemap, fetched under the job's policy.
+    pub async fn read_source(&self, job: Job) -> Result<String> {
+        match self.visit(job, Goal::Source).await? {
+            Reached::Source(text) => Ok(text),
+            _ => Err(other_answer()),
+        }
+    }
+
+    async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
+        match &self.0 {
+            Kind::Driven(driven) => driven.0.visit(job, goal).await,
+            Kind::Warm(client) => client.visit(job, goal).await,
+        }
+    }
+
+    /// Gives a Grid its slot back. A warm browser stays.
+    pub async fn close(self) {
+        if let Kind::Driven(driven) = self.0 {
+            driven.1.close().await;
+        }
+    }
+}
+
+fn other_answer() -> observer_engine::diagnostic::Diagnostic {
+    runtime_failure("the warm browser answered another question; run `browser stop`")
+}

@@ -1,0 +1,66 @@
+//! A running Chromium, however it was started.
+
+use std::sync::Mutex;
+
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use tokio::task::JoinHandle;
+
+use crate::cdp::Connection;
+use crate::job::{Goal, Reached};
+use crate::tab::{Tab, auto_attach, bypass_list};
+use crate::visit::visit;
+use crate::{Job, Result};
+
+pub(crate) struct Identity {
+    pub version: String,
+    pub platform: String,
+    pub user_agent: String,
+}
+
+pub(crate) struct Chromium {
+    pub connection: Connection,
+    pub identity: Identity,
+    /// A tab that was opened ahead of time, and the hosts that it may reach.
+    spare: Mutex<Option<(String, JoinHandle<Result<Tab>>)>>,
+}
+
+impl Chromium {
+    pub async fn new(connection: Connection, platform: String) -> Result<Self> {
+        let mut options = auto_attach();
+        options["filter"] = json!([{ "type": "page" }, { "type": "shared_worker" }]);
+        let attached = connection.call::<IgnoredAny>(None, "Target.setAutoAttach", options);
+        let about: Value = connection.call(None, "Browser.getVersion", json!({})).await?;
+        attached.await?;
+        let version =
+            about["product"].as_str().and_then(|product| product.rsplit('/').next()).unwrap_or("unknown").into();
+        let user_agent = about["userAgent"].as_str().unwrap_or_default().into();
+        Ok(Self { connection, identity: Identity { version, platform, user_agent }, spare: Mutex::default() })
+    }
+
+    pub async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
+        let bypass = bypass_list(&job.policy);
+        let spare = self.spare.lock().ok().and_then(|mut spare| spare.take_if(|(hosts, _)| *hosts == bypass));
+        let ready = match spare {
+            Some((_, opening)) => {
+                opening.await.ok().and_then(Result::ok).filter(|tab| tab.activity.borrow().fatal.is_none())
+            }
+            None => None,
+        };
+        let tab = match ready {
+            Some(tab) => tab,
+            None => Tab::open(self.connection.clone(), bypass).await?,
+        };
+        visit(tab, job, goal, &self.identity).await
+    }
+
+    /// Opens the tab for the next job with this policy, which saves that job a third of its time.
+    pub fn prepare_for(&self, policy: &observer_engine::observation::NetworkPolicy) {
+        let bypass = bypass_list(policy);
+        if let Ok(mut spare) = self.spare.lock()
+            && spare.as_ref().is_none_or(|(hosts, _)| *hosts != bypass)
+        {
+            *spare = Some((bypass.clone(), tokio::spawn(Tab::open(self.connection.clone(), bypass))));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What a browser is asked to do, and what it gives back.
+
+use observer_engine::observation::{Measurement, NetworkPolicy, Request};
+use observer_engine::project::SceneConfig;
+use serde::{Deserialize, Serialize};
+
+use crate::{Secrets, Session};
+
+/// One visit to one page.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub request: Request,
+    pub scene: SceneConfig,
+    pub policy: NetworkPolicy,
+    pub accept_insecure_certs: bool,
+    pub secrets: Secrets,
+    /// The cookies and storage to start with.
+    pub session: Option<Session>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Goal {
+    Targets,
+    WholePage,
+    Session,
+    Proposal,
+    Source,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Reached {
+    Evidence(Box<Evidence>),
+    Session(Session),
+    Proposal(Vec<ProposedTarget>),
+    Source(String),
+}
+
+/// A page at one moment.
+#[derive(Serialize, Deserialize)]
+pub struct Evidence {
+    pub measurement: Measurement,
+    /// The operating system that the browser runs on.
+    pub platform: String,
+    #[serde(with = "base64_text")]
+    pub screenshot: Vec<u8>,
+    pub whole_page: Option<WholePage>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WholePage {
+    /// The element snapshot, as it is stored.
+    pub snapshot: String,
+    #[serde(with = "base64_text")]
+    pub screenshot: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProposedTarget {
+    pub name: String,
+    pub selector: String,
+}
+
+pub(crate) mod base64_text {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

@@ -1,0 +1,40 @@
+//! Captures pages in Chromium.
+//!
+//! WebDriver owns the browser, and each page is driven over that browser's DevTools socket, in a
+//! context of its own. This crate knows nothing of the log. Every failure is a [`Diagnostic`].
+//!
+//! [`Diagnostic`]: observer_engine::diagnostic::Diagnostic
+
+mod activity;
+mod browser;
+mod cdp;
+mod chromium;
+mod driver;
+mod job;
+mod prepare;
+mod process;
+mod programs;
+mod secrets;
+mod session;
+mod settle;
+mod snapshot;
+mod steps;
+mod tab;
+mod traffic;
+mod visit;
+pub mod warm;
+
+pub use browser::Browser;
+pub use job::{Evidence, Job, ProposedTarget, WholePage};
+pub use process::Supervised;
+pub use programs::{Programs, find_browser, find_driver};
+pub use secrets::Secrets;
+pub use session::Session;
+
+use observer_engine::diagnostic::{Code, Diagnostic};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+fn runtime_failure(message: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(Code::BrowserRuntimeFailure, message)
+}

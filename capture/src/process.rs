@@ -1,0 +1,74 @@
+//! A child process that leaves nothing behind, however this process ends.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tempfile::TempDir;
+
+/// Waits until its input closes, which happens even when this process is killed. Then it cleans up.
+const WATCHDOG: &str = r#"read group; read _; kill -s KILL -- "-$group"; sleep 1; rm -rf -- "$0""#;
+
+/// A process group with a temporary folder. Dropping it kills the group and removes the folder.
+pub struct Supervised {
+    pub child: Child,
+    watchdog: Child,
+    folder: TempDir,
+}
+
+impl Supervised {
+    /// `command` is given the folder.
+    pub fn spawn(command: impl FnOnce(&Path) -> io::Result<Command>) -> io::Result<Self> {
+        use io::Write;
+        let folder = tempfile::Builder::new().prefix("frontend-observer-").tempdir()?;
+        let mut watchdog = Command::new("/bin/sh");
+        watchdog.args(["-c", WATCHDOG]).arg(folder.path()).env("PATH", "/usr/bin:/bin").process_group(0);
+        let mut watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let child = command(folder.path())
+            .and_then(|mut command| command.process_group(0).spawn())
+            .inspect_err(|_| end(&mut watchdog))?;
+        let supervised = Self { child, watchdog, folder };
+        supervised.watchdog.stdin.iter().try_for_each(|mut input| writeln!(input, "{}", supervised.child.id()))?;
+        Ok(supervised)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Asks the group to stop, and gives its leader a moment to do so.
+    pub fn terminate(mut self) {
+        self.signal(Signal::TERM);
+        patiently(|| !matches!(self.child.try_wait(), Ok(None)));
+    }
+
+    fn signal(&self, signal: Signal) {
+        // The only failure is that the group is already gone.
+        let _ = kill_process_group(Pid::from_child(&self.child), signal);
+    }
+}
+
+impl Drop for Supervised {
+    fn drop(&mut self) {
+        self.signal(Signal::KILL);
+        end(&mut self.child);
+        // A process that is still dying may create one more file.
+        patiently(|| std::fs::remove_dir_all(self.folder.path()).is_ok() || !self.folder.path().exists());
+        end(&mut self.watchdog);
+    }
+}
+
+fn end(child: &mut Child) {
+    let _ = child.kill().and_then(|()| child.wait());
+}
+
+fn patiently(mut done: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !done() && started.elapsed() < Duration::from_secs(2) {
+        sleep(Duration::from_millis(5));
+    }
+}

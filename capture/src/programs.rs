@@ -1,0 +1,107 @@
+//! Finding Chromium and chromedriver, and how Chromium is started.
+
+use std::env;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Result, runtime_failure};
+
+/// Nothing can listen on port 0, so a request that is sent to this proxy reaches no one.
+pub(crate) const DEAD_PROXY: &str = "http://127.0.0.1:0";
+
+/// The headless shell starts twice as fast as the full browser.
+const BROWSERS: [&str; 7] = [
+    "chromium-headless-shell",
+    "chrome-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    "--no-first-run",
+    "--mute-audio",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-extensions",
+    "--disable-breakpad",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-popup-blocking",
+    // The same pixels each time.
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    "--disable-lcd-text",
+    "--disable-partial-raster",
+    "--disable-checker-imaging",
+    "--disable-smooth-scrolling",
+    "--lang=en-US",
+    // No animated images, and a mouse whether or not the machine has one.
+    "--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    // Pages that are captured side by side all run at full speed.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    // No traffic of the browser's own, and none that goes around the proxy.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // All frames of a page share its process, so that one session sees them all.
+    "--disable-site-isolation-trials",
+    "--disable-features=IsolateSandboxedIframes,BackForwardCache,Prerender2,PaintHolding,HttpsUpgrades,Translate,SpareRendererForSitePerProcess",
+    "--enable-blink-features=ComputedAccessibilityInfo",
+];
+
+/// The browser that captures run in. Two equal values give the same evidence.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Programs {
+    pub browser: PathBuf,
+    pub(crate) flags: Vec<String>,
+}
+
+impl Programs {
+    pub fn find() -> Result<Self> {
+        Ok(Self { browser: find_browser()?, flags: flags()? })
+    }
+}
+
+pub fn find_browser() -> Result<PathBuf> {
+    find("Chromium", "FRONTEND_OBSERVER_CHROME", &BROWSERS, "chromium-headless-shell")
+}
+
+pub fn find_driver() -> Result<PathBuf> {
+    find("chromedriver", "FRONTEND_OBSERVER_CHROMEDRIVER", &["chromedriver"], "chromium-driver")
+}
+
+fn find(what: &str, variable: &str, names: &[&str], package: &str) -> Result<PathBuf> {
+    match env::var_os(variable).filter(|value| !value.is_empty()) {
+        Some(given) => which::which(&given).map_err(|_| {
+            runtime_failure(format!("{variable} is {given:?}, which is not a program; point it at {what}, or unset it"))
+        }),
+        None => names.iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
+            runtime_failure(format!(
+                "{what} was not found; install it (Debian: `apt install {package}`), or set {variable} to its path"
+            ))
+        }),
+    }
+}
+
+/// Chromium's arguments, with those of `FRONTEND_OBSERVER_CHROME_ARGS` last.
+pub(crate) fn flags() -> Result<Vec<String>> {
+    const VARIABLE: &str = "FRONTEND_OBSERVER_CHROME_ARGS";
+    let extra = shlex::split(&env::var(VARIABLE).unwrap_or_default())
+        .ok_or_else(|| runtime_failure(format!("{VARIABLE} has an unclosed quote")))?;
+    // Chromium refuses to start its sandbox as root.
+    let unsandboxed =
+        rustix::process::geteuid().is_root().then(|| ["--no-sandbox", "--no-zygote"]).into_iter().flatten();
+    let own = FLAGS.iter().copied().chain(unsandboxed).map(String::from);
+    Ok(own.chain([format!("--proxy-server={DEAD_PROXY}")]).chain(extra).collect())
+}

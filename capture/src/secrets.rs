@@ -1,0 +1,94 @@
+//! The values of environment variables, and keeping them out of everything that a capture returns.
+
+use std::collections::BTreeMap;
+
+use observer_engine::diagnostic::Diagnostic;
+use observer_engine::observation::Reading;
+use observer_engine::project::{Input, Variable};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+/// Shorter values occur by chance in any text.
+const SHORTEST: usize = 4;
+
+/// It has no `Debug`, so that it cannot be printed by accident.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Secrets {
+    values: BTreeMap<Variable, String>,
+    /// Each way in which a page may spell one, longest first.
+    spellings: Vec<String>,
+}
+
+impl Secrets {
+    pub fn from_environment<'a>(variables: impl IntoIterator<Item = &'a Variable>) -> Result<Self> {
+        let mut secrets = Self::default();
+        for variable in variables {
+            let value = std::env::var(variable.as_str()).ok().filter(|value| !value.is_empty());
+            let value = value.ok_or_else(|| {
+                Diagnostic::invalid(format!("the config needs the variable {variable}; set it and try again"))
+            })?;
+            secrets.hide(&value);
+            // A page sees the token of `Bearer <token>` without its scheme.
+            value.strip_prefix("Bearer ").into_iter().for_each(|token| secrets.hide(token));
+            secrets.values.insert(variable.clone(), value);
+        }
+        Ok(secrets)
+    }
+
+    pub(crate) fn hide(&mut self, value: &str) {
+        if value.chars().count() < SHORTEST {
+            return;
+        }
+        let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+        let in_component = [("+", "%20"), ("%21", "!"), ("%27", "'"), ("%28", "("), ("%29", ")"), ("%7E", "~")]
+            .iter()
+            .fold(in_form.clone(), |text, (from, to)| text.replace(from, to));
+        let mut url = url::Url::parse("http://localhost/").expect("a valid address");
+        url.set_query(Some(value));
+        let in_query = url.query().unwrap_or(value).to_owned();
+        self.spellings.extend([
+            value.into(),
+            in_form.replace('+', "%20"),
+            in_form,
+            in_component.replace('\'', "%27"),
+            in_component,
+            in_query,
+        ]);
+        self.spellings.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+        self.spellings.dedup();
+    }
+
+    pub(crate) fn text<'a>(&'a self, input: &'a Input) -> &'a str {
+        match input {
+            Input::Literal(text) => text,
+            Input::Secret { env } => self.values.get(env).map_or("", String::as_str),
+        }
+    }
+
+    pub fn redact(&self, text: &mut String) {
+        for spelling in &self.spellings {
+            if text.contains(spelling) {
+                *text = text.replace(spelling, "[secret]");
+            }
+        }
+    }
+
+    pub(crate) fn redact_diagnostic(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        self.redact(&mut diagnostic.message);
+        for detail in diagnostic.details.values_mut() {
+            if let serde_json::Value::String(text) = detail {
+                self.redact(text);
+            }
+        }
+        diagnostic
+    }
+
+    pub(crate) fn redact_reading(&self, mut reading: Reading) -> Reading {
+        let names =
+            reading.targets.iter_mut().filter_map(|target| target.element.as_mut()?.semantics.as_mut()?.name.as_mut());
+        reading.page.url = observer_engine::observation::without_credentials(&reading.page.url);
+        names.chain([&mut reading.page.url, &mut reading.page.title]).for_each(|text| self.redact(text));
+        reading
+    }
+}

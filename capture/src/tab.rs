@@ -1,0 +1,255 @@
+//! One page in a browser context of its own: no cache, cookie or storage is shared with another.
+
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use observer_engine::diagnostic::Diagnostic;
+use observer_engine::observation::{NetworkPolicy, Rect};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, watch};
+use tokio::task::AbortHandle;
+
+use crate::activity::{Activity, WORLD};
+use crate::cdp::{Connection, Event, GONE};
+use crate::job::base64_text;
+use crate::programs::DEAD_PROXY;
+use crate::{Result, runtime_failure};
+
+const LIBRARY: &str = concat!(
+    include_str!("../scripts/dom.js"),
+    include_str!("../scripts/roles.js"),
+    include_str!("../scripts/measure.js"),
+    include_str!("../scripts/settle.js"),
+    include_str!("../scripts/steps.js"),
+    include_str!("../scripts/propose.js"),
+);
+
+pub(crate) struct Tab {
+    context: Context,
+    session: String,
+    pub activity: Arc<watch::Sender<Activity>>,
+    pump: AbortHandle,
+}
+
+/// Disposing of a context also kills a page that never stops running.
+struct Context {
+    connection: Connection,
+    id: String,
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.connection.tell(None, "Target.disposeBrowserContext", json!({ "browserContextId": self.id }));
+    }
+}
+
+impl Drop for Tab {
+    fn drop(&mut self) {
+        self.pump.abort();
+    }
+}
+
+/// Why one of our functions gave no value.
+pub(crate) enum ScriptError {
+    /// Its document is gone, or not there yet.
+    Navigated,
+    Threw(String),
+}
+
+impl From<ScriptError> for Diagnostic {
+    fn from(error: ScriptError) -> Self {
+        match error {
+            ScriptError::Navigated => {
+                runtime_failure("the page navigated while it was measured; add a `waitFor` step for its final state")
+            }
+            ScriptError::Threw(problem) if problem.contains("is not a valid selector") => {
+                Diagnostic::invalid(problem.rsplit("': ").next().unwrap_or_default())
+            }
+            ScriptError::Threw(problem) => runtime_failure(format!("the page could not be measured: {problem}")),
+        }
+    }
+}
+
+/// The hosts that a context reaches directly. Everything else goes to a proxy that does not exist.
+pub(crate) fn bypass_list(policy: &NetworkPolicy) -> String {
+    let allowed = policy.allow_origins.iter().flat_map(|origin| {
+        let schemes = if origin.secure { ["https", "wss"] } else { ["http", "ws"] };
+        schemes.map(|scheme| format!(";{scheme}://{}:{}", origin.host, origin.port))
+    });
+    // `<-loopback>` withdraws Chromium's own exceptions, which include link-local addresses.
+    format!("<-loopback>;localhost;127.0.0.0/8;[::1]{}", allowed.collect::<String>())
+}
+
+impl Tab {
+    pub async fn open(connection: Connection, bypass: String) -> Result<Self> {
+        let options = json!({ "disposeOnDetach": true, "proxyServer": DEAD_PROXY, "proxyBypassList": bypass });
+        let created: Value = connection.call(None, "Target.createBrowserContext", options).await?;
+        let context = Context {
+            id: created["browserContextId"].as_str().unwrap_or_default().into(),
+            connection: connection.clone(),
+        };
+        let mut events = connection.listen(&context.id);
+        connection.tell(
+            None,
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "deny", "browserContextId": context.id }),
+        );
+        let target: Value = connection
+            .call(None, "Target.createTarget", json!({ "url": "about:blank", "browserContextId": context.id }))
+            .await?;
+        let session = loop {
+            let event = events.recv().await.ok_or_else(|| runtime_failure(GONE))?;
+            if event.params["targetInfo"]["targetId"] == target["targetId"] {
+                break event.params["sessionId"].as_str().unwrap_or_default().to_owned();
+            }
+        };
+        let mut activity = Activity::default();
+        (activity.main_session, activity.main_frame) =
+            (session.clone(), target["targetId"].as_str().unwrap_or_default().into());
+        let activity = Arc::new(watch::Sender::new(activity));
+        let pump = tokio::spawn(pump(connection, events, activity.clone())).abort_handle();
+        let tab = Self { context, session, activity, pump };
+        tab.call_all([
+            ("Page.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Network.enable", json!({})),
+            ("Target.setAutoAttach", auto_attach()),
+            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": LIBRARY, "worldName": WORLD })),
+            ("Runtime.runIfWaitingForDebugger", json!({})),
+        ])
+        .await?;
+        Ok(tab)
+    }
+
+    pub fn call<T: DeserializeOwned>(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<T>> + use<T> {
+        self.context.connection.call(Some(&self.session), method, params)
+    }
+
+    /// Sends commands in order, without waiting between them.
+    pub async fn call_all(&self, commands: impl IntoIterator<Item = (&'static str, Value)>) -> Result<()> {
+        let replies: Vec<_> =
+            commands.into_iter().map(|(method, params)| self.call::<IgnoredAny>(method, params)).collect();
+        try_join_all(replies).await.map(drop)
+    }
+
+    /// Sends a command about this tab's browser context.
+    pub async fn call_context<T: DeserializeOwned>(&self, method: &'static str, mut params: Value) -> Result<T> {
+        params["browserContextId"] = self.context.id.as_str().into();
+        self.context.connection.call(None, method, params).await
+    }
+
+    pub fn main_world(&self) -> std::result::Result<u64, ScriptError> {
+        let activity = self.activity.borrow();
+        activity.worlds.get(&activity.main_frame).copied().ok_or(ScriptError::Navigated)
+    }
+
+    /// Calls a function of the page scripts in the main frame.
+    pub async fn run<T: DeserializeOwned>(
+        &self,
+        function: &str,
+        arguments: Value,
+    ) -> std::result::Result<T, ScriptError> {
+        self.run_in(self.main_world()?, function, arguments).await
+    }
+
+    pub async fn run_in<T: DeserializeOwned>(
+        &self,
+        world: u64,
+        function: &str,
+        arguments: Value,
+    ) -> std::result::Result<T, ScriptError> {
+        let mut result =
+            self.evaluate(world, function, arguments, json!({ "returnByValue": true, "awaitPromise": true })).await?;
+        serde_json::from_value(result["value"].take()).map_err(|error| ScriptError::Threw(error.to_string()))
+    }
+
+    pub async fn evaluate(
+        &self,
+        world: u64,
+        function: &str,
+        arguments: Value,
+        mut options: Value,
+    ) -> std::result::Result<Value, ScriptError> {
+        options["expression"] = format!("{function}(...{arguments})").into();
+        options["contextId"] = world.into();
+        let mut reply: Value = self.call("Runtime.evaluate", options).await.map_err(|_| ScriptError::Navigated)?;
+        match reply["exceptionDetails"]["exception"]["description"].as_str() {
+            Some(description) => Err(ScriptError::Threw(description.lines().next().unwrap_or_default().into())),
+            None => Ok(reply["result"].take()),
+        }
+    }
+
+    /// A PNG of the viewport, or of `area` of the document.
+    pub async fn screenshot(&self, area: Option<Rect>) -> Result<Vec<u8>> {
+        #[derive(Deserialize)]
+        struct Shot {
+            #[serde(with = "base64_text")]
+            data: Vec<u8>,
+        }
+        let mut options = json!({ "optimizeForSpeed": true });
+        if let Some(Rect { x, y, width, height, .. }) = area {
+            options["captureBeyondViewport"] = true.into();
+            options["clip"] = json!({ "x": x, "y": y, "width": width, "height": height, "scale": 1 });
+        }
+        // A navigation can swallow the reply.
+        let (mut activity, shot) = (self.activity.subscribe(), self.call::<Shot>("Page.captureScreenshot", options));
+        let document = activity.borrow().documents;
+        tokio::select! {
+            shot = shot => Ok(shot?.data),
+            _ = activity.wait_for(|activity| activity.documents != document) => Err(ScriptError::Navigated.into()),
+        }
+    }
+}
+
+pub(crate) fn auto_attach() -> Value {
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
+}
+
+/// Notes each event, and answers those that would otherwise hold the page up.
+async fn pump(
+    connection: Connection,
+    mut events: mpsc::UnboundedReceiver<Event>,
+    activity: Arc<watch::Sender<Activity>>,
+) {
+    while let Some(event) = events.recv().await {
+        activity.send_modify(|activity| activity.note(&event));
+        let (session, params) = (Some(event.session.as_str()), &event.params);
+        match event.method.as_str() {
+            // A worker, a popup or a frame in another process: it waits until its requests are watched.
+            "Target.attachedToTarget" => {
+                let session = params["sessionId"].as_str();
+                connection.tell(session, "Network.enable", json!({}));
+                connection.tell(session, "Page.enable", json!({}));
+                connection.tell(session, "Target.setAutoAttach", auto_attach());
+                connection.tell(session, "Runtime.runIfWaitingForDebugger", json!({}));
+            }
+            "Page.javascriptDialogOpening" => connection.tell(
+                session,
+                "Page.handleJavaScriptDialog",
+                json!({ "accept": params["type"] == "beforeunload" }),
+            ),
+            "Fetch.requestPaused" => {
+                let extra = activity.borrow().headers.clone();
+                let own = params["request"]["headers"].as_object().into_iter().flatten();
+                let own = own.filter(|(name, _)| !extra.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)));
+                let own = own.map(|(name, value)| json!({ "name": name, "value": value }));
+                let headers: Vec<_> =
+                    own.chain(extra.iter().map(|(name, value)| json!({ "name": name, "value": value }))).collect();
+                connection.tell(
+                    session,
+                    "Fetch.continueRequest",
+                    json!({ "requestId": params["requestId"], "headers": headers }),
+                );
+            }
+            _ => {}
+        }
+    }
+    activity.send_modify(|activity| activity.fail(runtime_failure(GONE)));
+}

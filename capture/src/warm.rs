@@ -1,0 +1,212 @@
+//! A browser that stays up between commands.
+//!
+//! Any user of a machine can reach a TCP port, and WebDriver offers nothing else. So the warm browser
+//! has no chromedriver and no port: its keeper holds Chromium's DevTools pipe, and takes jobs on a Unix
+//! socket in a folder that only its owner can enter.
+
+use std::fs::{self, DirBuilder, File};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use observer_engine::observation::NetworkPolicy;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{UnixListener, UnixStream};
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::cdp::Connection;
+use crate::chromium::Chromium;
+use crate::job::{Goal, Reached};
+use crate::{Job, Programs, Result, Supervised, runtime_failure};
+
+const SOCKET: &str = "browser.sock";
+/// How long a command has to finish its own work before the next tab is opened beside it.
+const BREATHER: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub pid: u32,
+    pub browser_version: String,
+    pub programs: Programs,
+    pub idle_seconds: u64,
+    /// The version of frontend-observer that keeps it.
+    pub keeper: String,
+}
+
+impl Status {
+    /// Whether it gives the evidence that a new browser would.
+    pub fn suits(&self, programs: &Programs) -> bool {
+        self.programs == *programs && self.keeper == env!("CARGO_PKG_VERSION")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Question {
+    Status,
+    Stop,
+    Visit(Box<Job>, Goal),
+}
+
+/// The owner's folder. One that someone else made or can enter is never used.
+fn folder(create: bool) -> io::Result<PathBuf> {
+    let owner = rustix::process::geteuid().as_raw();
+    let base = std::env::var_os("XDG_RUNTIME_DIR")
+        .map(PathBuf::from)
+        .filter(|base| base.is_dir())
+        .unwrap_or_else(std::env::temp_dir);
+    let path = base.join(format!("frontend-observer.{owner}"));
+    if create {
+        DirBuilder::new().recursive(true).mode(0o700).create(&path)?;
+    }
+    let metadata = fs::symlink_metadata(&path)?;
+    if metadata.is_dir() && metadata.uid() == owner && metadata.mode() & 0o077 == 0 {
+        Ok(path)
+    } else {
+        Err(io::Error::other(format!("{} is not a private folder of yours; remove it", path.display())))
+    }
+}
+
+async fn ask<T: DeserializeOwned>(question: &Question) -> io::Result<T> {
+    let mut stream = UnixStream::connect(folder(false)?.join(SOCKET)).await?;
+    stream.write_all(format!("{}\n", serde_json::to_string(question)?).as_bytes()).await?;
+    let mut answer = Vec::new();
+    stream.read_to_end(&mut answer).await?;
+    Ok(serde_json::from_slice(&answer)?)
+}
+
+pub async fn status() -> Option<Status> {
+    timeout(Duration::from_secs(5), ask(&Question::Status)).await.ok()?.ok()
+}
+
+/// Returns once the browser is gone, and says whether there was one.
+pub async fn stop() -> bool {
+    matches!(timeout(Duration::from_secs(10), ask::<()>(&Question::Stop)).await, Ok(Ok(())))
+}
+
+pub(crate) struct Client;
+
+impl Client {
+    pub async fn find(programs: &Programs) -> Option<Self> {
+        status().await?.suits(programs).then_some(Self)
+    }
+
+    pub async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
+        ask(&Question::Visit(job.into(), goal)).await.map_err(|_| runtime_failure(crate::cdp::GONE))?
+    }
+}
+
+/// Keeps a browser until it is stopped, crashes, or has had no job for `idle`. Calls `ready` once it takes jobs.
+pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
+    let failed = |error: io::Error| runtime_failure(format!("the warm browser did not start: {error}"));
+    let programs = Programs::find()?;
+    let socket = Socket::claim().map_err(failed)?;
+    let (process, connection) = launch(&programs).map_err(failed)?;
+    let platform = if cfg!(target_os = "macos") { "mac" } else { std::env::consts::OS };
+    let started =
+        timeout(Duration::from_secs(60), Chromium::new(connection, platform.into())).await.ok().and_then(Result::ok);
+    let chromium = started.ok_or_else(|| {
+        runtime_failure(format!("{} did not start; run `frontend-observer doctor`", programs.browser.display()))
+    })?;
+    let (browser_version, keeper) = (chromium.identity.version.clone(), env!("CARGO_PKG_VERSION").into());
+    let status = Status { pid: std::process::id(), browser_version, programs, idle_seconds: idle.as_secs(), keeper };
+    chromium.prepare_for(&NetworkPolicy::default());
+    ready();
+
+    let (mut answers, mut last_job) = (FuturesUnordered::new(), Instant::now());
+    let stopper = loop {
+        tokio::select! {
+            Ok((stream, _)) = socket.listener.accept() => answers.push(answer(stream, &chromium, &status)),
+            Some(done) = answers.next() => match done {
+                Ok(Done::Stop(stream)) => break Some(stream),
+                Ok(Done::Job(policy)) => {
+                    last_job = Instant::now();
+                    if answers.is_empty() {
+                        chromium.prepare_for(&policy);
+                    }
+                }
+                Ok(Done::Nothing) | Err(_) => {}
+            },
+            () = sleep_until(last_job + idle), if answers.is_empty() => break None,
+            () = chromium.connection.ended() => break None,
+        }
+    };
+    drop((answers, process, socket));
+    if let Some(mut stream) = stopper {
+        let _ = stream.write_all(b"null").await; // Whoever asked may not have waited.
+    }
+    Ok(())
+}
+
+enum Done {
+    Nothing,
+    Job(NetworkPolicy),
+    Stop(UnixStream),
+}
+
+async fn answer(mut stream: UnixStream, chromium: &Chromium, status: &Status) -> io::Result<Done> {
+    if stream.peer_cred()?.uid() != rustix::process::geteuid().as_raw() {
+        return Ok(Done::Nothing);
+    }
+    let mut line = String::new();
+    BufReader::new(&mut stream).read_line(&mut line).await?;
+    let (job, goal) = match serde_json::from_str(&line)? {
+        Question::Stop => return Ok(Done::Stop(stream)),
+        Question::Status => return stream.write_all(&serde_json::to_vec(status)?).await.map(|()| Done::Nothing),
+        Question::Visit(job, goal) => (job, goal),
+    };
+    let policy = job.policy.clone();
+    let reached = tokio::select! {
+        reached = chromium.visit(*job, goal) => reached,
+        // The command was interrupted. Dropping the visit closes its page.
+        _ = stream.read_u8() => return Ok(Done::Job(policy)),
+    };
+    stream.write_all(&serde_json::to_vec(&reached)?).await?;
+    drop(stream);
+    tokio::time::sleep(BREATHER).await;
+    Ok(Done::Job(policy))
+}
+
+struct Socket {
+    listener: UnixListener,
+    folder: PathBuf,
+    _only_keeper: File,
+}
+
+impl Socket {
+    fn claim() -> io::Result<Self> {
+        let folder = folder(true)?;
+        let lock = File::open(&folder)?;
+        lock.try_lock().map_err(|_| io::Error::other("another one is running; run `browser stop` first"))?;
+        let _ = fs::remove_file(folder.join(SOCKET)); // A keeper that was killed leaves it behind.
+        Ok(Self { listener: UnixListener::bind(folder.join(SOCKET))?, folder, _only_keeper: lock })
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(self.folder.join(SOCKET)).and_then(|()| fs::remove_dir(&self.folder));
+    }
+}
+
+fn launch(programs: &Programs) -> io::Result<(Supervised, Connection)> {
+    let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+    let process = Supervised::spawn(|folder| {
+        // Chromium reads descriptor 3 and writes 4. The shell puts the socket there.
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", r#"exec "$0" "$@" 3<&0 4<&0 </dev/null"#]).arg(&programs.browser).args(&programs.flags);
+        command
+            .args(["--remote-debugging-pipe", "--no-startup-window"])
+            .arg(format!("--user-data-dir={}", folder.join("profile").display()));
+        command.env("TMPDIR", folder).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(command)
+    })?;
+    ours.set_nonblocking(true)?;
+    Ok((process, Connection::over_pipe(UnixStream::from_std(ours)?)))
+}
