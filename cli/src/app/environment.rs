@@ -1,0 +1,122 @@
+//! The clock, randomness, and who is acting where.
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::{self, JoinHandle};
+
+use observer_engine::artifact::Stamp;
+use observer_engine::bounded::NonEmpty;
+use observer_engine::history::{Context, Git};
+use observer_engine::id::Nonce;
+use observer_engine::project::LOCK_FILE;
+
+/// In order of preference. A pull request's checkout has no branch of its own.
+const BRANCH_VARIABLES: [&str; 8] = [
+    "FRONTEND_OBSERVER_BRANCH",
+    "GITHUB_HEAD_REF",
+    "GITHUB_REF_NAME",
+    "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME",
+    "CI_COMMIT_REF_NAME",
+    "BUILDKITE_BRANCH",
+    "CIRCLE_BRANCH",
+    "BITBUCKET_BRANCH",
+];
+const RUN_VARIABLES: [&str; 4] = ["CI_JOB_URL", "BUILDKITE_BUILD_URL", "CIRCLE_BUILD_URL", "BUILD_URL"];
+
+pub(crate) fn nonce() -> Nonce {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the operating system has randomness");
+    bytes.into()
+}
+
+pub(crate) fn stamp() -> Stamp {
+    Stamp { time: jiff::Timestamp::now().into(), nonce: nonce() }
+}
+
+#[derive(Clone)]
+pub(crate) struct Environment {
+    actor: NonEmpty,
+    pub branch: NonEmpty,
+    git: Option<Git>,
+    ci: Option<NonEmpty>,
+}
+
+impl Environment {
+    pub fn read(root: &Path) -> Self {
+        let status = git(
+            root,
+            &["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", ":/", &format!(":!{LOCK_FILE}")],
+        );
+        let header = |key: &str| {
+            status
+                .lines()
+                .find_map(|line| line.strip_prefix(key))
+                .filter(|value| !matches!(*value, "(initial)" | "(detached)"))
+        };
+        let dirty = status.lines().any(|line| !line.starts_with('#'));
+        let github_run = || {
+            text(&format!(
+                "{}/{}/actions/runs/{}",
+                variable("GITHUB_SERVER_URL")?,
+                variable("GITHUB_REPOSITORY")?,
+                variable("GITHUB_RUN_ID")?
+            ))
+        };
+        let or = |found: Option<NonEmpty>, otherwise: &str| {
+            found.or_else(|| text(otherwise)).expect("the fallback is not empty")
+        };
+        Self {
+            actor: or(variable("FRONTEND_OBSERVER_ACTOR").or_else(|| git_user(root)).or_else(system_user), "unknown"),
+            branch: or(
+                BRANCH_VARIABLES.into_iter().find_map(variable).or_else(|| text(header("# branch.head ")?)),
+                "default",
+            ),
+            git: header("# branch.oid ").and_then(text).map(|commit| Git { commit, dirty }),
+            ci: github_run().or_else(|| RUN_VARIABLES.into_iter().find_map(variable)),
+        }
+    }
+
+    /// git can be slow in a large repository, so it is asked while the browser works.
+    pub fn read_meanwhile(root: &Path) -> impl FnOnce() -> Self + use<> {
+        let root = root.to_owned();
+        let reading: JoinHandle<Self> = thread::spawn(move || Self::read(&root));
+        || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    pub fn context(self, project: Nonce, clone: Nonce) -> Context {
+        Context { project, clone, actor: self.actor, branch: self.branch, git: self.git, ci: self.ci }
+    }
+}
+
+fn text(value: &str) -> Option<NonEmpty> {
+    value.trim().parse().ok()
+}
+
+fn variable(name: &str) -> Option<NonEmpty> {
+    text(&env::var(name).ok()?)
+}
+
+/// A program's output, or nothing if it is not installed or fails.
+fn output(command: &mut Command) -> String {
+    let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success());
+    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+}
+
+fn git(root: &Path, arguments: &[&str]) -> String {
+    output(Command::new("git").arg("--no-optional-locks").args(arguments).current_dir(root))
+}
+
+fn git_user(root: &Path) -> Option<NonEmpty> {
+    let settings = git(root, &["config", "--get-regexp", r"^user\.(name|email)$"]);
+    let last = |key: &str| settings.lines().rev().find_map(|line| line.strip_prefix(key));
+    text(&format!(
+        "{} {}",
+        last("user.name ").unwrap_or_default(),
+        last("user.email ").map(|email| format!("<{email}>")).unwrap_or_default()
+    ))
+}
+
+fn system_user() -> Option<NonEmpty> {
+    variable("USER").or_else(|| text(&output(Command::new("id").arg("-un"))))
+}

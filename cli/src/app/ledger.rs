@@ -1,0 +1,191 @@
+//! A project's log together with its projections: the only way in which acts are recorded.
+
+use observer_engine::blob::{self, NewBlobs};
+use observer_engine::history::{Context, Decision, KeyValue, LAYOUT, Refusal, State, admit, evolve};
+use observer_engine::id::{ActId, Digest};
+use observer_store::{Index, Log, NewEntry, Position};
+
+use super::environment::Environment;
+use super::{Error, Project, Recorded, Result, views};
+
+/// The store's blobs, as the engine asks for them.
+#[derive(Clone)]
+pub(crate) struct Blobs(pub observer_store::Blobs);
+
+impl blob::Blobs for Blobs {
+    fn get(&self, digest: &Digest) -> Result<Vec<u8>, String> {
+        self.0.get(digest.0.into()).map_err(|error| error.to_string())
+    }
+}
+
+impl Blobs {
+    pub fn store(&self, new: &NewBlobs) -> Result<()> {
+        // Most of the time goes to waiting for the disk, which can sync them all at once.
+        std::thread::scope(|scope| {
+            for group in Vec::from_iter(new.0.values()).chunks(8) {
+                let writes: Vec<_> = group.iter().map(|&content| scope.spawn(|| self.0.put(content))).collect();
+                for write in writes {
+                    write.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// The store's index, as the engine asks for it.
+#[derive(Default)]
+pub(crate) struct Projections(Index);
+
+impl KeyValue for Projections {
+    fn get(&self, key: &str) -> Option<Vec<u8>> {
+        self.0.get(key)
+    }
+
+    fn scan(&self, prefix: &str) -> Vec<Vec<u8>> {
+        self.0.scan(prefix)
+    }
+
+    fn put(&mut self, key: String, value: Vec<u8>) {
+        self.0.put(key, value);
+    }
+}
+
+impl Projections {
+    /// Folds in an act of the log, if the rules admit it.
+    pub fn apply(&mut self, recorded: &Recorded) -> Result<(), String> {
+        let Recorded { seq, id, act, .. } = recorded;
+        admit(State(self), act)
+            .map_err(|refusal| format!("entry {seq} ({} {}) breaks a rule: {refusal}", act.kind, id.short()))?;
+        evolve(self, *id, act);
+        Ok(())
+    }
+}
+
+pub(crate) struct Ledger {
+    pub project: Project,
+    pub blobs: Blobs,
+    log: Log,
+    projections: Projections,
+    position: Position,
+}
+
+impl Ledger {
+    /// Brings the sled index up to date, or does without it.
+    pub fn open(project: &Project) -> Result<Self> {
+        let log = project.log();
+        let (index, position) = if project.state("log").exists() {
+            Index::open(&project.state("index"), &log, LAYOUT)
+        } else {
+            (Index::default(), Position::START)
+        };
+        let mut ledger = Self {
+            project: project.clone(),
+            blobs: Blobs(project.blobs()),
+            log,
+            projections: Projections(index),
+            position,
+        };
+        ledger.catch_up()?;
+        ledger.save();
+        Ok(ledger)
+    }
+
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// Asks the projections. If the index turns out to be damaged, it is rebuilt and asked again.
+    pub fn read<T>(&mut self, question: impl Fn(State) -> T) -> Result<T> {
+        let answer = question(State(&self.projections));
+        if self.projections.0.is_sound() {
+            return Ok(answer);
+        }
+        self.catch_up()?;
+        self.read(question)
+    }
+
+    /// Says whether the log had more.
+    fn catch_up(&mut self) -> Result<bool> {
+        let start = self.position;
+        let mut folded = self.fold();
+        if !self.projections.0.is_sound() || (folded.is_err() && start != Position::START) {
+            // A stale index must not be taken for a damaged log.
+            self.projections.0.clear();
+            self.position = Position::START;
+            folded = self.fold();
+        }
+        folded.map(|()| self.position != start)
+    }
+
+    fn fold(&mut self) -> Result<()> {
+        let mut reader = self.log.read(self.position)?;
+        while let Some(frame) = reader.next() {
+            for entry in frame? {
+                Recorded::new(entry).and_then(|recorded| self.projections.apply(&recorded)).map_err(Error::damaged)?;
+            }
+            self.position = reader.position();
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) {
+        self.projections.0.save(&self.log, LAYOUT, self.position);
+    }
+
+    /// The context of this process's acts. The first act of a project or a clone gives it its id.
+    pub fn context(&mut self, environment: Environment) -> Result<Context> {
+        let logged = self.read(|state| state.project())?;
+        let guard = self.project.guard()?;
+        Ok(environment.context(guard.project_id(logged)?, guard.clone_id()?))
+    }
+
+    pub fn refresh_catalog(&mut self) -> Result<()> {
+        let log = self.log.clone();
+        let _writer = log.lock()?;
+        self.catch_up()?;
+        self.write_catalog()
+    }
+
+    /// Only with the log locked, so that the last catalog written is the newest.
+    fn write_catalog(&mut self) -> Result<()> {
+        let catalog = self.read(observer_engine::history::catalog)?;
+        views::write_catalog(&self.project, &catalog)
+    }
+
+    /// Decides an act and records it. When this returns, the act and its blobs would survive a power cut.
+    pub fn append(&mut self, decide: impl Fn(State) -> Result<Decision, Refusal>) -> Result<(ActId, Decision)> {
+        let log = self.log.clone();
+        loop {
+            let decision = self.read(&decide)??;
+            self.blobs.store(&decision.blobs)?;
+            let mut writer = log.lock()?;
+            if self.catch_up()? && self.read(&decide)?.ok().as_ref() != Some(&decision) {
+                continue; // What others appended meanwhile bears on it.
+            }
+            let (act, bytes) = (&decision.act, decision.act.bytes());
+            let id = ActId::of(&bytes);
+            views::withdraw_catalog(&self.project, self.position == Position::START)?;
+            self.position = writer.append(
+                self.position,
+                vec![NewEntry { stream: act.stream.to_string(), act: bytes, signature: Vec::new() }],
+            )?;
+            evolve(&mut self.projections, id, act);
+            // The act is safe now. All that follows can be made again.
+            let catalog = self.write_catalog();
+            self.save();
+            drop(writer);
+            let shown = act
+                .body
+                .views()
+                .iter()
+                .try_for_each(|view| views::show(&self.project.path(&view.path), view, &self.blobs));
+            if let Err(problem) = catalog.and(shown) {
+                tracing::warn!(
+                    "the act is recorded, but not all its views were written: {problem}. `replay` writes them"
+                );
+            }
+            return Ok((id, decision));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The use cases. Each joins the engine, the store and the browser, and prints nothing.
+
+mod acceptance;
+mod approve;
+mod capture;
+mod check;
+mod dev_server;
+mod doctor;
+mod environment;
+mod error;
+pub mod formats;
+mod history;
+mod init;
+mod input;
+mod ledger;
+mod project;
+mod replay;
+mod rig;
+mod run;
+mod sitemap;
+mod status;
+mod verify;
+mod views;
+mod watch;
+
+pub use approve::{Approved, approve};
+pub use capture::{CapturedScene, capture};
+pub use check::{CheckOptions, Checked, check};
+pub use doctor::{Examination, doctor};
+pub use error::{Error, Result};
+pub use history::{Point, Recorded, Shown, log, show};
+pub use init::{InitOptions, Initialized, init};
+pub use input::{read_json, read_targets};
+pub use project::Project;
+pub use replay::{Written, export, replay};
+pub use rig::Rig;
+pub use run::{Progress, RunOptions};
+pub use status::{BaselineState, ProjectStatus, SceneStatus, status};
+pub use verify::{Verification, verify};
+pub use watch::Watcher;

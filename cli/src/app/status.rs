@@ -1,0 +1,191 @@
+//! `status`: where a project stands, now or at an earlier point.
+
+use std::collections::BTreeMap;
+
+use observer_engine::artifact::Time;
+use observer_engine::bounded::NonEmpty;
+use observer_engine::check::Status;
+use observer_engine::history::{Git, State};
+use observer_engine::id::{ActId, ArtifactId, Nonce};
+use observer_engine::path::RelativePath;
+use observer_engine::project::{Alias, Config, Overrides, SceneName};
+use observer_store::Head;
+use serde::Serialize;
+
+use super::environment::Environment;
+use super::history::rebuild;
+use super::ledger::Ledger;
+use super::{Point, Project, Result};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ProjectStatus {
+    pub seq: u64,
+    pub hash: String,
+    pub branch: NonEmpty,
+    pub scenes: Vec<SceneStatus>,
+    /// Each alias's observation of each scene.
+    pub aliases: BTreeMap<Alias, BTreeMap<SceneName, ArtifactId>>,
+    /// The files of the `acceptance` block that was last recorded on this branch.
+    pub acceptance: Vec<RelativePath>,
+    /// This clone's, on this branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_check: Option<CheckSummary>,
+    /// What to do next. The past has no such thing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SceneStatus {
+    pub scene: SceneName,
+    pub baseline: BaselineState,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ApprovalSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_check: Option<Status>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BaselineState {
+    Approved,
+    /// Approved, but the scene's config has changed or gone since.
+    Drifted,
+    /// The lock file names an approval that this log does not have.
+    Unknown,
+    /// Captured, but not approved.
+    Unapproved,
+    None,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ApprovalSummary {
+    pub act: ActId,
+    pub time: Time,
+    pub actor: NonEmpty,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    pub observation_id: ArtifactId,
+    /// The commit that was captured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub git: Option<Git>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CheckSummary {
+    pub act: ActId,
+    pub time: Time,
+    pub status: Status,
+    pub overrides: Overrides,
+}
+
+/// Now, the lock file says what the baselines are. In the past, this branch's latest approvals do.
+pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
+    let (branch, clone, config) = (Environment::read(project.root()).branch, project.clone_id(), project.config()?);
+    let question = Question { branch: &branch, clone: clone.as_ref(), config: &config, now: at.is_none() };
+    if at.is_some() {
+        let mut head = Head::EMPTY;
+        let projections = rebuild(project, at, |recorded| head = Head { seq: recorded.seq, hash: recorded.hash })?;
+        return Ok(question.answer(State(&projections), head, &State(&projections).baselines(&branch)));
+    }
+    let (mut ledger, lock) = (Ledger::open(project)?, project.lock()?);
+    let (head, lock_is_lost) = (ledger.position().head, lock.is_none() && ledger.position().head.seq > 0);
+    let baselines = lock.map(|lock| lock.baselines).unwrap_or_default();
+    let status = ledger.read(|state| question.answer(state, head, &baselines))?;
+    let next = if lock_is_lost {
+        "the lock file is missing; restore it from git, or run `replay`".into()
+    } else {
+        next_step(&status, &config.default_baseline)
+    };
+    Ok(ProjectStatus { next: Some(next), ..status })
+}
+
+struct Question<'a> {
+    branch: &'a NonEmpty,
+    clone: Option<&'a Nonce>,
+    config: &'a Config,
+    now: bool,
+}
+
+impl Question<'_> {
+    fn answer(&self, state: State, head: Head, baselines: &BTreeMap<SceneName, ActId>) -> ProjectStatus {
+        let Self { config, now, .. } = *self;
+        let (check, captured) =
+            (self.clone.and_then(|clone| state.last_check(clone, self.branch)), state.alias(&config.default_baseline));
+        let scene = |scene: &SceneName| {
+            let approval = baselines.get(scene).map(|act| state.approval(*act, scene));
+            let drifted = |approved| {
+                config
+                    .scenes
+                    .get(scene)
+                    .is_none_or(|current| config.sees_whole_page() && !current.drift(approved).is_empty())
+            };
+            let baseline = match &approval {
+                Some(Some(approval)) if now && drifted(&approval.captured.capture.config) => BaselineState::Drifted,
+                Some(Some(_)) => BaselineState::Approved,
+                Some(None) => BaselineState::Unknown,
+                None if captured.contains_key(scene) => BaselineState::Unapproved,
+                None => BaselineState::None,
+            };
+            let approval = approval.flatten().map(|approval| ApprovalSummary {
+                act: approval.act,
+                time: approval.time,
+                actor: approval.actor,
+                message: approval.message,
+                observation_id: approval.captured.capture.observation_id,
+                git: approval.captured.git,
+            });
+            SceneStatus {
+                scene: scene.clone(),
+                baseline,
+                approval,
+                last_check: check.as_ref().and_then(|check| check.statuses.get(scene).copied()),
+            }
+        };
+        let observations = |batch: observer_engine::history::Batch| {
+            batch.into_iter().map(|(scene, captured)| (scene, captured.capture.observation_id)).collect()
+        };
+        ProjectStatus {
+            seq: head.seq,
+            hash: head.hash.to_string(),
+            branch: self.branch.clone(),
+            scenes: config
+                .scenes
+                .keys()
+                .chain(baselines.keys().filter(|scene| !config.scenes.contains_key(*scene)))
+                .map(scene)
+                .collect(),
+            aliases: state.aliases().into_iter().map(|(alias, batch)| (alias, observations(batch))).collect(),
+            acceptance: state
+                .acceptance(self.branch)
+                .map(|recorded| recorded.body.files.into_keys().collect())
+                .unwrap_or_default(),
+            last_check: check.map(|check| CheckSummary {
+                act: check.act,
+                time: check.time,
+                status: check.status,
+                overrides: check.overrides,
+            }),
+            next: None,
+        }
+    }
+}
+
+fn next_step(status: &ProjectStatus, alias: &Alias) -> String {
+    let all = |state| status.scenes.iter().all(|scene| scene.baseline == state);
+    let approved_since = |check: &&CheckSummary| {
+        status.scenes.iter().filter_map(|scene| scene.approval.as_ref()).any(|approval| approval.time >= check.time)
+    };
+    match status.last_check.as_ref().filter(|check| !approved_since(check)) {
+        _ if all(BaselineState::None) && status.last_check.is_none() => format!("run `capture {alias}`"),
+        _ if all(BaselineState::Unapproved) => format!("look at the capture, then run `approve {alias}`"),
+        Some(check) if check.status != Status::Pass => {
+            format!("see `show {}`; then fix the page, or `approve` what changed", check.act.short())
+        }
+        _ if !all(BaselineState::Approved) => "run `check`, look at its captures, and `approve` them".into(),
+        _ => "change the page, then run `check`".into(),
+    }
+}

@@ -1,0 +1,33 @@
+use observer_engine::bounded::Text;
+use observer_engine::project::{Glob, LOCK_FILE};
+
+use super::output::widest;
+use super::{SUCCESS, flags, project};
+use crate::app::{self, Result};
+
+/// Make captures the baseline, and record who decided so
+#[derive(clap::Args)]
+pub struct Args {
+    /// The captures to approve. `current` is this clone's last check on this branch
+    #[arg(default_value = "current")]
+    alias: String,
+    /// Why
+    #[arg(long, short, allow_hyphen_values = true, value_parser = |text: &str| Text::<1, 10_000>::try_from(text.to_owned()))]
+    message: Option<Text<1, 10_000>>,
+    /// Only these scenes. Repeat it for more
+    #[arg(long, value_name = "GLOB")]
+    scene: Vec<Glob>,
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let approved = app::approve(&project()?, &flags::alias(&args.alias)?, &args.scene, args.message.as_ref())?;
+    say!("Approved: {}", approved.act);
+    let width = widest(approved.scenes.iter().map(|(scene, _)| scene));
+    for (scene, approval) in &approved.scenes {
+        let commit = approval.captured.git.as_ref().map_or("no commit".into(), |git| format!("commit {git}"));
+        say!("  {scene:width$}  captured {}, {commit}", approval.captured.time);
+    }
+    approved.notes.iter().for_each(|text| say!("Note: {text}"));
+    say!("Next: commit {LOCK_FILE} with the code");
+    Ok(SUCCESS)
+}

@@ -1,0 +1,60 @@
+use observer_engine::bounded::listed;
+
+use super::flags::{self, RunFlags};
+use super::progress::with_progress;
+use super::{SUCCESS, complain, project};
+use crate::app::{self, CapturedScene, Error, Result};
+
+/// Capture the pages and keep them under an alias. This approves nothing
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name such as `baseline`
+    alias: String,
+    /// Move the alias if it exists. What is approved stays approved
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let (project, alias) = (project()?, flags::alias(&args.alias)?);
+    let captured = with_progress(|progress| {
+        app::capture(&project, &alias, args.replace, &args.run.options(), &mut args.run.browser.rig(), progress)
+    });
+    let scenes = captured.map_err(|error| match error {
+        Error::Diagnostics(_) => {
+            complain(&error);
+            Error::project("observation-failure", "nothing was captured")
+        }
+        other => other,
+    })?;
+    if scenes.iter().any(|scene| scene.outcome.is_ok()) {
+        say!("Alias: {alias}");
+    }
+    for CapturedScene { scene, outcome } in &scenes {
+        match outcome {
+            Err(diagnostic) if scenes.len() == 1 => note!("{diagnostic}"),
+            Err(diagnostic) => note!("{diagnostic} (scene: {scene})"),
+            Ok((observation, folder)) => {
+                if !scene.is_default() {
+                    say!("Scene: {scene}");
+                }
+                say!("Observation: {}", observation.observation_id);
+                say!("Request: {}", observation.request_id);
+                say!("Completion: {}", observation.completion.state);
+                say!("Artifact: {}", folder.display());
+                observation.diagnostics.iter().for_each(|diagnostic| say!("{diagnostic}"));
+            }
+        }
+    }
+    let failed: Vec<_> = scenes.iter().filter(|scene| scene.outcome.is_err()).map(|scene| &scene.scene).collect();
+    match failed.len() {
+        0 => Ok(SUCCESS),
+        all if all == scenes.len() => Err(Error::project("observation-failure", "nothing was captured")),
+        _ => Err(Error::project(
+            "observation-failure",
+            format!("`{alias}` has no new capture of {}; try those again with `--scene`", listed(failed)),
+        )),
+    }
+}

@@ -1,0 +1,44 @@
+use super::flags::RunFlags;
+use super::output::say_json;
+use super::progress::with_progress;
+use super::{here, project, report};
+use crate::app::{self, CheckOptions, Checked, Result, Watcher};
+
+/// Capture the pages and judge them against the baseline
+///
+/// Exits with 0 for PASS, 1 for FAIL, 2 for REVIEW_REQUIRED and 3 for BLOCKED.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Check against this alias instead of the default baseline
+    alias: Option<String>,
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Check again whenever a file of the project changes, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let options = CheckOptions { alias: args.alias, run: args.run.options() };
+    let mut watcher = args.watch.then(|| Watcher::new(&project()?)).transpose()?;
+    let mut rig = args.run.browser.rig();
+    loop {
+        let Checked { report, act } = with_progress(|progress| app::check(here(), &options, &mut rig, progress))?;
+        if args.json {
+            say_json(&report.to_json(act))
+        } else {
+            report::print(&report, act)
+        }
+        if !report.has_scenes {
+            report.worst().warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        }
+        let Some(watcher) = &mut watcher else { return Ok(report.status().exit_code()) };
+        note!("Watching for changes. Ctrl-C stops.");
+        let changed = watcher.changed(&rig)?;
+        note!("");
+        note!("{} changed", changed.display());
+    }
+}

@@ -1,0 +1,93 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use observer_engine::bounded::Invalid;
+use observer_engine::observation::{Origin, Sourced};
+use observer_engine::project::Glob;
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::app::{self, Result, Rig, RunOptions};
+
+#[derive(clap::Args)]
+pub struct TargetFlags {
+    /// An element to measure and to name in clauses. Repeat it for more
+    #[arg(long, value_name = "NAME=SELECTOR", value_parser = named_selector, conflicts_with = "targets_file")]
+    target: Vec<Value>,
+    /// A JSON file {"targets": [...]}, for locators other than CSS
+    #[arg(long, value_name = "FILE")]
+    targets_file: Option<PathBuf>,
+}
+
+fn named_selector(text: &str) -> Result<Value, &'static str> {
+    let (name, selector) = text.split_once('=').ok_or("expected NAME=SELECTOR, like nav=#menu")?;
+    Ok(json!({ "name": name, "selector": selector }))
+}
+
+impl TargetFlags {
+    pub fn read(self) -> Result<Option<Sourced<Vec<Value>>>> {
+        let typed = (!self.target.is_empty()).then(|| Sourced { source: "--target".into(), value: self.target });
+        Ok(self.targets_file.as_deref().map(app::read_targets).transpose()?.or(typed))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BrowserFlags {
+    /// Take browsers from this Selenium Grid
+    #[arg(long, value_name = "URL")]
+    webdriver: Option<Url>,
+}
+
+impl BrowserFlags {
+    pub fn rig(&self) -> Rig {
+        Rig::new(self.webdriver.clone()).interruptible()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct AccessFlags {
+    /// An origin beyond loopback that the page may contact. Repeat it for more
+    #[arg(long, value_name = "ORIGIN")]
+    pub allow_origin: Vec<Origin>,
+    /// Accept a development certificate that the browser does not trust
+    #[arg(long)]
+    pub accept_insecure_certs: bool,
+}
+
+#[derive(clap::Args)]
+pub struct RunFlags {
+    /// Only these scenes, such as `orders` or `*@phone`. Repeat it for more
+    #[arg(long, value_name = "GLOB")]
+    scene: Vec<Glob>,
+    /// Capture from this origin instead of the config's
+    #[arg(long, value_name = "ORIGIN")]
+    base_url: Option<Origin>,
+    /// How many scenes to capture at once [default: one more than the cores, at most 8]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// In a 1.x project, capture without the requests that are refused. A 2.0.0 project always does
+    #[arg(long)]
+    block_external: bool,
+    #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
+    pub browser: BrowserFlags,
+}
+
+impl RunFlags {
+    pub fn options(&self) -> RunOptions {
+        let mut options = RunOptions { jobs: self.jobs, ..RunOptions::default() };
+        let overrides = &mut options.overrides;
+        (overrides.scenes, overrides.base_url) = (self.scene.clone(), self.base_url.clone());
+        (overrides.allow_origins, overrides.block_external) = (self.access.allow_origin.clone(), self.block_external);
+        overrides.accept_insecure_certs = self.access.accept_insecure_certs;
+        options
+    }
+}
+
+/// An alias that was typed wrongly has its own code, so it is not left to the parser.
+pub fn alias(typed: &str) -> Result<observer_engine::project::Alias> {
+    typed.parse().map_err(|invalid: Invalid| app::Error::project("alias-invalid", invalid))
+}

@@ -1,0 +1,137 @@
+//! The command line: one file for each command, which parses its flags, calls [`crate::app`] and prints.
+
+#[macro_use]
+mod output;
+
+mod approve;
+mod approve_baseline;
+mod browser;
+mod capture;
+mod check;
+mod compare;
+mod demo;
+mod doctor;
+mod evaluate_contract;
+mod export;
+mod flags;
+mod init;
+mod log;
+mod observe;
+mod progress;
+mod replay;
+mod report;
+mod save_change_contract;
+mod show;
+mod status;
+mod verify;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use observer_engine::check::Status;
+
+use crate::app::{Error, Project, Result};
+
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+const INTERRUPTED: u8 = 130;
+
+/// Decides whether a change to a web frontend did what was asked and nothing else, and keeps the proof.
+#[derive(Parser)]
+#[command(name = "frontend-observer", version, after_help = "New here? Run `frontend-observer demo`.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Capture(capture::Args),
+    Approve(approve::Args),
+    Check(check::Args),
+    Status(status::Args),
+    Log(log::Args),
+    Show(show::Args),
+    Verify(verify::Args),
+    Replay(replay::Args),
+    Export(export::Args),
+    Browser(browser::Args),
+    Doctor(doctor::Args),
+    Demo(demo::Args),
+    Observe(observe::Args),
+    Compare(compare::Args),
+    ApproveBaseline(approve_baseline::Args),
+    SaveChangeContract(save_change_contract::Args),
+    EvaluateContract(evaluate_contract::Args),
+}
+
+pub fn main() -> ExitCode {
+    output::report_warnings();
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(usage) => {
+            let _ = usage.print(); // Nothing more can be said on a closed stream.
+            // From `check`, 1 would read as FAIL.
+            let failure = if std::env::args_os().nth(1).is_some_and(|name| name == "check") {
+                Status::Blocked.exit_code()
+            } else {
+                FAILURE
+            };
+            return if usage.use_stderr() { failure } else { SUCCESS }.into();
+        }
+    };
+    let failure = if matches!(command, Command::Check(_)) { Status::Blocked.exit_code() } else { FAILURE };
+    let outcome = match command {
+        Command::Init(args) => init::run(args),
+        Command::Capture(args) => capture::run(args),
+        Command::Approve(args) => approve::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Status(args) => status::run(args),
+        Command::Log(args) => log::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Replay(_) => replay::run(),
+        Command::Export(args) => export::run(args),
+        Command::Browser(args) => browser::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Demo(args) => demo::run(args),
+        Command::Observe(args) => observe::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::ApproveBaseline(args) => approve_baseline::run(args),
+        Command::SaveChangeContract(args) => save_change_contract::run(args),
+        Command::EvaluateContract(args) => evaluate_contract::run(args),
+    };
+    outcome
+        .unwrap_or_else(|error| {
+            complain(&error);
+            if matches!(error, Error::Interrupted) { INTERRUPTED } else { failure }
+        })
+        .into()
+}
+
+fn complain(error: &Error) {
+    match error {
+        Error::Diagnostics(diagnostics) => diagnostics.iter().for_each(|diagnostic| note!("{diagnostic}")),
+        Error::Project { code, message } => note!("error [{code}]: {message}"),
+        Error::Interrupted => note!("error: interrupted; nothing more was recorded"),
+        Error::Usage(message) => {
+            note!("error: {message}");
+            let mut cli = Cli::command();
+            cli.build();
+            if let Some(command) = std::env::args_os().nth(1).and_then(|name| cli.find_subcommand_mut(name)) {
+                note!("");
+                note!("{}", command.render_usage());
+            }
+        }
+    }
+}
+
+fn here() -> &'static Path {
+    Path::new(".")
+}
+
+fn project() -> Result<Project> {
+    Project::find(here())
+}

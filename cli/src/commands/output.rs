@@ -1,0 +1,95 @@
+//! All that reaches the terminal. Pages and people supply much of it, so control characters are escaped.
+
+use std::fmt::{self, Display};
+use std::io::{self, IsTerminal, Write};
+
+use observer_engine::json;
+use serde::Serialize;
+use tracing::level_filters::LevelFilter;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::FmtContext;
+use tracing_subscriber::fmt::format::{FormatEvent, FormatFields, Writer};
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
+
+/// One line on stdout.
+macro_rules! say {
+    ($($format:tt)*) => { $crate::commands::output::write_line(&mut std::io::stdout(), &$crate::commands::output::plain(format_args!($($format)*))) };
+}
+
+/// One line on stderr.
+macro_rules! note {
+    ($($format:tt)*) => { $crate::commands::output::write_line(&mut std::io::stderr(), &$crate::commands::output::plain(format_args!($($format)*))) };
+}
+
+/// A reader that has gone, such as `head`, must not change the exit code.
+pub(super) fn write_line(stream: &mut impl Write, line: &str) {
+    let _ = stream.write_all(format!("{line}\n").as_bytes());
+}
+
+/// Text that cannot move the cursor, start a line or reverse what follows.
+pub(super) fn plain(text: impl Display) -> String {
+    let active = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.to_string()
+        .chars()
+        .flat_map(|c| c.escape_default().filter(move |_| active(c)).chain((!active(c)).then_some(c)))
+        .collect()
+}
+
+pub(super) fn say_json(value: &impl Serialize) {
+    write_line(&mut io::stdout(), &json::compact(value));
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Tone {
+    Good = 32,
+    Bad = 31,
+    Unsure = 33,
+    Strong = 1,
+}
+
+/// A line that starts with a word in colour, where the terminal has colour.
+pub(super) fn say_marked(tone: Tone, mark: impl Display, rest: impl Display) {
+    let coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let (mark, rest) = (plain(mark), plain(rest));
+    write_line(
+        &mut io::stdout(),
+        &if coloured { format!("\x1b[1;{}m{mark}\x1b[0m{rest}", tone as u8) } else { mark + &rest },
+    );
+}
+
+/// The width of the widest of `cells`.
+pub(super) fn widest(cells: impl IntoIterator<Item = impl Display>) -> usize {
+    cells.into_iter().map(|cell| cell.to_string().chars().count()).max().unwrap_or(0)
+}
+
+/// Prints the libraries' warnings on stderr. `FRONTEND_OBSERVER_LOG=debug` or `trace` prints more.
+pub(super) fn report_warnings() {
+    let level =
+        std::env::var("FRONTEND_OBSERVER_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(LevelFilter::WARN);
+    let ours = Targets::new().with_target("frontend_observer", level).with_target("observer_", level);
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).event_format(Lines(std::time::Instant::now()));
+    tracing_subscriber::registry().with(lines.with_filter(ours)).init();
+
+    // The index survives sled's panics on damaged files, so they are no news.
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|location| location.file().contains("/sled-")) {
+            usual(panic);
+        }
+    }));
+}
+
+struct Lines(std::time::Instant);
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>, F: for<'a> FormatFields<'a> + 'static> FormatEvent<S, F> for Lines {
+    fn format_event(&self, context: &FmtContext<'_, S, F>, mut writer: Writer<'_>, event: &Event<'_>) -> fmt::Result {
+        let mut message = String::new();
+        context.format_fields(Writer::new(&mut message), event)?;
+        match *event.metadata().level() {
+            Level::ERROR | Level::WARN => writeln!(writer, "warning: {}", plain(message)),
+            _ => writeln!(writer, "{:>6} ms  {}", self.0.elapsed().as_millis(), plain(message)),
+        }
+    }
+}

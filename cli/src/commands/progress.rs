@@ -1,0 +1,32 @@
+//! Progress over many scenes: a bar on a terminal, and plain lines anywhere else.
+
+use std::io::{self, IsTerminal};
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::app::Progress;
+
+/// Runs `work` with something to report its progress to. A single scene needs no report.
+pub fn with_progress<T>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
+    let interactive = io::stderr().is_terminal() && std::env::var_os("CI").is_none();
+    let bar = if interactive { ProgressBar::no_length() } else { ProgressBar::hidden() };
+    let style = |template| ProgressStyle::with_template(template).expect("a valid template");
+    bar.set_style(style("{spinner} capturing"));
+    bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    let done = Mutex::new(0);
+    let result = work(&|Progress { scene, outcome, total }| {
+        let mut done = done.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        *done += 1;
+        if interactive {
+            bar.set_style(style("{spinner} {bar:30} {pos}/{len} {wide_msg}"));
+            bar.set_length(total as u64);
+            bar.set_position(*done);
+            bar.set_message(format!("{scene} {outcome}"));
+        } else if total > 1 {
+            note!("{done}/{total} {scene} {outcome}");
+        }
+    });
+    bar.finish_and_clear();
+    result
+}

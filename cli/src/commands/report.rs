@@ -1,0 +1,121 @@
+//! A check's result as text. The labelled lines are fixed, and describe the worst scene.
+
+use observer_engine::bounded::counted;
+use observer_engine::check::{CheckResult, ComparisonState, Report, SceneReport, SectionState, Status};
+use observer_engine::contract::ClauseStatus;
+use observer_engine::id::ActId;
+
+use super::output::{Tone, say_marked, widest};
+
+const SHOWN_CHANGES: usize = 12;
+
+pub fn tone(status: Status) -> Tone {
+    match status {
+        Status::Pass => Tone::Good,
+        Status::ReviewRequired => Tone::Unsure,
+        Status::Fail | Status::Blocked => Tone::Bad,
+    }
+}
+
+pub fn print(report: &Report, act: Option<ActId>) {
+    let worst = report.worst();
+    say_marked(tone(report.status()), format_args!("Check: {}", report.status()), "");
+    labelled(&worst.result, report.has_scenes);
+    if !report.has_scenes {
+        explanation(worst);
+    }
+    worst.result.blockers.iter().for_each(|blocker| say!("Blocker: {} - {}", blocker.code, blocker.message));
+    if report.status() == Status::ReviewRequired {
+        say!("Acceptance: {}", worst.review.join("; "));
+    }
+    if !report.overrides.is_empty() {
+        say!("Flags: this result holds only with {}", report.overrides.flags().join(" "));
+    }
+    let mut scenes: Vec<_> = report.named_scenes().collect();
+    scenes.sort_by_key(|scene| std::cmp::Reverse(scene.result.status));
+    for (index, scene) in scenes.iter().enumerate() {
+        if index == 0 || scenes[index - 1].result.status != Status::Pass {
+            say!("");
+        }
+        say_marked(tone(scene.result.status), scene.result.status, format_args!("  {}", scene.scene));
+        explanation(scene);
+        if scene.scene != worst.scene {
+            scene.result.blockers.iter().for_each(|blocker| {
+                say_marked(Tone::Bad, "  stop", format_args!("  {} - {}", blocker.code, blocker.message))
+            });
+        }
+        scene
+            .review
+            .iter()
+            .filter(|_| report.status() != Status::ReviewRequired || scene.scene != worst.scene)
+            .for_each(|reason| say_marked(Tone::Unsure, "  look", format_args!("  {reason}")));
+        scene.warnings.iter().for_each(|warning| say!("  note  {warning}"));
+    }
+    match act {
+        Some(act) if report.has_scenes => {
+            say!("");
+            say!("Inspect: frontend-observer show {}", act.short());
+        }
+        _ if report.has_scenes => {}
+        _ => say!("Inspect: frontend-observer view"),
+    }
+}
+
+fn labelled(result: &CheckResult, has_scenes: bool) {
+    result.baseline.iter().for_each(|side| say!("Baseline: {}", side.alias));
+    result.candidate.iter().for_each(|side| say!("Candidate: {}", side.alias));
+    match (&result.comparison.persisted, result.comparison.state) {
+        (Some(compared), state) => say!("Comparison: {state}, {}", counted(compared.difference_count, "difference")),
+        (None, ComparisonState::NotRun) => {}
+        (None, state) => say!("Comparison: {state}"),
+    }
+    let state = |state| match state {
+        // A 2.0.0 project has a contract without configuring one.
+        SectionState::NotConfigured => "not configured".into(),
+        other => other.to_string(),
+    };
+    say!(
+        "Contract: {}",
+        if has_scenes && !result.contract.configured {
+            state(SectionState::NotRun)
+        } else {
+            state(result.contract.state)
+        }
+    );
+    for problem in result.contract.failed_clauses.iter().filter(|_| !has_scenes) {
+        say!(
+            "  {} {}: FAIL",
+            problem.category.map_or(problem.source.clone(), |category| category.to_string()),
+            problem.clause_id
+        );
+    }
+    say!("Reference: {}", state(result.reference.state));
+    say!("Unexpected changes: {}", result.contract.unexpected_changes.len());
+}
+
+/// Each clause and change, with what was expected and what was found.
+fn explanation(scene: &SceneReport) {
+    let judged = scene.result.contract.persisted.is_some();
+    let label = if judged { "unexpected" } else { "changed" };
+    let width = widest(scene.clauses.iter().map(|line| line.expected.as_str()).chain([label])).min(40);
+    for line in &scene.clauses {
+        let (tone, mark) = match line.status {
+            ClauseStatus::Pass => (Tone::Good, "  ok  "),
+            ClauseStatus::Fail => (Tone::Bad, "  FAIL"),
+            ClauseStatus::Unavailable | ClauseStatus::Conflict => (Tone::Unsure, "  open"),
+        };
+        let id = if line.clause_id == line.expected.replace(' ', "-") {
+            String::new()
+        } else {
+            format!(" {}", line.clause_id)
+        };
+        say_marked(tone, mark, format_args!("  {:width$}  {} ({}{id})", line.expected, line.actual, line.role));
+    }
+    let (tone, mark) = if judged { (Tone::Bad, "  FAIL") } else { (Tone::Unsure, "  look") };
+    for change in scene.changes.iter().take(SHOWN_CHANGES) {
+        say_marked(tone, mark, format_args!("  {label:width$}  {}: {}", change.target, change.description));
+    }
+    if let Some(more) = scene.change_count.checked_sub(SHOWN_CHANGES).filter(|more| *more > 0) {
+        say!("        and {more} more");
+    }
+}

@@ -1,0 +1,67 @@
+use observer_engine::history::{Body, Capture};
+use observer_engine::project::SceneName;
+
+use super::output::say_json;
+use super::{SUCCESS, project, report};
+use crate::app::{self, Point, Result, Shown};
+
+/// Explain one act: who, when, and on what evidence
+#[derive(clap::Args)]
+pub struct Args {
+    /// The first digits of its id, or its sequence number
+    id: Point,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let Shown { recorded, report } = app::show(&project()?, &args.id)?;
+    if args.json {
+        let mut value = recorded.to_json();
+        report.iter().for_each(|report| value["result"] = report.to_json(None));
+        say_json(&value);
+        return Ok(SUCCESS);
+    }
+    let act = &recorded.act;
+    say!("Act: {}", recorded.id);
+    say!("Kind: {}", act.kind);
+    say!("Entry: {}, hash {}", recorded.seq, recorded.hash);
+    say!("Time: {}", act.time);
+    say!("Actor: {}", act.actor);
+    say!("Branch: {}", act.branch);
+    act.git.iter().for_each(|git| say!("Commit: {git}"));
+    act.ci.iter().for_each(|run| say!("CI run: {run}"));
+    act.uses.iter().for_each(|used| say!("Rests on: {}", used.short()));
+    match &act.body {
+        Body::Capture(body) => body.scenes.iter().for_each(|(scene, capture)| say_capture(scene, capture)),
+        Body::Approve(body) => {
+            body.message.iter().flat_map(|message| message.as_str().lines()).for_each(|line| say!("Message: {line}"));
+            for (name, scene) in &body.scenes {
+                say_capture(name, &scene.capture);
+                scene.supersedes.iter().for_each(|earlier| say!("  supersedes {}", earlier.short()));
+            }
+            body.retired.iter().for_each(|scene| say!("Retired: {scene}"));
+        }
+        Body::Acceptance(body) => {
+            body.files.iter().for_each(|(file, digest)| say!("File: {file}, blob {}", digest.short()))
+        }
+        body => say!("Summary: {}", body.summary()),
+    }
+    act.body.views().iter().for_each(|view| say!("Evidence: {}", view.path));
+    if let Some(report) = &report {
+        say!("");
+        report::print(report, None);
+    }
+    Ok(SUCCESS)
+}
+
+fn say_capture(scene: &SceneName, capture: &Capture) {
+    say!(
+        "Scene: {scene}, {} at {}, Chromium {} on {}",
+        capture.url,
+        capture.config.viewport,
+        capture.browser,
+        capture.platform
+    );
+}

@@ -1,0 +1,17 @@
+//! frontend-observer as a library.
+//!
+//! [`app`] has one function for each thing that a user can do. The command line is a thin front on it.
+//!
+//! ```no_run
+//! use frontend_observer::app::{self, CheckOptions, Rig};
+//!
+//! let checked = app::check(".".as_ref(), &CheckOptions::default(), &mut Rig::new(None), &|_| {})?;
+//! println!("{}", checked.report.status());
+//! # Ok::<(), app::Error>(())
+//! ```
+
+pub mod app;
+#[doc(hidden)]
+pub mod commands;
+
+pub use observer_engine as engine;
