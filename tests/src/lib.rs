@@ -1,1 +1,7 @@
+//! What the end-to-end tests and the benchmarks share: a site on loopback, and a folder to run the real binary in.
 
+mod site;
+mod workspace;
+
+pub use site::{Reply, Request, Site};
+pub use workspace::{Outcome, Workspace, binary, eventually, repository};

@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
+  {
+    // These files are joined into one script, so each uses the others' functions. tsc checks those names.
+    files: ["capture/scripts/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    rules: { "no-undef": "off" },
+  },
+  { files: ["fixtures/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["**/*.cjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
