@@ -35,7 +35,7 @@ function proposeTargets() {
   };
   for (const [name, selector] of LANDMARKS) {
     const outermost = shown.filter((element) => element.matches(selector) && !element.parentElement?.closest(`${selector},article,section`));
-    for (const element of outermost) choose(element, [regionWord(element), name, ownName(element)]);
+    for (const element of outermost) choose(element, [regionWord(element), name, ownName(element), element.getAttribute("aria-label") ?? undefined]);
   }
   const regions = shown.filter((element) => area(element) >= 0.03 * innerWidth * innerHeight && area(element) < 0.95 * whole);
   for (const element of regions.filter((region) => regionWord(region))) choose(element, [regionWord(element)]);
@@ -66,7 +66,7 @@ function regionWord(element) {
 /** @param {Element} element */
 function ownName(element) {
   const names = [element.getAttribute("data-testid"), element.getAttribute("id")].filter((name) => name && isLasting(name));
-  return names[0] ?? element.getAttribute("aria-label") ?? undefined;
+  return names[0] ?? undefined;
 }
 
 /**

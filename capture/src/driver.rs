@@ -92,6 +92,9 @@ impl Driven {
     pub async fn close(self) {
         // Killing our own browser is quicker than asking it to quit, and its profile is thrown away.
         if self.driver.is_none() {
+            // Where the browser is started by a script, chromedriver ends only that script.
+            let _ =
+                timeout(Duration::from_secs(2), self.connection.call::<Value>(None, "Browser.close", json!({}))).await;
             let _ = timeout(Duration::from_secs(10), self.client.close()).await; // The Grid also ends idle sessions.
         }
     }
@@ -159,7 +162,10 @@ async fn start_driver() -> Result<(Supervised, u16)> {
     Err(failed(&said))
 }
 
-fn one_line(error: impl std::fmt::Display) -> String {
-    let text = error.to_string();
+/// The innermost cause says the most: "connection refused", and not "client error".
+fn one_line(error: impl std::error::Error) -> String {
+    let innermost = std::iter::successors(error.source(), |cause| cause.source()).last();
+    let text =
+        innermost.filter(|cause| cause.is::<std::io::Error>()).map_or_else(|| error.to_string(), ToString::to_string);
     text.lines().map(str::trim).take(2).collect::<Vec<_>>().join(" ").chars().take(400).collect()
 }

@@ -247,6 +247,9 @@ impl<'a> Builder<'a> {
             let masked = in_mask || self.masked.contains(&backend_id);
             let Some(&first) = own.first().filter(|_| !parent.is_some_and(|parent| self.snapshot.nodes[parent].masked))
             else {
+                if let Some(mask) = parent.filter(|parent| self.snapshot.nodes[*parent].masked) {
+                    own.iter().for_each(|at| self.snapshot.push_masked_text(mask, &lines[*at]));
+                }
                 homes.push((parent, masked));
                 continue;
             };

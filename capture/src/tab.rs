@@ -113,6 +113,7 @@ impl Tab {
         let tab = Self { context, session, activity, pump };
         tab.call_all([
             ("Page.enable", json!({})),
+            ("Inspector.enable", json!({})),
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({})),
             ("Target.setAutoAttach", auto_attach()),

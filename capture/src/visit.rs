@@ -83,16 +83,14 @@ impl Visit<'_> {
         let (url, ms) = (&self.job.request.target_url, allowed.as_millis());
         if activity.loaded {
             return runtime_failure(format!(
-                "{url} was not captured within {ms} ms; look for a script that never ends, or raise the timeout"
+                "{url} was not captured within {ms} ms; look for an endless loop in its scripts, or raise the timeout"
             ));
         }
-        let cause = activity
-            .traffic
-            .awaited(true)
-            .map_or("a script may be in an endless loop".into(), |request| format!("{request} did not finish"));
+        let awaited = activity.traffic.awaited(true).map(|request| format!("{request} did not finish, or "));
+        let cause = format!("{}a script is in an endless loop", awaited.unwrap_or_default());
         Diagnostic::new(
             Code::ReadinessTimeout,
-            format!("{url} did not load within {ms} ms ({cause}); fix that, or raise the timeout"),
+            format!("{url} did not load within {ms} ms: {cause}; fix that, or raise the timeout"),
         )
     }
 

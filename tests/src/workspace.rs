@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -33,7 +34,7 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 pub struct Workspace {
-    folder: TempDir,
+    folder: Arc<TempDir>,
     variables: Vec<(String, String)>,
 }
 
@@ -42,13 +43,15 @@ pub struct Outcome {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+    /// Keeps the files that the output names.
+    _folder: Option<Arc<TempDir>>,
 }
 
 impl Default for Workspace {
     fn default() -> Self {
         let folder = tempfile::Builder::new().prefix("fo").tempdir().unwrap();
         ["project", "tmp"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
-        Self { folder, variables: Vec::new() }
+        Self { folder: folder.into(), variables: Vec::new() }
     }
 }
 
@@ -135,7 +138,7 @@ impl Workspace {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        self.command(arguments).output().unwrap().into()
+        Outcome { _folder: Some(self.folder.clone()), ..self.command(arguments).output().unwrap().into() }
     }
 
     pub fn spawn(&self, arguments: &[&str]) -> Child {
@@ -161,16 +164,19 @@ impl Workspace {
     /// The command lines of the processes that runs of the binary have left, and the temporary files.
     pub fn leftovers(&self) -> Vec<String> {
         let marker = self.temporary().display().to_string();
-        let processes = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|process| {
-            let [command, environment] = ["cmdline", "environ"].map(|name| {
-                String::from_utf8_lossy(&fs::read(process.path().join(name)).unwrap_or_default()).into_owned()
-            });
-            (command.contains(&marker) || environment.contains(&marker))
-                .then(|| format!("{} {command}", process.file_name().display()))
-        });
-        processes
-            .chain(fs::read_dir(self.temporary()).unwrap().map(|file| file.unwrap().path().display().to_string()))
-            .collect()
+        let process = |entry: fs::DirEntry| {
+            let read =
+                |name| String::from_utf8_lossy(&fs::read(entry.path().join(name)).unwrap_or_default()).into_owned();
+            let (command, group) = (read("cmdline"), read("stat").rsplit(") ").next()?.split(' ').nth(2)?.to_owned());
+            let marked = command.contains(&marker) || read("environ").contains(&marker);
+            Some((entry.file_name().into_string().ok()?, group, command, marked))
+        };
+        let all: Vec<_> = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(process).collect();
+        // Chromium's children overwrite their environment, and are known by the leader of their group.
+        let led = |group: &String| all.iter().any(|(pid, .., marked)| pid == group && *marked);
+        let ours = all.iter().filter(|(_, group, command, marked)| *marked || (led(group) && !command.is_empty()));
+        let files = fs::read_dir(self.temporary()).unwrap().map(|file| file.unwrap().path().display().to_string());
+        ours.map(|(pid, _, command, _)| format!("{pid} {command}")).chain(files).collect()
     }
 }
 
@@ -178,7 +184,7 @@ impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");
-        Self { code: output.status.code(), stdout, stderr }
+        Self { code: output.status.code(), stdout, stderr, _folder: None }
     }
 }
 
