@@ -6,10 +6,12 @@ use std::path::Path;
 use observer_engine::check::{
     Baseline, Blocker, BlockerCode, RULES, Report, SceneCheck, SceneOutcome, SceneReport, Status,
 };
+use observer_engine::contract::{Scope, scope, shortest_wording};
 use observer_engine::diagnostic::Diagnostic;
 use observer_engine::history::{Body, CheckBody, CheckedScene, Decision, Kind, decide};
 use observer_engine::id::ActId;
 use observer_engine::json;
+use observer_engine::observation::Observation;
 use observer_engine::project::{Alias, Config, LOCK_FILE, Lock, SceneName};
 
 use super::acceptance::Loaded;
@@ -111,7 +113,7 @@ impl<'a> Check<'a> {
             Lock::new(nonce())
         });
         let resolved = ledger.read(|state| {
-            scenes.iter().map(|&(name, _)| (name, Baseline::resolve(state, config, &lock, &alias, name))).collect()
+            config.scenes.keys().map(|name| (name, Baseline::resolve(state, config, &lock, &alias, name))).collect()
         });
         let baselines = or_block(resolved, BlockerCode::BaselineArtifactInvalid)?;
         let scenes = scenes.into_iter().map(|(name, scene)| (name, scene.clone())).collect();
@@ -133,6 +135,31 @@ impl<'a> Check<'a> {
         Ok(baseline)
     }
 
+    /// Each scene's baseline, whether or not this run checks it: `--scene` must not change what a clause means.
+    fn observed(&self) -> Vec<(SceneName, Observation)> {
+        let readable = |(scene, baseline): (&&SceneName, &Result<Baseline, Blocker>)| {
+            Some(((*scene).clone(), baseline.as_ref().ok()?.observation(&self.ledger.blobs).ok()?))
+        };
+        self.baselines.iter().filter_map(readable).collect()
+    }
+
+    fn scope(&self, acceptance: &Loaded) -> Result<Scope, Blocker> {
+        let scoped = match self.run.options.overrides.clauses.as_slice() {
+            [] => Ok(Scope::new()),
+            _ if !self.run.config.sees_whole_page() => {
+                Err("clause flags need a config with `schemaVersion` 2.0.0".into())
+            }
+            _ if acceptance.terms.as_ref().is_some_and(|terms| terms.contracts.is_some()) => {
+                Err("`acceptance.contract` already says what may change; leave out the flags or that block".into())
+            }
+            clauses => match self.observed().as_slice() {
+                [] => Ok(Scope::new()), // Each scene will say that it has no baseline.
+                baselines => scope(clauses, baselines),
+            },
+        };
+        scoped.map_err(|problem| BlockerCode::ClauseInvalid.because(problem))
+    }
+
     fn run(
         mut self,
         resolved: &mut Option<(Alias, Baseline)>,
@@ -145,7 +172,7 @@ impl<'a> Check<'a> {
             *resolved = Some((self.alias.clone(), self.follow_only_baseline()?));
         }
         let acceptance = Loaded::read(config.acceptance.as_ref(), &mut self.ledger)?;
-        let blobs = self.ledger.blobs.clone();
+        let (blobs, scope) = (self.ledger.blobs.clone(), self.scope(&acceptance)?);
         let outcomes = self.run.each(rig, |scene, taken| {
             let candidate = taken.map(|(capture, _)| capture).map_err(|problem| capture_failed(&problem));
             let terms = acceptance.terms.as_ref().filter(|terms| terms.covers(scene));
@@ -156,11 +183,12 @@ impl<'a> Check<'a> {
                 baseline: self.baselines[scene].as_ref(),
                 candidate: candidate.as_ref(),
                 terms,
+                clauses: scope.get(scene).map_or(&[], Vec::as_slice),
             };
-            let SceneOutcome { report, record, blobs: derived } = check.run(&blobs, &stamp());
-            blobs.store(&derived)?;
-            progress(Progress { scene, outcome: &record.status.to_string(), total: self.run.scenes.len() });
-            Ok((report, record))
+            let mut outcome = check.run(&blobs, &stamp());
+            blobs.store(&std::mem::take(&mut outcome.blobs))?;
+            progress(Progress { scene, outcome: &outcome.record.status.to_string(), total: self.run.scenes.len() });
+            Ok(outcome)
         });
         let recorded = outcomes.and_then(|outcomes| self.record(outcomes, &acceptance, environment()));
         or_block(recorded, BlockerCode::ProjectStateWriteFailure)
@@ -168,7 +196,7 @@ impl<'a> Check<'a> {
 
     fn record(
         &mut self,
-        outcomes: Vec<(SceneReport, CheckedScene)>,
+        outcomes: Vec<SceneOutcome>,
         acceptance: &Loaded,
         environment: Environment,
     ) -> Result<Checked> {
@@ -183,9 +211,19 @@ impl<'a> Check<'a> {
             capture: None,
             artifacts: Vec::new(),
         };
-        let outcomes = outcomes.into_iter().chain(dropped.map(|report| (report, unchecked.clone())));
+        let failed = outcomes.iter().any(|outcome| outcome.record.status == Status::Fail);
+        let drafts: Option<Scope> = outcomes
+            .iter()
+            .map(|outcome| Some((outcome.report.scene.clone(), outcome.draft.clone().filter(|_| failed)?)))
+            .collect();
+        let draft = drafts.map(|drafts| shortest_wording(&drafts, &self.observed())).unwrap_or_default();
+        let outcomes = outcomes
+            .into_iter()
+            .map(|outcome| (outcome.report, outcome.record))
+            .chain(dropped.map(|report| (report, unchecked.clone())));
         let (scenes, reports) = outcomes.map(|(report, record)| ((report.scene.clone(), record), report)).unzip();
-        let report = Report::new(config, overrides, reports);
+        let mut report = Report::new(config, overrides, reports);
+        report.draft = draft;
 
         let context = self.ledger.context(environment)?;
         let mut blobs = observer_engine::blob::NewBlobs::default();

@@ -1,4 +1,4 @@
-use super::flags::RunFlags;
+use super::flags::{ClauseFlags, RunFlags};
 use super::output::say_json;
 use super::progress::with_progress;
 use super::{here, project, report};
@@ -19,10 +19,13 @@ pub struct Args {
     watch: bool,
     #[command(flatten)]
     run: RunFlags,
+    #[command(flatten)]
+    clauses: ClauseFlags,
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let options = CheckOptions { alias: args.alias, run: args.run.options() };
+    let mut options = CheckOptions { alias: args.alias, run: args.run.options() };
+    options.run.overrides.clauses = args.clauses.typed();
     let mut watcher = args.watch.then(|| Watcher::new(&project()?)).transpose()?;
     let mut rig = args.run.browser.rig();
     loop {

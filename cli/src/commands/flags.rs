@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use observer_engine::bounded::Invalid;
+use observer_engine::contract::{Purpose, TypedClause};
 use observer_engine::observation::{Origin, Sourced};
 use observer_engine::project::Glob;
 use serde_json::{Value, json};
@@ -84,6 +85,42 @@ impl RunFlags {
         (overrides.allow_origins, overrides.block_external) = (self.access.allow_origin.clone(), self.block_external);
         overrides.accept_insecure_certs = self.access.accept_insecure_certs;
         options
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Clauses (repeat each for more)")]
+pub struct ClauseFlags {
+    /// A change that must happen, such as "sidebar.width -30"
+    #[arg(long, value_name = "CLAUSE")]
+    request: Vec<String>,
+    /// A change that must follow from a request, such as "content.width +30"
+    #[arg(long, value_name = "CLAUSE")]
+    expect: Vec<String>,
+    /// A change that may happen, such as "page reflow"
+    #[arg(long, value_name = "CLAUSE")]
+    allow: Vec<String>,
+    /// What must not change, such as "header.height unchanged"
+    #[arg(long, value_name = "CLAUSE")]
+    protect: Vec<String>,
+    /// What held before and must still hold, such as "nav does-not-overlap main"
+    #[arg(long, value_name = "CLAUSE")]
+    preserve: Vec<String>,
+}
+
+impl ClauseFlags {
+    pub fn typed(self) -> Vec<TypedClause> {
+        let lists = [
+            (Purpose::Request, self.request),
+            (Purpose::Expect, self.expect),
+            (Purpose::Allow, self.allow),
+            (Purpose::Protect, self.protect),
+            (Purpose::Preserve, self.preserve),
+        ];
+        lists
+            .into_iter()
+            .flat_map(|(purpose, texts)| texts.into_iter().map(move |text| TypedClause { purpose, text }))
+            .collect()
     }
 }
 

@@ -49,7 +49,13 @@ pub fn print(report: &Report, act: Option<ActId>) {
             .iter()
             .filter(|_| report.status() != Status::ReviewRequired || scene.scene != worst.scene)
             .for_each(|reason| say_marked(Tone::Unsure, "  look", format_args!("  {reason}")));
+        scene.pixels.iter().for_each(|pixels| say!("  diff  {}", pixels.diff_image));
         scene.warnings.iter().for_each(|warning| say!("  note  {warning}"));
+    }
+    if !report.draft.is_empty() {
+        say!("");
+        say!("If all of this was intended, these clauses say so:");
+        say!("Draft: {}", report.draft.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "));
     }
     match act {
         Some(act) if report.has_scenes => {
@@ -104,7 +110,7 @@ fn explanation(scene: &SceneReport) {
             ClauseStatus::Fail => (Tone::Bad, "  FAIL"),
             ClauseStatus::Unavailable | ClauseStatus::Conflict => (Tone::Unsure, "  open"),
         };
-        let id = if line.clause_id == line.expected.replace(' ', "-") {
+        let id = if line.clause_id.ends_with(&line.expected.replace(' ', "-")) {
             String::new()
         } else {
             format!(" {}", line.clause_id)

@@ -4,12 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::comparison::{Difference, Subject};
 use crate::contract::{ClauseStatus, Judged};
+use crate::observation::{Rect, TargetName};
+use crate::page::ChangeLine;
+use crate::path::RelativePath;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClauseLine {
     pub clause_id: String,
-    /// The category, or `baseline`.
+    /// The category, `permitted` or `baseline`.
     pub role: String,
     /// The clause in its text form.
     pub expected: String,
@@ -23,7 +26,11 @@ impl ClauseLine {
         let Judged { clause, result, actual } = judged;
         (clause.category().is_some() || result.status != ClauseStatus::Pass).then(|| Self {
             clause_id: result.clause_id.clone(),
-            role: clause.category().map_or("baseline".into(), |category| category.to_string()),
+            role: if clause.is_permission() {
+                "permitted".into()
+            } else {
+                clause.category().map_or("baseline".into(), |category| category.to_string())
+            },
             expected: clause.primitive().to_string(),
             actual: actual.clone(),
             status: result.status,
@@ -31,27 +38,44 @@ impl ClauseLine {
     }
 }
 
-/// A change that no clause accounts for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ChangeLine {
-    pub kind: String,
-    /// The nearest target, a pair of targets, or `page`.
-    pub target: String,
-    /// What changed, with both values.
-    pub description: String,
-}
-
-impl ChangeLine {
-    /// Targets come first, because the page's size and the relationships follow from them.
-    pub(super) fn of_differences<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> Vec<Self> {
-        let mut differences: Vec<_> = differences.into_iter().collect();
-        differences.sort_by_key(|difference| !matches!(difference.subject, Subject::Target { .. }));
-        let line = |difference: &Difference| Self {
+/// Targets come first, because the page's size and the relationships follow from them.
+pub(super) fn difference_lines<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> Vec<ChangeLine> {
+    let mut differences: Vec<_> = differences.into_iter().collect();
+    differences.sort_by_key(|difference| !matches!(difference.subject, Subject::Target { .. }));
+    let line = |difference: &Difference| {
+        let [before, after] = [&difference.before, &difference.after]
+            .map(|value| Some(value.as_str().map_or_else(|| value.to_string(), String::from)));
+        ChangeLine {
             kind: difference.kind.to_string(),
             target: difference.subject.to_string(),
+            before,
+            after,
+            count: 1,
             description: difference.describe(),
-        };
-        differences.into_iter().map(line).collect()
-    }
+            ..ChangeLine::default()
+        }
+    };
+    differences.into_iter().map(line).collect()
+}
+
+/// A place where the pictures differ.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    /// In the picture of the whole page, in CSS pixels.
+    pub r#box: Rect,
+    pub pixels: usize,
+    pub target: TargetName,
+    /// The innermost element that holds it.
+    pub selector: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pixels {
+    /// Whether these are only the pixels that no change and no clause explains. In a failure they are all.
+    pub unexplained: bool,
+    pub count: usize,
+    /// The largest.
+    pub regions: Vec<Region>,
+    pub diff_image: RelativePath,
 }

@@ -6,9 +6,10 @@ mod report;
 mod result;
 mod scene;
 mod terms;
+mod whole_page;
 
 pub use baseline::Baseline;
-pub use explanation::{ChangeLine, ClauseLine};
+pub use explanation::{ClauseLine, Pixels, Region};
 pub use report::{Report, SceneReport};
 pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};
 pub use scene::{SceneCheck, SceneOutcome};

@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::result::Side;
-use super::{Baseline, Blocker, BlockerCode, ChangeLine, CheckResult, ClauseLine, Status};
+use super::{Baseline, Blocker, BlockerCode, CheckResult, ClauseLine, Pixels, Status};
+use crate::contract::TypedClause;
 use crate::id::ActId;
 use crate::json;
+use crate::page::ChangeLine;
 use crate::project::{Acceptance, Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct SceneReport {
     pub scene: SceneName,
     #[serde(flatten)]
@@ -24,6 +27,8 @@ pub struct SceneReport {
     pub changes: Vec<ChangeLine>,
     /// How many there are in all.
     pub change_count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixels: Option<Pixels>,
     /// Why a person has to look, when the status is `REVIEW_REQUIRED`.
     pub review: Vec<String>,
     pub warnings: Vec<String>,
@@ -38,6 +43,7 @@ impl SceneReport {
             clauses: Vec::new(),
             changes: Vec::new(),
             change_count: 0,
+            pixels: None,
             review: Vec::new(),
             warnings: Vec::new(),
         }
@@ -66,6 +72,8 @@ pub struct Report {
     /// Whether the project has named scenes. If not, the result is that of my-frontend-observer.
     pub has_scenes: bool,
     pub overrides: Overrides,
+    /// After a failure: clauses under which all of it would be what was asked, if there are any.
+    pub draft: Vec<TypedClause>,
     /// Never empty.
     scenes: Vec<SceneReport>,
 }
@@ -73,7 +81,7 @@ pub struct Report {
 impl Report {
     pub fn new(config: &Config, overrides: &Overrides, scenes: Vec<SceneReport>) -> Self {
         assert!(!scenes.is_empty(), "a selection always has a scene");
-        Self { has_scenes: config.sees_whole_page(), overrides: overrides.clone(), scenes }
+        Self { has_scenes: config.sees_whole_page(), overrides: overrides.clone(), draft: Vec::new(), scenes }
     }
 
     /// A check that stopped before it captured anything.
@@ -84,6 +92,7 @@ impl Report {
         Self {
             has_scenes: config.is_some_and(Config::sees_whole_page),
             overrides: Overrides::default(),
+            draft: Vec::new(),
             scenes: vec![scene],
         }
     }
@@ -107,6 +116,9 @@ impl Report {
         let mut value = json::to_value(&self.worst().result);
         if !self.overrides.is_empty() {
             value["overrides"] = json::to_value(&self.overrides);
+        }
+        if !self.draft.is_empty() {
+            value["draft"] = json::to_value(&self.draft);
         }
         if self.has_scenes {
             act.iter().for_each(|act| value["act"] = json::to_value(act));

@@ -42,6 +42,7 @@ impl Status {
 pub enum BlockerCode {
     ProjectNotInitialized,
     AcceptanceConfigInvalid,
+    ClauseInvalid,
     BaselineArtifactInvalid,
     BaselineAliasNotFound,
     BaselineAliasReserved,

@@ -1,16 +1,16 @@
 //! The status of one scene, derived from stored evidence alone.
 
+use super::explanation::difference_lines;
 use super::result::{MAX_ITEMS, Side};
-use super::{
-    Baseline, Blocker, BlockerCode, ChangeLine, ClauseLine, ComparisonState, SceneReport, SectionState, Status, Terms,
-};
+use super::{Baseline, Blocker, BlockerCode, ClauseLine, ComparisonState, SceneReport, SectionState, Status, Terms};
 use crate::artifact::Stamp;
 use crate::blob::{self, Blobs, NewBlobs};
 use crate::bounded::listed;
-use crate::comparison::{Comparison, ComparisonConfig, Origins, compare};
-use crate::contract::{Accounting, BaselineContract, ChangeContract, ClauseStatus, Pair, draft_baseline, evaluate};
+use crate::comparison::{Comparison, Origins, compare};
+use crate::contract::{Accounting, BaselineContract, ChangeContract, ClauseStatus, Pair, Term, evaluate};
 use crate::history::{Artifact, Capture, CheckedScene};
 use crate::observation::{self, Observation};
+use crate::page::ChangeLine;
 use crate::project::{Alias, SceneName};
 
 /// All that decides a scene's status.
@@ -22,20 +22,32 @@ pub struct SceneCheck<'a> {
     pub baseline: Result<&'a Baseline, &'a Blocker>,
     pub candidate: Result<&'a Capture, &'a Blocker>,
     pub terms: Option<&'a Terms>,
+    /// The typed clauses that apply to this scene.
+    pub clauses: &'a [Term],
 }
 
 pub struct SceneOutcome {
     pub report: SceneReport,
     pub record: CheckedScene,
     pub blobs: NewBlobs,
+    /// The fewest clauses under which no change is unexpected, if any will do.
+    pub draft: Option<Vec<Term>>,
 }
 
 impl SceneCheck<'_> {
     pub fn run(&self, blobs: &dyn Blobs, stamp: &Stamp) -> SceneOutcome {
         let report = SceneReport::new(self.scene, self.terms.map(|terms| &terms.block));
-        let mut run = Run { check: self, blobs, stamp, report, artifacts: Vec::new(), new_blobs: NewBlobs::default() };
+        let mut run = Run {
+            check: self,
+            blobs,
+            stamp,
+            report,
+            artifacts: Vec::new(),
+            new_blobs: NewBlobs::default(),
+            draft: None,
+        };
         let stopped = run.steps().err();
-        let Run { mut report, artifacts, new_blobs, .. } = run;
+        let Run { mut report, artifacts, new_blobs, draft, .. } = run;
         report.result.blockers.extend(stopped);
         report.result.status = match report.result.contract.state {
             _ if !report.result.blockers.is_empty() => Status::Blocked,
@@ -55,7 +67,7 @@ impl SceneCheck<'_> {
             capture: self.candidate.ok().cloned(),
             artifacts,
         };
-        SceneOutcome { report, record, blobs: new_blobs }
+        SceneOutcome { draft: draft.filter(|_| record.status != Status::Blocked), report, record, blobs: new_blobs }
     }
 }
 
@@ -68,13 +80,14 @@ fn other_machine(then: &Capture, now: &Capture) -> Option<String> {
     })
 }
 
-struct Run<'a> {
-    check: &'a SceneCheck<'a>,
-    blobs: &'a dyn Blobs,
-    stamp: &'a Stamp,
-    report: SceneReport,
-    artifacts: Vec<Artifact>,
-    new_blobs: NewBlobs,
+pub(super) struct Run<'a> {
+    pub check: &'a SceneCheck<'a>,
+    pub blobs: &'a dyn Blobs,
+    pub stamp: &'a Stamp,
+    pub report: SceneReport,
+    pub artifacts: Vec<Artifact>,
+    pub new_blobs: NewBlobs,
+    pub draft: Option<Vec<Term>>,
 }
 
 impl Run<'_> {
@@ -100,9 +113,9 @@ impl Run<'_> {
             );
             return Err(BlockerCode::BaselineConfigDrifted.because(message));
         }
-        let judged = self.compare(&before, &after, candidate).and_then(|comparison| {
-            self.judge(baseline, Pair { before: &before, after: &after, comparison: &comparison })
-        });
+        let judged = self
+            .compare(&before, &after, candidate)
+            .and_then(|comparison| self.judge(baseline, candidate, Pair::new(&before, &after, &comparison)));
         self.report.result.blockers.extend(judged.err());
         if terms.is_some_and(|terms| terms.block.reference.is_some()) {
             self.report.result.reference.state = SectionState::Blocked;
@@ -128,8 +141,7 @@ impl Run<'_> {
         after: &Observation,
         candidate: &Capture,
     ) -> Result<Comparison, Blocker> {
-        let mut config =
-            self.check.terms.and_then(|terms| terms.comparison.clone()).unwrap_or_else(ComparisonConfig::default);
+        let mut config = self.check.terms.and_then(|terms| terms.comparison.clone()).unwrap_or_default();
         config.geometry_tolerance_px = candidate.config.geometry_tolerance_px.unwrap_or(config.geometry_tolerance_px);
         let origins = if self.check.whole_page { Origins::MayDiffer } else { Origins::MustMatch };
         self.report.result.comparison.state = ComparisonState::Blocked;
@@ -144,7 +156,7 @@ impl Run<'_> {
         Ok(comparison)
     }
 
-    fn judge(&mut self, baseline: &Baseline, pair: Pair) -> Result<(), Blocker> {
+    fn judge(&mut self, baseline: &Baseline, candidate: &Capture, pair: Pair) -> Result<(), Blocker> {
         let SceneCheck { alias, terms, whole_page, .. } = *self.check;
         if whole_page || terms.is_some() {
             self.report.result.blockers.extend(pair.lost_targets().map(|name| {
@@ -161,47 +173,30 @@ impl Run<'_> {
                 }
             }));
         }
-        let mut approved = baseline.approval.is_some();
-        match terms.and_then(|terms| Some((terms, terms.contracts.as_ref()?))) {
-            Some((terms, (contract, change))) => {
-                let source = &contract.source_observation.observation_id;
-                if *source != pair.before.observation_id {
-                    self.report.warnings.push(format!(
-                        "the baseline contract was approved for observation {source}, which is not `{alias}`"
-                    ));
-                } else {
-                    approved |= terms.contract_approved;
-                }
-                self.evaluate(contract, change, pair, Accounting::AllClauses)?;
-            }
-            None if whole_page => {
-                let contract = self.baseline_contract(baseline, pair.before)?;
-                let change = ChangeContract::new(&contract, Vec::new());
-                self.artifacts.push(Artifact::contract(&change.contract_id, &change, &mut self.new_blobs));
-                self.evaluate(&contract, &change, pair, Accounting::ChangeClauses)?;
-            }
-            None => {
-                self.explain(ChangeLine::of_differences(&pair.comparison.differences));
-                self.report.review.push("no contract is configured, so a person must judge the differences".into());
-            }
+        let configured = terms.and_then(|terms| terms.contracts.as_ref());
+        let source = configured.map(|(contract, _)| &contract.source_observation.observation_id);
+        if let Some(other) = source.filter(|source| **source != pair.before.observation_id) {
+            self.report
+                .warnings
+                .push(format!("the baseline contract was approved for observation {other}, which is not `{alias}`"));
         }
-        if whole_page && !approved {
+        let by_contract =
+            source == Some(&pair.before.observation_id) && terms.is_some_and(|terms| terms.contract_approved);
+        if whole_page && baseline.approval.is_none() && !by_contract {
             self.report.review.push(format!("`{alias}` is not approved; look at it, then run `approve {alias}`"));
         }
-        Ok(())
-    }
-
-    /// The approval's contract, or for a capture that nobody approved, the one that it would get.
-    fn baseline_contract(&mut self, baseline: &Baseline, before: &Observation) -> Result<BaselineContract, Blocker> {
-        if let Some(digest) = baseline.approval.as_ref().and_then(|approval| approval.contract.manifest()) {
-            return blob::manifest(self.blobs, &digest).map_err(Baseline::unreadable);
+        match configured {
+            _ if whole_page => self.judge_whole_page(baseline, candidate, pair),
+            Some((contract, change)) => self.evaluate(contract, change, pair, Accounting::AllClauses),
+            None => {
+                self.explain(difference_lines(&pair.comparison.differences));
+                self.report.review.push("no contract is configured, so a person must judge the differences".into());
+                Ok(())
+            }
         }
-        let contract = draft_baseline(before, None, &self.stamp.derive("contract")).contract;
-        self.artifacts.push(Artifact::contract(&contract.baseline_id, &contract, &mut self.new_blobs));
-        Ok(contract)
     }
 
-    fn evaluate(
+    pub fn evaluate(
         &mut self,
         contract: &BaselineContract,
         change: &ChangeContract,
@@ -214,7 +209,9 @@ impl Run<'_> {
         let path = self.keep("evaluations", evaluated.manifest.evaluation_id.as_str(), &evaluated.manifest);
         self.report.result.evaluated(&evaluated, path);
         self.report.clauses = evaluated.clauses.iter().filter_map(ClauseLine::of).collect();
-        self.explain(ChangeLine::of_differences(evaluated.unexpected.iter().copied()));
+        self.explain(
+            [evaluated.elements.clone(), difference_lines(evaluated.unexpected.differences.iter().copied())].concat(),
+        );
 
         let results = &evaluated.manifest.clause_results;
         let open: Vec<_> = results

@@ -16,6 +16,7 @@ use crate::observation::{Axis, Observation, Property, Status, TargetName, Target
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum DifferenceKind {
     Appeared,
     Disappeared,
@@ -30,6 +31,8 @@ pub enum DifferenceKind {
     ScrollOwnerChanged,
     RelativePositionChanged,
     RelationshipChanged,
+    /// Only in an evaluation that had element snapshots.
+    ElementChanged,
 }
 
 display_as_json!(DifferenceKind);

@@ -1,24 +1,59 @@
 //! Which differences the clauses speak for. The rest are unexpected.
 
+use super::page_accounting::{change_accounted, follows_from, measure_follows};
 use super::{Axes, Pair, Primitive};
 use crate::comparison::{Delta, Difference, DifferenceKind, Family, Subject};
 use crate::observation::{Property, Status, TargetName};
+use crate::page::Change;
 
-/// Whether `primitives` account for all of `difference`, whatever their own results.
-pub(super) fn accounted(difference: &Difference, primitives: &[&Primitive], pair: Pair) -> bool {
+/// What no clause speaks for.
+#[derive(Default)]
+pub struct Residue<'a> {
+    pub differences: Vec<&'a Difference>,
+    pub changes: Vec<&'a Change>,
+}
+
+impl<'a> Residue<'a> {
+    /// A clause speaks for a difference whatever its own result, so that one fault is reported once.
+    pub(super) fn of(primitives: &[&Primitive], pair: Pair<'a>) -> Self {
+        let changes = pair.page.into_iter().flat_map(|page| {
+            page.changes.iter().filter(move |change| !change_accounted(change, primitives, pair, page))
+        });
+        Self {
+            differences: pair
+                .comparison
+                .differences
+                .iter()
+                .filter(|difference| !accounted(difference, primitives, pair))
+                .collect(),
+            changes: changes.collect(),
+        }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.differences.len() + self.changes.len()
+    }
+}
+
+fn accounted(difference: &Difference, primitives: &[&Primitive], pair: Pair) -> bool {
     let tolerance = pair.comparison.config.tolerance();
+    if primitives.iter().any(|primitive| follows_from(primitive, difference, pair)) {
+        return true;
+    }
     match (&difference.subject, difference.delta) {
         // Each component needs its own clause: one about width never excuses a change of height.
-        (Subject::Target { target }, Some(delta)) => delta
-            .components()
-            .into_iter()
-            .filter(|(_, by)| by.abs() > tolerance)
-            .all(|(property, _)| primitives.iter().any(|primitive| covers_measure(primitive, target, property))),
+        (Subject::Target { target }, Some(delta)) => {
+            delta.components().into_iter().filter(|(_, by)| by.abs() > tolerance).all(|(property, _)| {
+                primitives.iter().any(|primitive| {
+                    covers_measure(primitive, target, property) || measure_follows(primitive, target, property, pair)
+                })
+            })
+        }
         _ => primitives.iter().any(|primitive| covers(primitive, difference, pair)),
     }
 }
 
-fn covers_measure(primitive: &Primitive, name: &TargetName, property: Property) -> bool {
+pub(super) fn covers_measure(primitive: &Primitive, name: &TargetName, property: Property) -> bool {
     match primitive {
         Primitive::TargetWidthWithinBound { target, .. } => target == name && property == Property::Width,
         _ => primitive.measure() == Some((name, property)),
@@ -59,7 +94,7 @@ fn covers(primitive: &Primitive, difference: &Difference, pair: Pair) -> bool {
 }
 
 /// The most that the page's height may change: as far as some target's lower edge moved.
-fn explained_height(Pair { before, after, comparison }: Pair) -> f64 {
+fn explained_height(Pair { before, after, comparison, .. }: Pair) -> f64 {
     let matched = |name: &&TargetName| before.status(name) == Status::Matched && after.status(name) == Status::Matched;
     let shifts = before
         .request_config

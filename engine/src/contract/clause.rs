@@ -21,6 +21,10 @@ impl ClauseId {
     pub(super) fn describing(primitive: &Primitive) -> Self {
         Self(primitive.to_string().replace(' ', "-"))
     }
+
+    pub(super) fn prefixed(self, word: impl std::fmt::Display) -> Self {
+        Self(format!("{word}-{self}"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

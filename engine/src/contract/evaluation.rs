@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::accounting::accounted;
+use super::accounting::Residue;
 use super::clause::COVERAGE_PREFIX;
 use super::judge::{Outcome, judge, missing};
 use super::{BaselineContract, ChangeClause, ChangeContract, Clause, Pair};
@@ -12,6 +12,10 @@ use crate::comparison::{Difference, DifferenceKind, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::id::ArtifactId;
 use crate::observation::{SourceObservation, Status, TargetName};
+use crate::page::ChangeLine;
+
+/// A manifest lists this many causes. The rest can be derived again from the snapshots.
+const MAX_ELEMENT_CHANGES: usize = 500;
 
 constant!(Kind = "my-frontend-observer/frontend-contract-evaluation");
 constant!(Unexpected = "unexpected");
@@ -105,6 +109,9 @@ pub struct UnexpectedChange {
     pub subject: Subject,
     pub difference_kind: DifferenceKind,
     pub supporting_evidence: Vec<EvidenceRef>,
+    /// Present exactly when the kind is `element-changed`, in schema 1.1.0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<ChangeLine>,
 }
 
 /// An evaluation, with the values behind it that its manifest has no place for.
@@ -112,8 +119,9 @@ pub struct Evaluated<'a> {
     pub manifest: Evaluation,
     /// Each active clause, in the order of the manifest's results.
     pub clauses: Vec<Judged<'a>>,
-    /// The difference behind each of the manifest's unexpected changes.
-    pub unexpected: Vec<&'a Difference>,
+    pub unexpected: Residue<'a>,
+    /// The unexpected changes of elements, in words.
+    pub elements: Vec<ChangeLine>,
 }
 
 pub struct Judged<'a> {
@@ -141,19 +149,20 @@ pub fn evaluate<'a>(
     }
     change.suits(baseline).map_err(Diagnostic::invalid)?;
 
-    let scope = Scope::new(baseline, change);
-    let clauses: Vec<Judged> = scope.active.iter().map(|&clause| scope.judge(clause, pair)).collect();
+    let in_force = InForce::new(baseline, change);
+    let clauses: Vec<Judged> = in_force.active.iter().map(|&clause| in_force.judge(clause, pair)).collect();
     let mut clause_results: Vec<_> = clauses.iter().map(|judged| judged.result.clone()).collect();
-    let mut unexpected = Vec::new();
+    let mut unexpected = Residue::default();
     let comparable = !comparison.comparability.is_incomparable();
     if comparable {
         clause_results.extend(pair.lost_targets().map(|name| coverage_result(pair, name)));
-        let speaking = scope.active.iter().filter(|clause| accounting.is_original() || clause.category().is_some());
+        let speaking = in_force.active.iter().filter(|clause| accounting.is_original() || clause.category().is_some());
         let primitives: Vec<_> = speaking.map(|clause| clause.primitive()).collect();
-        unexpected.extend(comparison.differences.iter().filter(|difference| !accounted(difference, &primitives, pair)));
+        unexpected = Residue::of(&primitives, pair);
     }
+    let elements = pair.page.map(|page| page.explain(&unexpected.changes)).unwrap_or_default();
     let passed =
-        comparable && unexpected.is_empty() && clause_results.iter().all(|result| result.status == ClauseStatus::Pass);
+        comparable && unexpected.size() == 0 && clause_results.iter().all(|result| result.status == ClauseStatus::Pass);
 
     let request_id = ArtifactId::of_request(&json!({
         "baselineId": baseline.baseline_id,
@@ -164,7 +173,7 @@ pub fn evaluate<'a>(
     }));
     let manifest = Evaluation {
         artifact_kind: Kind::Only,
-        schema_version: SchemaVersion::extended_if(!accounting.is_original()),
+        schema_version: SchemaVersion::extended_if(!accounting.is_original() || pair.page.is_some()),
         evaluation_id: request_id.instance(&stamp.nonce),
         evaluation_request_id: request_id,
         producer: Producer::current(),
@@ -176,17 +185,22 @@ pub fn evaluate<'a>(
         comparison_request_id: comparison.comparison_request_id.clone(),
         accounting,
         overall_verdict: if passed { Verdict::Pass } else { Verdict::Fail },
-        active_baseline_clause_ids: scope
+        active_baseline_clause_ids: in_force
             .active
             .iter()
             .filter(|clause| clause.category().is_none())
             .map(|clause| clause.id().into())
             .collect(),
-        superseded_baseline_clause_ids: scope.superseded.iter().map(|&id| id.into()).collect(),
+        superseded_baseline_clause_ids: in_force.superseded.iter().map(|&id| id.into()).collect(),
         clause_results,
-        unexpected_changes: unexpected.iter().map(|&difference| difference.into()).collect(),
+        unexpected_changes: unexpected
+            .differences
+            .iter()
+            .map(|&difference| difference.into())
+            .chain(elements.iter().take(MAX_ELEMENT_CHANGES).map(Into::into))
+            .collect(),
     };
-    Ok(Evaluated { manifest, clauses, unexpected })
+    Ok(Evaluated { manifest, clauses, unexpected, elements })
 }
 
 impl<'a> Pair<'a> {
@@ -216,17 +230,31 @@ impl From<&Difference> for UnexpectedChange {
             subject: difference.subject.clone(),
             difference_kind: difference.kind,
             supporting_evidence: difference.evidence.clone(),
+            element: None,
+        }
+    }
+}
+
+impl From<&ChangeLine> for UnexpectedChange {
+    fn from(line: &ChangeLine) -> Self {
+        let target = line.target.parse().ok().filter(|target: &TargetName| !target.is_page());
+        Self {
+            classification: Unexpected::Only,
+            subject: target.map_or(Subject::Page, |target| Subject::Target { target }),
+            difference_kind: DifferenceKind::ElementChanged,
+            supporting_evidence: Vec::new(),
+            element: Some(line.clone()),
         }
     }
 }
 
 /// The clauses in force: the baseline's that are not superseded, then the change's.
-struct Scope<'a> {
+struct InForce<'a> {
     active: Vec<Clause<'a>>,
     superseded: Vec<&'a str>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> InForce<'a> {
     fn new(baseline: &'a BaselineContract, change: &'a ChangeContract) -> Self {
         let mut superseded = Vec::new();
         for id in change.clauses.iter().flat_map(ChangeClause::supersedes) {

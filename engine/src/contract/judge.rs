@@ -1,9 +1,10 @@
 //! Whether one clause holds.
 
-use super::{Axes, Clause, Primitive};
+use super::{Axes, Clause, Primitive, page_judge};
 use crate::bounded::px;
 use crate::comparison::{Comparison, DEFAULT_TOLERANCE_PX, Relationship};
 use crate::observation::{Observation, Property, Rect, ScrollEvidence, ScrollOwner, Status, TargetName, Vertical};
+use crate::page::PageDiff;
 
 /// Two observations and their comparison: all that a contract is judged on.
 #[derive(Clone, Copy)]
@@ -11,11 +12,13 @@ pub struct Pair<'a> {
     pub before: &'a Observation,
     pub after: &'a Observation,
     pub comparison: &'a Comparison,
+    /// The differences of the whole page, where there are element snapshots.
+    pub page: Option<&'a PageDiff<'a>>,
 }
 
 impl<'a> Pair<'a> {
     pub fn new(before: &'a Observation, after: &'a Observation, comparison: &'a Comparison) -> Self {
-        Self { before, after, comparison }
+        Self { before, after, comparison, page: None }
     }
 }
 
@@ -108,6 +111,8 @@ fn judge_change(primitive: &Primitive, permitted: bool, pair: Pair) -> Finding {
     let directed = |toward: f64, minimum: &Option<f64>| {
         if permitted { toward >= 0.0 } else { toward > 0.0 && toward >= minimum.unwrap_or(0.0) }
     };
+    // A permission need not be used.
+    let spared = |before: f64, after: f64| permitted && (after - before).abs() <= pair.comparison.config.tolerance();
     match primitive {
         Primitive::PropertyUnchangedWithinTolerance { target, property, tolerance } => {
             measured(pair, target, *property, |before, after| (after - before).abs() <= tolerance.allowance(before))
@@ -121,7 +126,17 @@ fn judge_change(primitive: &Primitive, permitted: bool, pair: Pair) -> Finding {
         Primitive::RelationshipUnchanged { relationship_kind, .. } => {
             relationship_kept(*relationship_kind, primitive, pair)
         }
-        _ => Err(format!("`{primitive}` does not describe a change")),
+        Primitive::PropertyChangesBy { target, property, delta_px, tolerance_px } => {
+            measured(pair, target, *property, |before, after| {
+                (after - before - delta_px).abs() <= tolerance_px.get() || spared(before, after)
+            })
+        }
+        Primitive::PropertyBecomes { target, property, value_px, tolerance_px } => {
+            measured(pair, target, *property, |before, after| {
+                (after - value_px).abs() <= tolerance_px.get() || spared(before, after)
+            })
+        }
+        _ => page_judge::judge(primitive, permitted, pair),
     }
 }
 

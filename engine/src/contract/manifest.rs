@@ -61,7 +61,8 @@ impl BaselineContract {
     pub fn read(document: &Value) -> Result<Self, JsonError> {
         let contract: Self = read_class(document, "baseline")?;
         distinct(contract.clauses.iter().map(|clause| &clause.clause_id))?;
-        Ok(contract)
+        within_schema(contract.schema_version, contract.clauses.iter().map(|clause| &clause.primitive))
+            .map(|()| contract)
     }
 
     /// Tests that this contract was written for `observation`, and gives a warning for each clause
@@ -88,7 +89,8 @@ impl ChangeContract {
     pub fn read(document: &Value) -> Result<Self, JsonError> {
         let contract: Self = read_class(document, "change")?;
         distinct(contract.clauses.iter().map(|clause| &clause.clause_id))?;
-        Ok(contract)
+        within_schema(contract.schema_version, contract.clauses.iter().map(|clause| &clause.primitive))
+            .map(|()| contract)
     }
 
     /// A contract of `clauses` against `baseline`, named by its content.
@@ -99,7 +101,7 @@ impl ChangeContract {
             contract_request_id(baseline.source_observation.observation_id.as_str(), &primitives, &supersedes);
         Self {
             artifact_kind: Kind::Only,
-            schema_version: SchemaVersion::Original,
+            schema_version: SchemaVersion::extended_if(clauses.iter().any(|clause| clause.primitive.is_addition())),
             contract_class: ChangeClass::Only,
             contract_id: ArtifactId::of_request(&(&request_id, &baseline.baseline_id, &clauses)),
             contract_request_id: NonEmpty::composed(request_id.as_str()),
@@ -156,6 +158,18 @@ fn distinct<'a>(ids: impl Iterator<Item = &'a ClauseId>) -> Result<(), JsonError
             format!("$.clauses[{index}].clauseId"),
             format!("the id {} is already used", quoted(id.as_str())),
         )),
+        None => Ok(()),
+    }
+}
+
+fn within_schema<'a>(
+    version: SchemaVersion,
+    mut primitives: impl Iterator<Item = &'a Primitive>,
+) -> Result<(), JsonError> {
+    match primitives.position(Primitive::is_addition).filter(|_| version == SchemaVersion::Original) {
+        Some(index) => {
+            Err(JsonError::shape(format!("$.clauses[{index}].primitive.kind"), "this kind needs `schemaVersion` 1.1.0"))
+        }
         None => Ok(()),
     }
 }

@@ -6,9 +6,15 @@ mod draft;
 mod evaluation;
 mod judge;
 mod manifest;
+mod page_accounting;
+mod page_judge;
+mod parse;
 mod primitive;
+mod propose;
+mod typed;
 mod wording;
 
+pub use accounting::Residue;
 pub use clause::{BaselineClause, Category, ChangeClause, Clause, ClauseId, Mode};
 pub use draft::{BaselineDraft, draft_baseline};
 pub use evaluation::{
@@ -16,4 +22,7 @@ pub use evaluation::{
 };
 pub use judge::Pair;
 pub use manifest::{BaselineContract, ChangeContract, clause_id, contract_request_id};
-pub use primitive::{Axes, Primitive, Tolerance};
+pub use parse::{ClauseError, parse_clause};
+pub use primitive::{Aspect, Axes, Presence, Primitive, StyleName, Tolerance};
+pub use propose::propose;
+pub use typed::{Purpose, Scope, Term, TypedClause, change_contract, scope, shortest_wording};

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::bounded::UpTo;
+use crate::bounded::{Text, UpTo};
 use crate::comparison::{Family, Relationship};
 use crate::observation::{Axis, Property, TargetName};
+use crate::page::PROPERTIES;
 
 // Variants without fields still have braces: serde would ignore unknown keys in a unit variant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Primitive {
     TargetVisible {
         target: TargetName,
@@ -73,9 +75,75 @@ pub enum Primitive {
         #[serde(skip_serializing_if = "Option::is_none")]
         minimum_delta_px: Option<f64>,
     },
+    // The rest need schema 1.1.0.
+    PropertyChangesBy {
+        target: TargetName,
+        property: Property,
+        delta_px: f64,
+        tolerance_px: UpTo<100>,
+    },
+    PropertyBecomes {
+        target: TargetName,
+        property: Property,
+        value_px: f64,
+        tolerance_px: UpTo<100>,
+    },
+    StyleBecomes {
+        target: TargetName,
+        property: StyleName,
+        value: Text<1, 2000>,
+    },
+    TargetUnchanged {
+        target: TargetName,
+    },
+    TargetPresence {
+        target: TargetName,
+        change: Presence,
+    },
+    TargetChanges {
+        target: TargetName,
+        aspect: Aspect,
+    },
 }
 
 checked_serde!(Primitive);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Presence {
+    Added,
+    Removed,
+    Hidden,
+    Shown,
+}
+
+/// A whole class of changes inside a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aspect {
+    /// Moving, resizing and wrapping.
+    Reflow,
+    Restyle,
+    /// Text, images, children and pixels.
+    Content,
+    /// Covering what is outside it, as a dialog does.
+    Overlay,
+}
+
+display_as_json!(Presence, Aspect);
+
+impl Presence {
+    pub fn arrives(self) -> bool {
+        matches!(self, Self::Added | Self::Shown)
+    }
+}
+
+text_type!(
+    #[derive(PartialEq, Eq)]
+    StyleName,
+    "a style that the element snapshot holds, such as `color`",
+    |text| PROPERTIES.iter().any(|property| property.name == text)
+);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -165,9 +233,51 @@ impl Primitive {
         match self {
             Self::PropertyUnchangedWithinTolerance { target, property, .. }
             | Self::PropertyIncreases { target, property, .. }
-            | Self::PropertyDecreases { target, property, .. } => Some((target, *property)),
+            | Self::PropertyDecreases { target, property, .. }
+            | Self::PropertyChangesBy { target, property, .. }
+            | Self::PropertyBecomes { target, property, .. } => Some((target, *property)),
             _ => None,
         }
+    }
+
+    /// Whether my-frontend-observer does not know it.
+    pub(super) fn is_addition(&self) -> bool {
+        self.added_target().is_some()
+    }
+
+    pub(super) fn added_target(&self) -> Option<&TargetName> {
+        match self {
+            Self::PropertyChangesBy { target, .. }
+            | Self::PropertyBecomes { target, .. }
+            | Self::StyleBecomes { target, .. }
+            | Self::TargetUnchanged { target }
+            | Self::TargetPresence { target, .. }
+            | Self::TargetChanges { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    /// The targets that it names, without `page`.
+    pub fn targets(&self) -> Vec<&TargetName> {
+        let named = match self {
+            Self::TargetVisible { target }
+            | Self::TargetNotClipped { target, .. }
+            | Self::TargetWidthWithinBound { target, .. }
+            | Self::TargetDoesNotOwnScroll { target }
+            | Self::TargetBeginsBelowInitialViewport { target } => Some(target),
+            _ => self.added_target().or(self.measure().map(|(target, _)| target)),
+        };
+        named
+            .into_iter()
+            .chain(self.pair().into_iter().flat_map(|(_, a, b)| [a, b]))
+            .filter(|name| !name.is_page())
+            .collect()
+    }
+
+    /// Whether it says that something is different afterwards.
+    pub(super) fn describes_change(&self) -> bool {
+        let constant = matches!(self, Self::TargetUnchanged { .. } | Self::PropertyUnchangedWithinTolerance { .. });
+        !constant && (self.is_addition() || self.measure().is_some())
     }
 
     /// Whether the two say different things about one measure.

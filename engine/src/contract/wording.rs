@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Primitive, Tolerance};
+use crate::comparison::DEFAULT_TOLERANCE_PX;
 
 impl fmt::Display for Primitive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,15 +35,26 @@ impl fmt::Display for Primitive {
             Self::PropertyDecreases { target, property, minimum_delta_px } => {
                 write!(f, "{target}.{property} smaller{}", optional(" by ", minimum_delta_px))
             }
+            Self::PropertyChangesBy { target, property, delta_px, tolerance_px } => {
+                write!(f, "{target}.{property} {delta_px:+}{}", Tolerance::AbsolutePx { amount: *tolerance_px })
+            }
+            Self::PropertyBecomes { target, property, value_px, tolerance_px } => {
+                write!(f, "{target}.{property} = {value_px}{}", Tolerance::AbsolutePx { amount: *tolerance_px })
+            }
+            Self::StyleBecomes { target, property, value } => write!(f, "{target}.{property} = {value}"),
+            Self::TargetUnchanged { target } => write!(f, "{target} unchanged"),
+            Self::TargetPresence { target, change } => write!(f, "{target} {change}"),
+            Self::TargetChanges { target, aspect } => write!(f, "{target} {aspect}"),
         }
     }
 }
 
-/// With its leading space.
+/// With its leading space. The usual one goes without saying.
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact {} => f.write_str(" ±0"),
+            Self::AbsolutePx { amount } if amount.get() == DEFAULT_TOLERANCE_PX => Ok(()),
             Self::AbsolutePx { amount } => write!(f, " ±{}", amount.get()),
             Self::Percent { amount } => write!(f, " ±{}%", amount.get()),
         }

@@ -47,6 +47,11 @@ impl Artifact {
         Self::in_evidence(&["contracts", id.as_str()], contract, blobs)
     }
 
+    pub(crate) fn add(&mut self, name: &'static str, content: Digest) -> RelativePath {
+        self.files.insert(FileName(name.into()), content);
+        self.path.child(name)
+    }
+
     pub fn file(&self, name: &str) -> Option<Digest> {
         self.files.get(&FileName(name.into())).copied()
     }

@@ -1,9 +1,26 @@
 //! The whole page: its element snapshot, its picture, and what differs between two of each.
+//!
+//! [`PageDiff`] aligns two snapshots, lists every visible [`Change`], and traces each to a [`Cause`].
+//! Causes only shape the explanation. Each change must be accounted for whatever its cause, so a wrong
+//! guess about a cause or a poor alignment can make a report noisier, but cannot hide a change.
 
+mod align;
+mod causes;
+mod diff;
+mod layout_causes;
+mod overlap;
 mod picture;
+mod pixels;
 mod property;
 mod snapshot;
+mod style;
+mod tree;
+mod wording;
 
+pub use causes::Cause;
+pub use diff::{Change, ChangeKind, PageDiff};
 pub use picture::{Picture, PixelDiff, pictures_differ};
 pub use property::{PROPERTIES, Role, StyleProperty};
 pub use snapshot::{MAX_ELEMENTS, Node, Snapshot, TEXT};
+pub use style::{readable, same_value};
+pub use wording::ChangeLine;

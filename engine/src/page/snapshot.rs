@@ -58,6 +58,9 @@ pub struct Node {
     /// Its content is left out.
     #[serde(skip_serializing_if = "Not::not")]
     pub masked: bool,
+    /// The box around the text that was left out.
+    #[serde(rename = "maskedText", skip_serializing_if = "Option::is_none")]
+    pub masked_text: Option<[f64; 4]>,
 }
 
 impl Node {
@@ -138,6 +141,12 @@ impl Snapshot {
         }
         run.rect = all.iter().copied().fold(all[0], union);
         run.lines = if all.len() > 1 { all } else { Vec::new() };
+    }
+
+    /// Notes where a mask has text, in place of that text.
+    pub fn push_masked_text(&mut self, mask: usize, lines: &[[f64; 4]]) {
+        let known = &mut self.nodes[mask].masked_text;
+        *known = known.iter().chain(lines).copied().reduce(union);
     }
 
     /// The address of each image that an element or a style shows.

@@ -5,11 +5,14 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::Glob;
+use crate::bounded::shell_word;
+use crate::contract::TypedClause;
 use crate::observation::Origin;
 
 /// Acts and check results repeat these, so that a narrowed or loosened run cannot pass for a full one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Overrides {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scenes: Vec<Glob>,
@@ -21,12 +24,14 @@ pub struct Overrides {
     pub block_external: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub accept_insecure_certs: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clauses: Vec<TypedClause>,
 }
 
 impl Overrides {
     /// The flags that give these overrides.
     pub fn flags(&self) -> Vec<String> {
-        let scenes = self.scenes.iter().map(|glob| format!("--scene '{glob}'"));
+        let scenes = self.scenes.iter().map(|glob| format!("--scene {}", shell_word(glob.as_str())));
         let base = self.base_url.iter().map(|origin| format!("--base-url {origin}"));
         let allowed = self.allow_origins.iter().map(|origin| format!("--allow-origin {origin}"));
         let switches =
@@ -35,6 +40,7 @@ impl Overrides {
             .chain(base)
             .chain(allowed)
             .chain(switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.into()))
+            .chain(self.clauses.iter().map(ToString::to_string))
             .collect()
     }
 

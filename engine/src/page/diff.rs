@@ -1,0 +1,382 @@
+//! Every visible difference between two snapshots.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::align::align;
+use super::style::slot;
+use super::tree::{FIELDS, PICTURES, SHAPES, Tree};
+use super::{Cause, PROPERTIES, Role, Snapshot};
+use crate::json;
+use crate::observation::{Observation, Rect, TargetName};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    Removed,
+    Added,
+    Content,
+    Restyled,
+    Resized,
+    Moved,
+    /// A target's role, name or state.
+    Semantics,
+    CutOff,
+    /// Sticks out sideways of a box that held all its content before.
+    Overflows,
+    Covered,
+}
+
+display_as_json!(ChangeKind);
+
+impl ChangeKind {
+    pub fn is_geometry(self) -> bool {
+        matches!(self, Self::Moved | Self::Resized)
+    }
+
+    /// Damage that a layout does, which no permission to reflow excuses.
+    pub fn is_defect(self) -> bool {
+        matches!(self, Self::CutOff | Self::Overflows | Self::Covered)
+    }
+}
+
+/// A node before and after. At least one is present.
+pub(super) type Nodes = [Option<usize>; 2];
+
+/// One difference of one node.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub(super) nodes: Nodes,
+    pub(super) property: Option<usize>,
+    /// The later node that covers it, or that it overflows.
+    pub(super) other: Option<usize>,
+    pub(super) cause: Option<usize>,
+}
+
+impl Change {
+    pub(super) fn new(kind: ChangeKind, nodes: Nodes) -> Self {
+        Self { kind, nodes, property: None, other: None, cause: None }
+    }
+}
+
+pub struct PageDiff<'a> {
+    pub(super) trees: [Tree<'a>; 2],
+    pub(super) partners: [Vec<Option<usize>>; 2],
+    pub(super) tolerance: f64,
+    /// The differing properties of each pair of styles that a pair of nodes has.
+    restyles: HashMap<[usize; 2], Vec<usize>>,
+    pub changes: Vec<Change>,
+    pub(super) causes: Vec<Cause>,
+    /// Where the pictures differ outside the masks, if that was asked.
+    pub repainted: Vec<Rect>,
+}
+
+impl<'a> PageDiff<'a> {
+    /// Boxes that differ by no more than `tolerance` are the same.
+    pub fn new(snapshots: [&'a Snapshot; 2], tolerance: f64) -> Result<Self, String> {
+        let trees = snapshots.map(Tree::new);
+        let partners = align(&trees);
+        let mut diff = Self {
+            trees,
+            partners,
+            tolerance,
+            restyles: HashMap::new(),
+            changes: Vec::new(),
+            causes: Vec::new(),
+            repainted: Vec::new(),
+        };
+        let pairs: Vec<_> = diff.pairs().collect();
+        for &pair in &pairs {
+            let (styles, trees) = ([0, 1].map(|side| diff.trees[side].node(pair[side]).style), &diff.trees);
+            let same_image = |old: &str, new: &str| old == new || trees[0].identity(old) == trees[1].identity(new);
+            diff.restyles
+                .entry(styles)
+                .or_insert_with(|| trees[0].styles[styles[0]].differences(&trees[1].styles[styles[1]], same_image));
+        }
+        let mut changes = diff.unpaired();
+        pairs.iter().for_each(|pair| diff.compare(*pair, &mut changes));
+        changes.extend(diff.overflows());
+        changes.extend(diff.overlaps()?);
+        diff.changes = changes;
+        diff.trace_causes();
+        Ok(diff)
+    }
+
+    /// Adds the changes of role, name and state of the targets that are visible on both sides.
+    pub fn with_semantics(mut self, observations: [&Observation; 2]) -> Self {
+        for name in observations[0].request_config.targets.names() {
+            let [Some(old), Some(new)] =
+                observations.map(|side| side.record(name).filter(|record| record.visible() == Some(true)))
+            else {
+                continue;
+            };
+            let [old, new] = [old, new].map(|record| {
+                let semantics = record.semantics.value();
+                let state =
+                    record.semantic_state.value().map(|state| json::compact(state).replace(['{', '}', '"'], ""));
+                [
+                    semantics.map(|semantics| semantics.role.clone()),
+                    semantics.and_then(|semantics| semantics.name.clone()),
+                    state,
+                ]
+            });
+            let nodes = [0, 1].map(|side| self.trees[side].target(name));
+            let masked = (0..2).any(|side| {
+                nodes[side]
+                    .is_none_or(|node| self.trees[side].subtree(node).any(|inner| self.trees[side].node(inner).masked))
+            });
+            for ((property, old), new) in ["role", "name", "state"].into_iter().zip(old).zip(new) {
+                if old != new && nodes != [None; 2] && !(masked && property == "name") {
+                    self.changes
+                        .push(Change { cause: Some(self.causes.len()), ..Change::new(ChangeKind::Semantics, nodes) });
+                    self.causes.push(Cause::new(
+                        ChangeKind::Semantics,
+                        nodes,
+                        property,
+                        [old, new].map(|value| value.unwrap_or_else(|| "none".into())),
+                    ));
+                }
+            }
+        }
+        self
+    }
+
+    /// The matched nodes, in the later snapshot's order.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.partners[1].iter().enumerate().filter_map(|(new, old)| Some([(*old)?, new]))
+    }
+
+    /// The pair that a node of either side is in.
+    pub(super) fn pair(&self, side: usize, index: usize) -> Option<[usize; 2]> {
+        self.partners[side][index].map(|partner| if side == 0 { [index, partner] } else { [partner, index] })
+    }
+
+    pub(super) fn both<'s, T>(&'s self, pair: [usize; 2], of: impl Fn(&'s Tree<'a>, usize) -> T) -> [T; 2] {
+        [0, 1].map(|side| of(&self.trees[side], pair[side]))
+    }
+
+    pub(super) fn restyles(&self, pair: [usize; 2]) -> &[usize] {
+        self.restyles.get(&self.both(pair, |tree, index| tree.node(index).style)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the box's place and its size differ, on one axis.
+    pub(super) fn shifts(&self, pair: [usize; 2], axis: usize) -> [bool; 2] {
+        let [old, new] = self.both(pair, |tree, index| tree.node(index).rect);
+        [axis, axis + 2].map(|at| (old[at] - new[at]).abs() > self.tolerance)
+    }
+
+    /// A chart draws itself anew at a new size, so its shapes then say nothing.
+    fn in_resized_drawing(&self, side: usize, index: usize) -> bool {
+        let drawing = self.trees[side].facts[index].drawing.and_then(|drawing| self.pair(side, drawing));
+        drawing.is_some_and(|pair| (0..2).any(|axis| self.shifts(pair, axis)[1]))
+    }
+
+    fn unpaired(&self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (side, kind) in [(0, ChangeKind::Removed), (1, ChangeKind::Added)] {
+            let tree = &self.trees[side];
+            for index in (0..tree.facts.len())
+                .filter(|index| self.partners[side][*index].is_none() && !self.in_resized_drawing(side, *index))
+            {
+                // A wrapper is nothing, unless it fades or filters what it wraps.
+                let effect = || {
+                    ["opacity", "filter", "clip-path", "mask-image"]
+                        .iter()
+                        .any(|name| !matches!(tree.style(index).get(name), "1" | "none" | ""))
+                };
+                let wraps_paint = tree.facts[index].extent.size(0) > 0.0;
+                if tree.paints(index) || (wraps_paint && effect()) {
+                    changes.push(Change::new(kind, [0, 1].map(|own| (own == side).then_some(index))));
+                }
+            }
+        }
+        changes
+    }
+
+    fn compare(&self, pair: [usize; 2], changes: &mut Vec<Change>) {
+        let (paints, facts, nodes) = (
+            self.both(pair, Tree::paints),
+            self.both(pair, |tree, index| &tree.facts[index]),
+            self.both(pair, Tree::node),
+        );
+        let mut note = |kind, property| changes.push(Change { property, ..Change::new(kind, pair.map(Some)) });
+        if facts[0].shown != facts[1].shown {
+            return (0..2)
+                .filter(|side| paints[*side])
+                .for_each(|side| note([ChangeKind::Removed, ChangeKind::Added][side], None));
+        }
+        let (painted, redrawn) = (paints.contains(&true), self.in_resized_drawing(1, pair[1]));
+        let geometry = self.geometry(pair).filter(|_| painted && !redrawn);
+        let holds_paint = facts.iter().any(|facts| facts.extent.size(0) > 0.0);
+        for &property in self.restyles(pair).iter().filter(|_| painted || holds_paint) {
+            let (tag, name) = (nodes[1].tag.as_str(), PROPERTIES[property].name);
+            let writes = nodes[1].is_text() || (FIELDS.contains(&tag) && !nodes[1].masked);
+            let matters = match (PROPERTIES[property].role, name) {
+                (_, "fill" | "stroke" | "stroke-width") => {
+                    facts[1].drawing.is_some() && (SHAPES.contains(&tag) || nodes[1].is_text())
+                }
+                (Role::Text, _) => writes,
+                (Role::Flow, _) => writes && (geometry.is_some() || !nodes[1].is_text()),
+                _ if nodes[1].is_text() => false,
+                (_, "visibility") | (Role::Layout, _) => false,
+                (_, "object-fit") => PICTURES.contains(&tag),
+                (_, "accent-color") => FIELDS.contains(&tag),
+                (_, "background-image") if nodes[1].masked => false,
+                (_, "border-radius") | (Role::Effect, _) => true,
+                (Role::Paint, _) => painted,
+            };
+            if matters && !redrawn {
+                note(ChangeKind::Restyled, Some(property));
+            }
+        }
+        let contents = self.both(pair, |tree, index| tree.node(index).content.trim_end());
+        let replaced = nodes[0].tag != nodes[1].tag
+            && nodes.iter().any(|node| PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str()));
+        if painted
+            && !redrawn
+            && (replaced
+                || (contents[0] != contents[1]
+                    && self.trees[0].identity(contents[0]) != self.trees[1].identity(contents[1])))
+        {
+            note(ChangeKind::Content, None);
+        }
+        geometry.into_iter().for_each(|kind| note(kind, None));
+        if paints[0] && facts[1].inked && facts[1].drawing.is_none() && self.newly_cut(pair, paints[1]) {
+            note(ChangeKind::CutOff, None);
+        }
+    }
+
+    fn geometry(&self, pair: [usize; 2]) -> Option<ChangeKind> {
+        let ([old, new], [across, down]) = (self.both(pair, Tree::node), [0, 1].map(|axis| self.shifts(pair, axis)));
+        let differ = |a: f64, b: f64| (a - b).abs() > self.tolerance;
+        // A mask that hugs its text grows with it, to the left, the right or both.
+        let hugs = old
+            .masked_text
+            .zip(new.masked_text)
+            .is_some_and(|(then, now)| !differ(now[2] - then[2], new.rect[2] - old.rect[2]));
+        let anchored = || {
+            [0.0, 0.5, 1.0]
+                .iter()
+                .any(|part| !differ(old.rect[0] + part * old.rect[2], new.rect[0] + part * new.rect[2]))
+        };
+        let across = if hugs && anchored() { [false; 2] } else { across };
+        let rewrapped = old.lines.len() != new.lines.len()
+            || old
+                .lines
+                .iter()
+                .zip(&new.lines)
+                .any(|(a, b)| differ(a[2], b[2]) || differ(a[0] - old.rect[0], b[0] - new.rect[0]));
+        let reach = self.both(pair, |tree, index| tree.facts[index].reach);
+        let reclipped = !hugs && (0..2).any(|axis| differ(reach[0].size(axis), reach[1].size(axis)));
+        if across[1] || down[1] || rewrapped || reclipped {
+            Some(ChangeKind::Resized)
+        } else {
+            (across[0] || down[0]).then_some(ChangeKind::Moved)
+        }
+    }
+
+    fn newly_cut(&self, pair: [usize; 2], still_paints: bool) -> bool {
+        let (node, new) = (self.trees[1].node(pair[1]), &self.trees[1]);
+        // A line's box is taller than its letters, so it may lose a little. A box may lose its rounding.
+        let spare = [1.0, if node.is_text() { (node.boxes()[0][3] / 4.0).max(1.0) } else { 1.0 }];
+        let cut = |axis: usize| {
+            self.both(pair, |tree, index| {
+                tree.area(index).size(axis) - tree.facts[index].reach.size(axis) > spare[axis]
+            })
+        };
+        let is_content = node.is_text() || PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str());
+        (is_content && (0..2).any(|axis| cut(axis) == [false, true]))
+            || (!still_paints && (is_content || new.area(pair[1]).size(0) * new.area(pair[1]).size(1) > 1.0))
+    }
+
+    /// For each box that held all its content before, the first thing that now sticks out of it sideways.
+    fn overflows(&self) -> Vec<Change> {
+        let spilt = |side: usize| {
+            let tree = &self.trees[side];
+            (0..tree.facts.len())
+                .filter(|index| tree.paints(*index) && tree.facts[*index].drawing.is_none())
+                .filter_map(move |index| {
+                    let (frame, [start, end]) = (tree.facts[index].frame?, tree.facts[index].reach.0[0]);
+                    let [left, right] = tree.area(frame).0[0];
+                    (start < left - 1.0 || end > right + 1.0).then_some((frame, index))
+                })
+        };
+        let mut known: HashSet<_> = spilt(0).filter_map(|(frame, _)| self.partners[0][frame]).collect();
+        let new = spilt(1).filter(|(frame, index)| {
+            self.partners[1][*frame].is_some() && self.partners[1][*index].is_some() && known.insert(*frame)
+        });
+        new.map(|(frame, index)| Change {
+            other: Some(frame),
+            ..Change::new(ChangeKind::Overflows, [self.partners[1][index], Some(index)])
+        })
+        .collect()
+    }
+
+    /// Whether the changed node is the target or lies inside it, on each side that has the node.
+    pub fn is_within(&self, change: &Change, target: &TargetName) -> bool {
+        self.nodes_within(change.nodes, target)
+    }
+
+    pub(super) fn nodes_within(&self, nodes: Nodes, target: &TargetName) -> bool {
+        (0..2).all(|side| {
+            nodes[side].is_none_or(|node| {
+                self.trees[side].target(target).is_some_and(|root| self.trees[side].subtree(root).contains(&node))
+            })
+        })
+    }
+
+    /// Whether the target is the changed node or lies inside it.
+    pub fn is_around(&self, change: &Change, target: &TargetName) -> bool {
+        (0..2).any(|side| {
+            change.nodes[side]
+                .zip(self.trees[side].target(target))
+                .is_some_and(|(node, inner)| self.trees[side].subtree(node).contains(&inner))
+        })
+    }
+
+    /// Whether the node that covers or frames the changed one lies in the target.
+    pub fn other_is_within(&self, change: &Change, target: &TargetName) -> bool {
+        change.other.is_some() && self.nodes_within([None, change.other], target)
+    }
+
+    /// Whether `inner` lies inside `outer` on either side.
+    pub fn nests(&self, inner: &TargetName, outer: &TargetName) -> bool {
+        self.trees.iter().any(|tree| {
+            tree.target(inner)
+                .zip(tree.target(outer))
+                .is_some_and(|(inner, outer)| tree.subtree(outer).contains(&inner))
+        })
+    }
+
+    /// The changed node's box, before and after.
+    pub fn boxes(&self, change: &Change) -> Option<[Rect; 2]> {
+        Some(self.both([change.nodes[0]?, change.nodes[1]?], |tree, index| tree.area(index).rect()))
+    }
+
+    pub fn target_boxes(&self, target: &TargetName) -> [Option<Rect>; 2] {
+        self.trees.each_ref().map(|tree| tree.target(target).map(|index| tree.area(index).rect()))
+    }
+
+    /// Whether `opacity` or `visibility` hides the target, before and after.
+    pub fn is_faded(&self, target: &TargetName) -> [bool; 2] {
+        self.trees.each_ref().map(|tree| tree.target(target).is_some_and(|index| !tree.facts[index].shown))
+    }
+
+    /// A computed style of a target, before and after. The page's is its body's.
+    pub fn style_of(&self, target: &TargetName, property: &str) -> [Option<&str>; 2] {
+        self.trees.each_ref().map(|tree| {
+            let body = |root: usize| {
+                tree.facts[root]
+                    .children
+                    .iter()
+                    .copied()
+                    .find(|child| target.is_page() && tree.node(*child).tag == "body")
+                    .unwrap_or(root)
+            };
+            Some(tree.style(body(tree.target(target)?)).at(slot(property)?))
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! What newly covers what.
+
+use std::collections::HashSet;
+
+use super::style::Position;
+use super::tree::{Area, FIELDS, PICTURES, Tree};
+use super::{Change, ChangeKind, PageDiff};
+
+/// A page on which thousands of boxes lie on each other would otherwise take minutes.
+const MAX_TESTS: usize = 200_000_000;
+
+impl Tree<'_> {
+    fn is_content(&self, index: usize) -> bool {
+        let node = self.node(index);
+        node.is_text() || PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str())
+    }
+
+    /// Whether it hides what lies under it.
+    fn is_solid(&self, index: usize) -> bool {
+        !self.node(index).is_text() && (self.style(index).filled || self.is_content(index))
+    }
+
+    /// Where it lies in the picture. Lines are narrowed to their letters, since tight lines touch.
+    fn footprint(&self, index: usize) -> impl Iterator<Item = Area> {
+        let (node, facts) = (self.node(index), &self.facts[index]);
+        // The box around an inline element that wraps takes in its neighbours.
+        let wraps = || {
+            self.style(index).inline
+                && !self.is_content(index)
+                && facts.children.iter().any(|child| !self.node(*child).lines.is_empty())
+        };
+        let counts =
+            self.paints(index) && facts.drawing.is_none() && !matches!(node.tag.as_str(), "html" | "body") && !wraps();
+        let narrowed = move |line: &[f64; 4]| {
+            Area::of(*line).grown([0.0, if node.is_text() { -line[3] / 5.0 } else { 0.0 }]).common(facts.view)
+        };
+        node.boxes().iter().filter(move |_| counts).map(narrowed)
+    }
+
+    /// Higher is painted later. In one layer, backgrounds come before content.
+    fn height(&self, index: usize) -> (u32, bool, usize) {
+        (self.node(index).order, self.is_content(index), index)
+    }
+
+    fn meet(&self, a: usize, b: usize) -> bool {
+        self.footprint(a).any(|first| self.footprint(b).any(|second| first.overlaps(second)))
+    }
+
+    /// The outermost ancestor of `index` that does not hold `other`.
+    fn branch(&self, index: usize, other: usize) -> Option<usize> {
+        self.lineage(index).take_while(|ancestor| !self.subtree(*ancestor).contains(&other)).last()
+    }
+}
+
+impl PageDiff<'_> {
+    pub(super) fn overlaps(&self) -> Result<Vec<Change>, String> {
+        let tree = &self.trees[1];
+        let mut boxes: Vec<_> =
+            (0..tree.facts.len()).flat_map(|index| tree.footprint(index).map(move |area| (area, index))).collect();
+        boxes.sort_by(|(a, _), (b, _)| a.0[1][0].total_cmp(&b.0[1][0]));
+        let (mut open, mut tests, mut found) = (Vec::<(Area, usize)>::new(), 0, HashSet::new());
+        for (area, index) in boxes {
+            open.retain(|(other, _)| other.0[1][1] > area.0[1][0]);
+            tests += open.len();
+            if tests > MAX_TESTS {
+                return Err(
+                    "too many of the page's elements lie on each other to be compared; mask the part that has them"
+                        .into(),
+                );
+            }
+            for &(_, other) in open.iter().filter(|(other, owner)| *owner != index && other.overlaps(area)) {
+                let [lower, upper] =
+                    if tree.height(other) < tree.height(index) { [other, index] } else { [index, other] };
+                if self.newly_covers(upper, lower) {
+                    found.insert((lower, upper));
+                }
+            }
+            open.push((area, index));
+        }
+        let mut found = Vec::from_iter(found);
+        found.sort_unstable();
+        Ok(found
+            .into_iter()
+            .map(|(lower, upper)| Change {
+                other: Some(upper),
+                ..Change::new(ChangeKind::Covered, [self.partners[1][lower], Some(lower)])
+            })
+            .collect())
+    }
+
+    /// Both are nodes of the later snapshot, and overlap there.
+    fn newly_covers(&self, upper: usize, lower: usize) -> bool {
+        let [old, new] = &self.trees;
+        if new.subtree(lower).contains(&upper) {
+            // Content lies on its ancestors' backgrounds. It is news only if it was behind them.
+            return self.were(upper, lower).is_some_and(|[upper, lower]| {
+                old.height(upper) < old.height(lower) && old.is_solid(lower) && old.meet(upper, lower)
+            });
+        }
+        if let Some([then_upper, then_lower]) =
+            self.were(upper, lower).filter(|[upper, lower]| old.meet(*upper, *lower))
+        {
+            return old.height(then_upper) < old.height(then_lower) && (new.is_solid(upper) || new.is_solid(lower));
+        }
+        let (Some(over), Some(under)) = (new.branch(upper, lower), new.branch(lower, upper)) else { return false };
+        // What is new as a whole may be put together as it likes, and a frame around text covers nothing.
+        if [upper, lower].iter().all(|index| !self.painted_before(*index))
+            || !(new.is_solid(upper) || new.is_content(upper))
+            || self.floats(upper)
+        {
+            return false;
+        }
+        // Parts that lay on each other before, such as a backdrop and its content, may shift. Text must stay clear.
+        let layered = self
+            .pair(1, over)
+            .zip(self.pair(1, under))
+            .is_some_and(|(over, under)| old.facts[over[0]].extent.overlaps(old.facts[under[0]].extent));
+        new.node(lower).is_text() || !layered
+    }
+
+    fn painted_before(&self, index: usize) -> bool {
+        self.partners[1][index].is_some_and(|old| self.trees[0].paints(old))
+    }
+
+    fn were(&self, upper: usize, lower: usize) -> Option<[usize; 2]> {
+        Some([self.partners[1][upper]?, self.partners[1][lower]?])
+    }
+
+    /// A fixed button or bar away from the top, which stayed where it was. Whatever is under it can be scrolled out.
+    fn floats(&self, index: usize) -> bool {
+        let tree = &self.trees[1];
+        let fixed = tree
+            .lineage(index)
+            .find(|ancestor| tree.style(*ancestor).position == Position::Fixed && !tree.node(*ancestor).is_text());
+        let stayed = |pair: [usize; 2]| {
+            self.shifts(pair, 1) == [false; 2] && tree.area(pair[1]).0[1][0] > tree.area(pair[1]).size(1)
+        };
+        self.painted_before(index) && fixed.and_then(|fixed| self.pair(1, fixed)).is_some_and(stayed)
+    }
+}

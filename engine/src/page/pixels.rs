@@ -1,0 +1,171 @@
+//! The pixel supplement: what differs in the pictures that no change of an element explains.
+
+use super::tree::{Area, PICTURES, Tree};
+use super::{Change, ChangeKind, PageDiff, Picture, PixelDiff};
+use crate::observation::{Rect, TargetName};
+
+/// How far a shadow or an outline is taken to reach.
+const SPREAD: f64 = 64.0;
+/// How far a border and a rounded corner are taken to reach into a box.
+const RIM: f64 = 32.0;
+
+impl Tree<'_> {
+    /// All that a node may have painted on. Letters and smoothed edges reach a little beyond their box.
+    fn stain(&self, index: usize, area: Area) -> Area {
+        let node = self.node(index);
+        if matches!(node.tag.as_str(), "html" | "body") {
+            return Area([[0.0, f64::MAX]; 2]);
+        }
+        let in_effect = self.lineage(index).any(|ancestor| self.style(ancestor).get("filter") != "none");
+        let beyond = if self.style(index).spreads || in_effect {
+            SPREAD
+        } else if node.is_text() {
+            node.boxes()[0][3] / 3.0
+        } else {
+            2.0
+        };
+        area.grown([beyond + self.facts[index].drawing.map_or(0.0, |_| 8.0); 2])
+            .common(self.facts[index].view.grown([1.0; 2]))
+    }
+}
+
+impl PageDiff<'_> {
+    fn masks(&self) -> impl Iterator<Item = Rect> {
+        self.trees.iter().flat_map(|tree| {
+            let masked = (0..tree.facts.len()).filter(|index| tree.node(*index).masked);
+            masked.map(|index| {
+                tree.node(index)
+                    .masked_text
+                    .map_or(tree.area(index), |text| tree.area(index).around(Area::of(text)))
+                    .grown([2.0; 2])
+                    .rect()
+            })
+        })
+    }
+
+    fn scale(&self) -> f64 {
+        self.trees[1].snapshot.scale
+    }
+
+    /// The pixels that differ outside the masks.
+    pub fn all_pixels<'p>(&self, pictures: [&'p Picture; 2]) -> PixelDiff<'p> {
+        PixelDiff::new(pictures, &self.masks().collect::<Vec<_>>(), self.scale())
+    }
+
+    /// The pixels that differ outside the masks, the changed elements and the targets whose content is `free`.
+    pub fn unexplained_pixels<'p>(&self, pictures: [&'p Picture; 2], free: &[&TargetName]) -> PixelDiff<'p> {
+        let of_free = self.trees.iter().flat_map(|tree| {
+            free.iter()
+                .filter_map(|name| tree.target(name))
+                .map(|index| tree.area(index).around(tree.facts[index].extent))
+        });
+        let mut covers: Vec<Area> =
+            of_free.chain(self.masks().map(|mask| Area::of([mask.x, mask.y, mask.width, mask.height]))).collect();
+        covers.extend(
+            self.changes.iter().filter(|change| !change.kind.is_geometry()).flat_map(|change| self.stains(change)),
+        );
+        // Even a shift within the tolerance explains its pixels.
+        let shifted = self.pairs().filter(|pair| {
+            self.both(*pair, Tree::paints).contains(&true)
+                && self
+                    .both(*pair, |tree, index| (tree.node(index).boxes(), tree.facts[index].reach))
+                    .windows(2)
+                    .any(|both| both[0] != both[1])
+        });
+        let ignored: Vec<_> =
+            shifted.flat_map(|pair| self.swept(pair)).chain(covers.iter().copied()).map(Area::rect).collect();
+        let mut diff = PixelDiff::new(pictures, &ignored, self.scale());
+        self.pairs()
+            .filter_map(|pair| self.intact_picture(pair, &covers))
+            .for_each(|(area, shift)| diff.follow(&area.rect(), shift));
+        diff
+    }
+
+    fn stains(&self, change: &Change) -> impl Iterator<Item = Area> {
+        let whole = |side: usize, index: usize| {
+            self.trees[side].stain(index, self.trees[side].area(index).around(self.trees[side].facts[index].extent))
+        };
+        (0..2)
+            .filter(|_| change.kind != ChangeKind::Semantics)
+            .filter_map(move |side| Some(whole(side, change.nodes[side]?)))
+    }
+
+    /// What a box that moved or changed its size has touched. Inside a plain one, nothing need differ.
+    fn swept(&self, pair: [usize; 2]) -> Vec<Area> {
+        let [old, new] = self.both(pair, |tree, index| tree.stain(index, tree.area(index)));
+        let (tree, style) = (&self.trees[1], self.trees[1].style(pair[1]));
+        let plain = !tree.node(pair[1]).is_text()
+            && !tree.facts[pair[1]].children.is_empty()
+            && !style.inline
+            && style.get("background-image") == "none";
+        let round = style
+            .get("border-radius")
+            .split(' ')
+            .any(|radius| super::style::pixels(radius).is_none_or(|radius| radius > RIM));
+        let core = self.both(pair, Tree::area).into_iter().reduce(Area::common).unwrap_or(Area::NONE).grown([-RIM; 2]);
+        if !plain || round || PICTURES.contains(&tree.node(pair[1]).tag.as_str()) || core.size(0) * core.size(1) == 0.0
+        {
+            return vec![old, new];
+        }
+        let beside = |area: Area| {
+            [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, end)| {
+                let mut strip = area;
+                strip.0[axis][1 - end] = core.0[axis][end];
+                strip
+            })
+        };
+        [beside(old), beside(new)].concat()
+    }
+
+    /// Where a canvas or an image that kept its size is now, and how far it moved, if nothing else can have changed it.
+    fn intact_picture(&self, pair: [usize; 2], covers: &[Area]) -> Option<(Area, [f64; 2])> {
+        let tree = &self.trees[1];
+        if !matches!(tree.node(pair[1]).tag.as_str(), "canvas" | "img" | "video")
+            || self.both(pair, Tree::paints).contains(&false)
+        {
+            return None;
+        }
+        // The browser paints them on whole pixels.
+        let [old, new] = self.both(pair, |tree, index| {
+            Area(tree.area(index).0.map(|edges| edges.map(|edge| (edge * self.scale()).round() / self.scale())))
+        });
+        let whole = self.both(pair, |tree, index| tree.facts[index].view.common(tree.area(index)) == tree.area(index))
+            == [true; 2];
+        let alone = |side: usize, area: Area| {
+            let tree = &self.trees[side];
+            let painted_over = |other: usize| {
+                tree.paints(other) && !tree.subtree(other).contains(&pair[side]) && tree.area(other).overlaps(area)
+            };
+            !covers.iter().any(|cover| cover.overlaps(area)) && !(0..tree.facts.len()).any(painted_over)
+        };
+        // A picture with clear parts shows its backdrop, which must be the same everywhere.
+        let on_plain = tree
+            .lineage(pair[1])
+            .skip(1)
+            .find(|ancestor| tree.style(*ancestor).filled)
+            .is_none_or(|backdrop| tree.style(backdrop).get("background-image") == "none");
+        let exact = self.both(pair, |tree, index| [2, 3].map(|at| tree.node(index).rect[at]));
+        let intact = whole
+            && on_plain
+            && exact[0] == exact[1]
+            && (0..2).all(|axis| old.size(axis) == new.size(axis))
+            && alone(0, old)
+            && alone(1, new);
+        intact.then(|| (new.grown([-1.0; 2]), [0, 1].map(|axis| new.0[axis][0] - old.0[axis][0])))
+    }
+
+    /// The innermost element that holds all of a region, and the target that it is in.
+    pub fn locate(&self, region: &Rect) -> (TargetName, String) {
+        let (tree, inner) = (&self.trees[1], Area::of([region.x, region.y, region.width, region.height]));
+        let holds = |index: &usize| {
+            !tree.node(*index).is_text()
+                && tree.facts[*index].shown
+                && tree.area(*index).grown([2.0; 2]).common(inner) == inner
+        };
+        let size = |index: &usize| tree.area(*index).size(0) * tree.area(*index).size(1);
+        match (0..tree.facts.len()).rev().filter(holds).min_by(|a, b| size(a).total_cmp(&size(b))) {
+            Some(index) => (tree.scope_name(index), tree.selector(index)),
+            None => (TargetName::page(), "html".into()),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Computed style values: which of them show, and when two mean the same.
+
+use super::{PROPERTIES, Snapshot};
+
+/// One of a snapshot's styles, with whatever cannot be seen taken out.
+pub(super) struct Style {
+    /// In the order of [`PROPERTIES`]. Empty where the snapshot has no such property.
+    values: Vec<String>,
+    /// The offset of its transform, which is geometry.
+    pub translation: String,
+    /// Whether it has a background.
+    pub filled: bool,
+    /// Whether its box shows at all.
+    pub inked: bool,
+    /// Whether it paints outside its box.
+    pub spreads: bool,
+    pub transparent: bool,
+    pub invisible: bool,
+    pub inline: bool,
+    pub position: Position,
+    pub overflow: [Overflow; 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Position {
+    Static,
+    /// In the flow, and the frame of the absolute boxes inside it.
+    Anchor,
+    Absolute,
+    Fixed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Overflow {
+    Visible,
+    Cut,
+    Scrolls,
+}
+
+pub(super) fn slot(name: &str) -> Option<usize> {
+    PROPERTIES.iter().position(|property| property.name == name)
+}
+
+impl Style {
+    pub fn all(snapshot: &Snapshot) -> Vec<Self> {
+        let places = PROPERTIES.map(|property| snapshot.properties.iter().position(|name| name == property.name));
+        snapshot
+            .styles
+            .iter()
+            .map(|values| {
+                Self::new(places.iter().map(|place| place.map(|at| values[at].clone()).unwrap_or_default()).collect())
+            })
+            .collect()
+    }
+
+    fn new(mut values: Vec<String>) -> Self {
+        let at = |name: &str| slot(name).expect("a known property");
+        let (linear, translation) = split_transform(&values[at("transform")]);
+        let transformed = values[at("transform")] != "none";
+        values[at("transform")] = linear;
+        for (name, keyword) in [("outline", "none"), ("text-decoration", "none")] {
+            if words(&values[at(name)]).iter().any(|word| *word == keyword || (name == "outline" && *word == "0px")) {
+                values[at(name)] = keyword.into();
+            }
+        }
+        if is_clear(&values[at("background-color")]) {
+            values[at("background-color")] = "transparent".into();
+        }
+        let get = |name: &str| values[at(name)].as_str();
+        let any = |names: &[&str]| names.iter().any(|name| !matches!(get(name), "none" | "transparent" | ""));
+        let bordered = sides(get("border-width"))
+            .iter()
+            .zip(sides(get("border-color")))
+            .any(|(width, colour)| *width != "0px" && !is_clear(colour));
+        let overflow = sides(get("overflow")).map(|value| match value {
+            "hidden" | "clip" => Overflow::Cut,
+            "auto" | "scroll" => Overflow::Scrolls,
+            _ => Overflow::Visible,
+        });
+        let filled = any(&["background-color", "background-image", "backdrop-filter"]);
+        Self {
+            translation,
+            filled,
+            inked: filled || bordered || any(&["box-shadow", "outline"]),
+            spreads: any(&["box-shadow", "outline", "filter", "text-shadow"]),
+            transparent: get("opacity") == "0",
+            invisible: matches!(get("visibility"), "hidden" | "collapse"),
+            inline: get("display") == "inline",
+            position: match get("position") {
+                "absolute" => Position::Absolute,
+                "fixed" => Position::Fixed,
+                "static" if !transformed => Position::Static,
+                _ => Position::Anchor,
+            },
+            overflow: [overflow[0], overflow[1]],
+            values,
+        }
+    }
+
+    pub fn at(&self, slot: usize) -> &str {
+        &self.values[slot]
+    }
+
+    pub fn get(&self, name: &str) -> &str {
+        slot(name).map_or("", |slot| self.at(slot))
+    }
+
+    /// The properties whose difference from `later` could show. `same_image` compares two addresses.
+    pub fn differences(&self, later: &Self, same_image: impl Fn(&str, &str) -> bool) -> Vec<usize> {
+        let both = [self, later];
+        let shows = |slot: &usize| match PROPERTIES[*slot].name {
+            "background-position" | "background-size" | "background-repeat" => {
+                both.iter().all(|style| style.get("background-image") != "none")
+            }
+            "border-color" | "border-style" => {
+                let [widths, values] =
+                    [both.map(|style| sides(style.get("border-width"))), both.map(|style| sides(style.at(*slot)))];
+                (0..4)
+                    .any(|side| values[0][side] != values[1][side] && widths.iter().all(|widths| widths[side] != "0px"))
+            }
+            "border-radius" => both.iter().any(|style| style.inked || style.overflow != [Overflow::Visible; 2]),
+            "background-image" | "mask-image" => {
+                let [old, new] = both.map(|style| style.at(*slot).split('"').collect::<Vec<_>>());
+                old.len() != new.len() || old.iter().zip(new).any(|(old, new)| !same_image(old, new))
+            }
+            _ => true,
+        };
+        let known = |slot: &usize| both.iter().all(|style| !style.at(*slot).is_empty());
+        (0..PROPERTIES.len()).filter(|slot| self.at(*slot) != later.at(*slot)).filter(known).filter(shows).collect()
+    }
+
+    /// The property that `slot` only follows: `currentcolor` follows `color`, and `em` follows `font-size`.
+    pub fn leader(&self, later: &Self, slot: usize) -> Option<usize> {
+        let (old, new) = (self.at(slot), later.at(slot));
+        let ratio = |old: &str, new: &str| Some(pixels(words(new).first()?)? / pixels(words(old).first()?)?);
+        let scaled = ratio(old, new)
+            .zip(ratio(self.get("font-size"), later.get("font-size")))
+            .is_some_and(|(own, font)| font != 1.0 && (own - font).abs() < 0.002);
+        let recoloured = || {
+            words(old)
+                .iter()
+                .map(|word| if *word == self.get("color") { later.get("color") } else { word })
+                .eq(words(new))
+        };
+        let leader = if scaled {
+            "font-size"
+        } else if recoloured() {
+            "color"
+        } else {
+            return None;
+        };
+        self::slot(leader).filter(|leader| *leader != slot)
+    }
+}
+
+pub(super) fn pixels(value: &str) -> Option<f64> {
+    value.strip_suffix("px")?.parse().ok()
+}
+
+fn is_clear(colour: &str) -> bool {
+    colour.starts_with("rgba(") && colour.ends_with(", 0)")
+}
+
+fn split_transform(value: &str) -> (String, String) {
+    match value
+        .strip_prefix("matrix(")
+        .and_then(|rest| rest.strip_suffix(')'))
+        .map(|list| list.split(", ").collect::<Vec<_>>())
+        .as_deref()
+    {
+        Some(["1", "0", "0", "1", x, y]) => ("none".into(), format!("{x}px {y}px")),
+        Some([a, b, c, d, x, y]) => (format!("matrix({a}, {b}, {c}, {d})"), format!("{x}px {y}px")),
+        _ => (value.into(), "0px 0px".into()),
+    }
+}
+
+/// Cuts a value at the spaces and commas outside parentheses.
+fn words(value: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let separates = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && (c == ' ' || c == ',')
+    };
+    value.split(separates).filter(|word| !word.is_empty()).collect()
+}
+
+/// Top, right, bottom and left of a shorthand.
+pub(super) fn sides(value: &str) -> [&str; 4] {
+    match words(value)[..] {
+        [vertical, horizontal] => [vertical, horizontal, vertical, horizontal],
+        [top, horizontal, bottom] => [top, horizontal, bottom, horizontal],
+        [top, right, bottom, left] => [top, right, bottom, left],
+        _ => [value; 4],
+    }
+}
+
+fn colour(word: &str) -> Option<String> {
+    // The parser would also read `700` and `fade` as hex digits.
+    let parsed = csscolorparser::parse(word).ok().filter(|_| !word.bytes().all(|c| c.is_ascii_hexdigit()))?;
+    Some(parsed.to_css_hex().to_string())
+}
+
+/// A computed value as people write it, with colours in hex.
+pub fn readable(value: &str) -> String {
+    let mut parts = value.split("rgb");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| {
+        match part.split_once(')').and_then(|(inside, rest)| Some((colour(&format!("rgb{inside})"))?, rest))) {
+            Some((hex, rest)) => text + &hex + rest,
+            None => text + "rgb" + part,
+        }
+    })
+}
+
+/// Whether a typed value means a computed one, whatever its case, quotes, colour notation or `px`.
+pub fn same_value(typed: &str, computed: &str) -> bool {
+    let canonical = |value: &str| -> Vec<String> {
+        let word = |word: &str| match word {
+            "bold" => "700".into(),
+            _ => colour(word)
+                .or_else(|| Some(word.trim_end_matches("px").parse::<f64>().ok()?.to_string()))
+                .unwrap_or_else(|| readable(word).replace(' ', "")),
+        };
+        words(&value.to_lowercase().replace(['"', '\''], "")).into_iter().map(word).collect()
+    };
+    canonical(typed) == canonical(computed)
+}

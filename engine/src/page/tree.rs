@@ -1,0 +1,247 @@
+//! A snapshot with what follows from its structure: what can be seen of each node, and what each holds.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use super::style::{Overflow, Position, Style};
+use super::{Node, Snapshot};
+use crate::observation::{Rect, TargetName};
+
+/// Elements whose picture is their own, and not made of styles.
+pub(super) const PICTURES: [&str; 7] = ["img", "canvas", "video", "iframe", "embed", "object", "svg"];
+pub(super) const FIELDS: [&str; 5] = ["input", "select", "textarea", "progress", "meter"];
+pub(super) const SHAPES: [&str; 10] =
+    ["path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "use", "image", "stop"];
+
+/// The start and end on each axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Area(pub [[f64; 2]; 2]);
+
+impl Area {
+    const ALL: Self = Self([[f64::MIN, f64::MAX]; 2]);
+    pub const NONE: Self = Self([[f64::MAX, f64::MIN]; 2]);
+
+    pub fn of([x, y, width, height]: [f64; 4]) -> Self {
+        Self([[x, x + width], [y, y + height]])
+    }
+
+    pub fn size(self, axis: usize) -> f64 {
+        (self.0[axis][1] - self.0[axis][0]).max(0.0)
+    }
+
+    pub fn common(self, other: Self) -> Self {
+        Self([0, 1].map(|axis| [self.0[axis][0].max(other.0[axis][0]), self.0[axis][1].min(other.0[axis][1])]))
+    }
+
+    pub fn around(self, other: Self) -> Self {
+        Self([0, 1].map(|axis| [self.0[axis][0].min(other.0[axis][0]), self.0[axis][1].max(other.0[axis][1])]))
+    }
+
+    pub fn grown(self, by: [f64; 2]) -> Self {
+        Self([0, 1].map(|axis| [self.0[axis][0] - by[axis], self.0[axis][1] + by[axis]]))
+    }
+
+    /// Whether they share more than a border's worth on both axes.
+    pub fn overlaps(self, other: Self) -> bool {
+        (0..2).all(|axis| self.common(other).size(axis) > 1.0)
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::new(self.0[0][0], self.0[1][0], self.size(0), self.size(1))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Clips {
+    /// Outside this, nothing can be seen even by scrolling.
+    reach: Area,
+    /// Outside this, nothing is in the picture.
+    view: Area,
+}
+
+pub(super) struct Facts {
+    pub children: Vec<usize>,
+    /// The index after its last descendant.
+    pub end: usize,
+    /// A hash of the text and pictures inside it, to which wrappers add nothing.
+    pub content: u64,
+    /// Whether no `opacity` or `visibility` hides it.
+    pub shown: bool,
+    /// Whether it would paint something of its own if nothing hid it.
+    pub inked: bool,
+    /// The part of its box that no ancestor cuts off.
+    pub reach: Area,
+    /// What its ancestors let into the picture.
+    pub view: Area,
+    /// The box around all that it and its descendants paint.
+    pub extent: Area,
+    /// The nearest ancestor with edges that it should stay between.
+    pub frame: Option<usize>,
+    /// The nearest ancestor that is an `<svg>`.
+    pub drawing: Option<usize>,
+    /// The nearest target among it and its ancestors.
+    pub scope: Option<usize>,
+}
+
+pub(super) struct Tree<'a> {
+    pub snapshot: &'a Snapshot,
+    pub styles: Vec<Style>,
+    pub facts: Vec<Facts>,
+    targets: Vec<(&'a TargetName, usize)>,
+}
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let targets = snapshot
+            .nodes
+            .iter()
+            .enumerate()
+            .flat_map(|(index, node)| node.targets.iter().map(move |name| (name, index)))
+            .collect();
+        let mut tree =
+            Self { snapshot, styles: Style::all(snapshot), facts: Vec::with_capacity(snapshot.nodes.len()), targets };
+        tree.descend();
+        tree.ascend();
+        tree
+    }
+
+    fn descend(&mut self) {
+        let page = Clips { reach: Area([[0.0, f64::MAX]; 2]), view: Area::ALL };
+        // For each node: the clips of its children in the flow and of its absolute ones, and whether it is transparent.
+        let mut inherited: Vec<(Clips, Clips, bool)> = Vec::with_capacity(self.snapshot.nodes.len());
+        for (index, node) in self.snapshot.nodes.iter().enumerate() {
+            let (style, area) = (&self.styles[node.style], Area::of(node.rect));
+            let (in_flow, absolute, faded) = node.parent.map_or((page, page, false), |parent| inherited[parent]);
+            // Text carries its parent's style.
+            let position = if node.is_text() { Position::Static } else { style.position };
+            let own = match position {
+                Position::Fixed => page,
+                Position::Absolute => absolute,
+                Position::Static | Position::Anchor => in_flow,
+            };
+            let (mut inner, overflow) = (own, self.overflow(index));
+            for axis in (0..2).filter(|axis| overflow[*axis] != Overflow::Visible) {
+                inner.view.0[axis] = own.view.common(area).0[axis];
+                let scrolls = overflow[axis] == Overflow::Scrolls && own.reach.overlaps(area);
+                inner.reach.0[axis] = if scrolls { Area::ALL } else { own.reach.common(area) }.0[axis];
+            }
+            let faded = faded || style.transparent;
+            inherited.push((
+                inner,
+                if position == Position::Static && node.tag != "iframe" { absolute } else { inner },
+                faded,
+            ));
+
+            let above = node.parent.map(|parent| (parent, &self.facts[parent]));
+            let is_frame = |parent: usize| {
+                !self.style(parent).inline
+                    && (self.style(parent).inked || self.overflow(parent)[0] == Overflow::Scrolls)
+            };
+            let framed = above.filter(|_| matches!(position, Position::Static | Position::Anchor));
+            let facts = Facts {
+                children: Vec::new(),
+                end: index + 1,
+                content: 0,
+                shown: !faded && !style.invisible,
+                inked: node.is_text()
+                    || node.masked
+                    || style.inked
+                    || [&PICTURES[..], &FIELDS, &SHAPES].iter().any(|tags| tags.contains(&node.tag.as_str())),
+                reach: own.reach.common(area),
+                view: own.view,
+                extent: Area::NONE,
+                frame: framed.and_then(|(parent, facts)| if is_frame(parent) { Some(parent) } else { facts.frame }),
+                drawing: above
+                    .and_then(|(parent, facts)| facts.drawing.or((self.node(parent).tag == "svg").then_some(parent))),
+                scope: if node.targets.is_empty() { above.and_then(|(_, facts)| facts.scope) } else { Some(index) },
+            };
+            node.parent.into_iter().for_each(|parent| self.facts[parent].children.push(index));
+            self.facts.push(facts);
+        }
+    }
+
+    fn overflow(&self, index: usize) -> [Overflow; 2] {
+        match self.node(index).tag.as_str() {
+            "iframe" => [Overflow::Scrolls; 2],
+            // The root's overflow is the viewport's, and a drawing is judged as a whole.
+            "html" | "body" | "svg" | super::TEXT => [Overflow::Visible; 2],
+            _ if self.style(index).inline => [Overflow::Visible; 2],
+            _ => self.style(index).overflow,
+        }
+    }
+
+    fn ascend(&mut self) {
+        // A polynomial hash of the leaves, so that joining two runs needs only their hashes and `base ^ length`.
+        const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+        let mut powers = vec![BASE; self.facts.len()];
+        for index in (0..self.facts.len()).rev() {
+            let (node, facts) = (self.node(index), &self.facts[index]);
+            let mut extent = if self.paints(index) { Area::of(node.rect).common(facts.view) } else { Area::NONE };
+            let leaf = facts.children.is_empty() || !node.content.is_empty();
+            let (mut content, mut power) =
+                if leaf { (hash((&node.tag, self.identity(&node.content).trim_end())), BASE) } else { (0, 1) };
+            for &child in &facts.children {
+                content = content.wrapping_mul(powers[child]).wrapping_add(self.facts[child].content);
+                power = power.wrapping_mul(powers[child]);
+                extent = extent.around(self.facts[child].extent);
+            }
+            let end = facts.children.last().map_or(index + 1, |last| self.facts[*last].end);
+            let facts = &mut self.facts[index];
+            (facts.content, facts.extent, facts.end, powers[index]) = (content, extent, end, power);
+        }
+    }
+
+    /// An image is known by its file, wherever that is known.
+    pub fn identity<'s>(&'s self, content: &'s str) -> &'s str {
+        self.snapshot.images.get(content).map_or(content, String::as_str)
+    }
+
+    pub fn node(&self, index: usize) -> &'a Node {
+        &self.snapshot.nodes[index]
+    }
+
+    pub fn style(&self, index: usize) -> &Style {
+        &self.styles[self.node(index).style]
+    }
+
+    pub fn area(&self, index: usize) -> Area {
+        Area::of(self.node(index).rect)
+    }
+
+    /// Whether anything of its own can be seen. Text for screen readers is cut down to one pixel.
+    pub fn paints(&self, index: usize) -> bool {
+        let Facts { shown, inked, reach, drawing, .. } = &self.facts[index];
+        // A straight line has no area, and the root's background fills the viewport whatever its size.
+        *shown
+            && *inked
+            && (reach.size(0) * reach.size(1) > 1.0
+                || drawing.is_some()
+                || matches!(self.node(index).tag.as_str(), "html" | "body"))
+    }
+
+    pub fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.facts[index].end
+    }
+
+    /// It and its ancestors, nearest first.
+    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |index| self.node(*index).parent)
+    }
+
+    /// A target's node. `page` is the root.
+    pub fn target(&self, name: &TargetName) -> Option<usize> {
+        let named = self.targets.iter().find(|(other, _)| *other == name).map(|(_, index)| *index);
+        named.or((name.is_page() && !self.facts.is_empty()).then_some(0))
+    }
+
+    /// The element that a node is, or is the text of.
+    pub fn element(&self, index: usize) -> usize {
+        self.node(index).parent.filter(|_| self.node(index).is_text()).unwrap_or(index)
+    }
+}
