@@ -1,7 +1,10 @@
 //! What the end-to-end tests and the benchmarks share: a site on loopback, and a folder to run the real binary in.
 
+pub mod bench;
+mod doctor;
 mod site;
 mod workspace;
 
+pub use doctor::Programs;
 pub use site::{Reply, Request, Site};
 pub use workspace::{Outcome, Workspace, binary, eventually, repository};

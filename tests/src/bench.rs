@@ -1,0 +1,64 @@
+//! What every benchmark needs: other tools to measure against, a fair race, and a row of results.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::{Outcome, binary};
+
+/// Installs `name@version` into `target/bench-tools` unless it is there, and gives its `node_modules`.
+pub fn npm_install(package: &str) -> PathBuf {
+    let folder = binary().ancestors().nth(2).unwrap().join("bench-tools").join(package);
+    // An interrupted install leaves a `node_modules` too.
+    let finished = folder.join("installed");
+    if !finished.exists() {
+        eprintln!("Installing {package}");
+        fs::create_dir_all(&folder).unwrap();
+        let mut npm = Command::new("npm");
+        // Install scripts would download another browser, and every contender must use the same one.
+        npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", package, "--prefix"]).arg(&folder);
+        Outcome::from(npm.output().expect("the benchmarks need Node and npm")).exits(0);
+        fs::write(finished, "").unwrap();
+    }
+    folder.join("node_modules")
+}
+
+/// Whether the command line asks for this row: it has no filter, or one that is part of the name.
+pub fn is_selected(row: &str) -> bool {
+    let filters: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    filters.is_empty() || filters.iter().any(|filter| row.contains(filter))
+}
+
+/// The wall time of a command from start to exit. It must succeed.
+#[track_caller]
+pub fn timed(command: &mut Command) -> Duration {
+    let started = Instant::now();
+    let output = command.output().unwrap();
+    let elapsed = started.elapsed();
+    Outcome::from(output).exits(0);
+    elapsed
+}
+
+/// The median time of each contender over `rounds`, or over `BENCH_ROUNDS` if that is set.
+///
+/// They take turns, so that a slow spell of the machine hits them all. An extra first round only fills the caches.
+pub fn medians<const N: usize>(rounds: usize, contenders: [&dyn Fn() -> Duration; N]) -> [Duration; N] {
+    let rounds = std::env::var("BENCH_ROUNDS").map_or(rounds, |given| {
+        given.parse().ok().filter(|rounds| *rounds > 0).expect("BENCH_ROUNDS must be a number above 0")
+    });
+    let times: Vec<_> = (0..=rounds).map(|_| contenders.map(|run| run())).collect();
+    std::array::from_fn(|contender| {
+        let mut own: Vec<_> = times[1..].iter().map(|round| round[contender]).collect();
+        own.sort();
+        (own[(rounds - 1) / 2] + own[rounds / 2]) / 2
+    })
+}
+
+/// Prints our time, the rival's, and their ratio beside the highest one that meets the target.
+pub fn print_ratio(row: &str, rival: &str, [ours, theirs]: [Duration; 2], target: f64) {
+    let ratio = ours.div_duration_f64(theirs);
+    let verdict = if ratio <= target { "met" } else { "MISSED" };
+    let (ours, theirs) = (ours.as_millis(), theirs.as_millis());
+    println!("{row:<16} ours {ours:>6} ms   {rival:<10} {theirs:>6} ms   {ratio:.3}x   target {target:.2}x {verdict}");
+}
