@@ -157,6 +157,17 @@ fn an_outside_origin_is_reached_only_when_it_is_allowed() {
     assert!(!outside.requests("/logo.png").is_empty() && !outside.requests("/data").is_empty());
 }
 
+/// Debian starts Chromium through a script, and chromedriver ends only that script.
+#[test]
+#[ignore = "needs Java; run `make test-grid`"]
+fn no_browser_is_left_running_on_the_grid() {
+    let (grid, site) = (Grid::start(), site_of_pages());
+
+    grid.run(&project(&site, &["a"]), &["capture", "baseline"]).exits(0);
+    let is_browser = |process: &String| process.contains("--remote-debugging-port");
+    eventually("the Grid's browsers have ended", || !grid.folder.leftovers().iter().any(is_browser));
+}
+
 #[test]
 fn an_unreachable_grid_blocks_the_check() {
     let site = Site::with_page("<main>Tea</main>");
