@@ -29,6 +29,8 @@ const ROLE_OF_INPUT = roleTable(
   "button checkbox file:button image:button number:spinbutton radio range:slider reset:button submit:button",
 );
 
+const LANDMARK_TAGS = /^(header|nav|main|aside|footer|article|search)$/;
+
 const SECTIONING =
   "article:not([role]),aside:not([role]),main:not([role]),nav:not([role]),section:not([role])," +
   "[role=article],[role=complementary],[role=main],[role=navigation],[role=region]";
@@ -119,8 +121,11 @@ function semanticsOf(element, wanted) {
   if (!role || role === "none" || role === "presentation" || role !== (wanted ?? role) || !isExposed(element)) {
     return undefined;
   }
-  if (element.computedName === undefined) throw new Error("this browser does not give accessible names");
-  return { role, name: normalize(element.computedName) || undefined };
+  // Asking builds the whole accessibility tree, and a landmark has a name only if it is given one.
+  if (LANDMARK_TAGS.test(element.localName) && !element.matches("[role],[aria-label],[aria-labelledby],[title]")) return { role };
+  const name = element.computedName;
+  if (name === undefined) throw new Error("this browser does not give accessible names");
+  return { role, name: normalize(name) || undefined };
 }
 
 /** @param {Element} element */

@@ -7,6 +7,8 @@ const lastSeen = new WeakMap();
 const caretless = new WeakSet();
 let lastPage = "";
 let hadEndlessAnimation = false;
+let touched = false;
+const mutations = new MutationObserver(() => (touched = true));
 
 // A screenshot beyond the viewport fires this event, although no size changes. Charts would start again.
 addEventListener("resize", (event) => event.isTrusted && lastPage && window === top && event.stopImmediatePropagation());
@@ -47,7 +49,13 @@ function probe({ masks, wholePage }) {
   const animated = endAnimations(elements).find((element) => !masked.has(element));
   const moved = firstChange(elements, masked);
   const script = askMainWorld();
+  const wasTouched = touched || mutations.takeRecords().length > 0;
+  touched = false;
+  for (const root of allRoots(elements)) {
+    mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
   return {
+    touched: wasTouched,
     moving: animated ? `an animation of ${describe(animated)}` : moved,
     waiting: script.timers > 0 ? "a timer" : awaited(elements, masked),
     period: script.period,
@@ -123,6 +131,7 @@ function firstChange(elements, masked) {
     if (!masked.has(element) && (width > 0 || height > 0)) {
       count += 1;
       state = `${x},${y},${width},${height},${element.getAttribute("class")},${element.getAttribute("style")},${element.getAttribute("src")}`;
+      if (element instanceof HTMLInputElement) state += `${element.checked}${element.value}`;
       for (let child = element.firstChild; child; child = child.nextSibling) {
         if (child instanceof Text) state += child.data;
       }

@@ -62,11 +62,12 @@ impl Activity {
                 }
                 self.traffic.answered(&id, response);
             }
+            "Network.dataReceived" => self.traffic.received(&id),
             "Network.loadingFinished" | "Network.loadingFailed" => self.traffic.ended(&id),
             // A worker's script is requested by the page, under the worker's id, and ends in the worker.
             "Target.attachedToTarget" => self.traffic.ended(&text(&params["targetInfo"]["targetId"])),
             "Page.windowOpen" => {
-                self.oddities.insert("the page opened a popup, which is not captured");
+                self.oddities.insert("the page asked for a popup, which is not captured");
                 self.requests(&text(&params["url"]));
             }
             "Page.downloadWillBegin" => drop(self.oddities.insert("the page started a download, which was refused")),

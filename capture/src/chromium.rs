@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use observer_engine::observation::{NetworkPolicy, Viewport};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
@@ -30,8 +31,7 @@ impl Chromium {
         let mut options = auto_attach();
         options["filter"] = json!([{ "type": "page" }, { "type": "shared_worker" }]);
         let attached = connection.call::<IgnoredAny>(None, "Target.setAutoAttach", options);
-        let about: Value = connection.call(None, "Browser.getVersion", json!({})).await?;
-        attached.await?;
+        let (about, _) = tokio::try_join!(connection.call::<Value>(None, "Browser.getVersion", json!({})), attached)?;
         let version =
             about["product"].as_str().and_then(|product| product.rsplit('/').next()).unwrap_or("unknown").into();
         let user_agent = about["userAgent"].as_str().unwrap_or_default().into();
@@ -54,13 +54,31 @@ impl Chromium {
         visit(tab, job, goal, &self.identity).await
     }
 
-    /// Opens the tab for the next job with this policy, which saves that job a third of its time.
-    pub fn prepare_for(&self, policy: &observer_engine::observation::NetworkPolicy) {
-        let bypass = bypass_list(policy);
+    /// Opens the tab for a next job like the last, which saves that job a third of its time.
+    pub fn prepare_for(&self, policy: &NetworkPolicy, viewport: Viewport) {
+        let (bypass, connection) = (bypass_list(policy), self.connection.clone());
         if let Ok(mut spare) = self.spare.lock()
             && spare.as_ref().is_none_or(|(hosts, _)| *hosts != bypass)
         {
-            *spare = Some((bypass.clone(), tokio::spawn(Tab::open(self.connection.clone(), bypass))));
+            *spare = Some((
+                bypass.clone(),
+                tokio::spawn(async move { warm_up(Tab::open(connection, bypass).await?, viewport).await }),
+            ));
         }
     }
+}
+
+/// A process loads its fonts and much of its code on first use. None of this outlives the next navigation.
+async fn warm_up(tab: Tab, viewport: Viewport) -> Result<Tab> {
+    const SAMPLE: &str = "<!doctype html><body style='display:flex'><table><td style='font:bold 1em system-ui'>a€\
+        <td style='display:grid;font:1em sans-serif;border-radius:4px;background:linear-gradient(red,blue)'>b<button>c";
+    let frame = tab.activity.borrow().main_frame.clone();
+    let size = json!({ "width": viewport.width, "height": viewport.height, "deviceScaleFactor": 1, "mobile": false });
+    tab.call_all([
+        ("Emulation.setDeviceMetricsOverride", size),
+        ("Page.setDocumentContent", json!({ "frameId": frame, "html": SAMPLE })),
+        ("DOMSnapshot.captureSnapshot", json!({ "computedStyles": ["color"] })),
+    ])
+    .await?;
+    tab.screenshot(None).await.map(|_| tab)
 }

@@ -11,6 +11,7 @@ mod cdp;
 mod chromium;
 mod driver;
 mod job;
+mod moment;
 mod prepare;
 mod process;
 mod programs;

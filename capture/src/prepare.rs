@@ -17,7 +17,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     if let Some((name, _)) = headers.iter().find(|(_, value)| value.contains(['\r', '\n', '\0'])) {
         return Err(Diagnostic::invalid(format!("the header {name} holds a line break; give it a value of one line")));
     }
-    let scale = scene.device_scale.map_or(1.0, |scale| scale.get());
+    let scale = scene.scale();
     let (width, height) = (scene.viewport.width, scene.viewport.height);
     let locale = scene.locale.as_ref().map_or("en-US", |locale| locale.as_str());
     let clock = scene.clock.map(|time| format!("fixClock({});", time.unix_ms())).unwrap_or_default();

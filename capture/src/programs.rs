@@ -31,7 +31,8 @@ const FLAGS: &[&str] = &[
     "--disable-breakpad",
     "--password-store=basic",
     "--use-mock-keychain",
-    "--disable-popup-blocking",
+    // Opening a popup can leave a frame that is loading stuck for good. The attempt is still reported.
+    "--block-new-web-contents",
     // The same pixels each time.
     "--hide-scrollbars",
     "--force-color-profile=srgb",

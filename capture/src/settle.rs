@@ -6,8 +6,7 @@
 use std::time::Duration;
 
 use observer_engine::diagnostic::Diagnostic;
-use observer_engine::observation::{Rect, without_credentials};
-use observer_engine::page::{Picture, pictures_differ};
+use observer_engine::observation::without_credentials;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};
@@ -17,14 +16,14 @@ use crate::{Job, Result, runtime_failure};
 
 /// How long settling may take, after which the page is captured as it is.
 pub(crate) const CAP: Duration = Duration::from_secs(10);
-const POLL: Duration = Duration::from_millis(20);
-/// A script that draws each frame must leave the picture alone for this long.
-const LIVELY_QUIET: Duration = Duration::from_millis(300);
+pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 /// What `probe` in settle.js reports about one frame.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Probe {
+    /// Whether anything in the DOM was written, visible or not.
+    touched: bool,
     moving: Option<String>,
     waiting: Option<String>,
     /// The longest short interval at which a script runs, in milliseconds.
@@ -35,7 +34,7 @@ struct Probe {
     looks_busy: bool,
 }
 
-enum Look {
+pub(crate) enum Look {
     Still,
     /// Nothing more is expected, but this has changed since the last look.
     Changed(String),
@@ -49,7 +48,8 @@ pub(crate) struct Settler<'a> {
     /// The document and traffic counts at the last look.
     seen: (u64, u64),
     last_change: Instant,
-    lively: bool,
+    pub touched: bool,
+    pub lively: bool,
     pub reveals_on_scroll: bool,
 }
 
@@ -61,6 +61,7 @@ impl<'a> Settler<'a> {
             whole_page,
             seen: (0, 0),
             last_change: Instant::now(),
+            touched: false,
             lively: false,
             reveals_on_scroll: false,
         }
@@ -77,71 +78,10 @@ impl<'a> Settler<'a> {
         }
     }
 
-    /// Gives a picture of the viewport at rest. At `limit`, gives what kept it from resting.
-    pub async fn settle(&mut self, limit: Instant) -> Result<std::result::Result<Vec<u8>, String>> {
-        let (mut earlier, mut unrest) = (None, "it loaded too slowly".to_owned());
-        while Instant::now() < limit {
-            let changed = match self.look().await? {
-                Look::Waiting(reason) => {
-                    (earlier, unrest) = (None, reason);
-                    sleep(POLL).await;
-                    continue;
-                }
-                Look::Changed(reason) => Some(reason),
-                Look::Still => None,
-            };
-            // This fails while a navigation is under way, which the next look will see.
-            let Ok(picture) = self.tab.screenshot(None).await else { continue };
-            let earlier = earlier.replace(picture.clone());
-            unrest = match (changed, earlier) {
-                (Some(reason), _) => reason,
-                (None, None) => continue,
-                (None, Some(earlier))
-                    if self.differ(&earlier, &picture, None).await? || !self.stays_drawn(&picture).await? =>
-                {
-                    "its pixels kept changing, perhaps in a canvas or a video".into()
-                }
-                (None, Some(_)) => return Ok(Ok(picture)),
-            };
-        }
-        Ok(Err(unrest))
-    }
-
-    /// What has changed or begun since the last look, if anything.
-    pub async fn unrest(&mut self) -> Result<Option<String>> {
-        Ok(match self.look().await? {
-            Look::Still => None,
-            Look::Changed(reason) | Look::Waiting(reason) => Some(reason),
-        })
-    }
-
-    /// Two frames of a slow animation can be equal, and a canvas below the fold is in neither.
-    async fn stays_drawn(&self, viewport: &[u8]) -> Result<bool> {
-        if !self.lively {
-            return Ok(true);
-        }
-        let area = if self.whole_page { crate::snapshot::pictured_area(self.tab, self.job).await? } else { None };
-        let first = if area.is_some() { self.tab.screenshot(area).await? } else { viewport.to_vec() };
-        sleep(LIVELY_QUIET).await;
-        Ok(!self.differ(&first, &self.tab.screenshot(area).await?, area).await?)
-    }
-
-    /// Whether two pictures differ outside the masks.
-    async fn differ(&self, earlier: &[u8], later: &[u8], area: Option<Rect>) -> Result<bool> {
-        let scene = &self.job.scene;
-        if earlier == later || scene.mask.is_empty() {
-            return Ok(earlier != later);
-        }
-        let masks: Vec<Rect> =
-            self.tab.run("maskedBoxes", json!([scene.mask, area.is_some()])).await.unwrap_or_default();
-        let scale = scene.device_scale.map_or(1.0, |scale| scale.get());
-        let [earlier, later] = [earlier, later].map(|png| Picture::decode(png).map_err(runtime_failure));
-        Ok(pictures_differ(&earlier?, &later?, &masks, scale))
-    }
-
-    async fn look(&mut self) -> Result<Look> {
+    /// Brings the page to rest as far as that can be done, and compares it with the last look.
+    pub async fn look(&mut self) -> Result<Look> {
         let Some(page) = self.probe_frames().await? else { return Ok(Look::Waiting("it kept navigating".into())) };
-        self.lively = page.lively;
+        (self.touched, self.lively) = (page.touched, page.lively);
         self.reveals_on_scroll = page.reveals_on_scroll;
         if page.moving.is_some() {
             self.last_change = Instant::now();
@@ -192,6 +132,7 @@ impl<'a> Settler<'a> {
                 Err(threw) => return Err(Diagnostic::from(threw)),
             };
             page = Probe {
+                touched: page.touched || frame.touched,
                 moving: page.moving.or(frame.moving),
                 waiting: page.waiting.or(frame.waiting),
                 period: page.period.max(frame.period.min(1000.0)),

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::tab::Tab;
-use crate::{Job, Result, WholePage};
+use crate::{Job, Result};
 
 /// In device pixels. The element snapshot has no such limit.
 pub(crate) const MAX_PICTURE_HEIGHT: f64 = 16_384.0;
@@ -73,6 +73,7 @@ struct Layout {
     bounds: Vec<[f64; 4]>,
     text: Vec<isize>,
     paint_orders: Vec<u32>,
+    stacking_contexts: Sparse,
 }
 
 #[derive(Deserialize)]
@@ -92,7 +93,7 @@ pub(crate) async fn pictured_area(tab: &Tab, job: &Job) -> Result<Option<Rect>> 
 }
 
 fn picture_limit(job: &Job) -> f64 {
-    (MAX_PICTURE_HEIGHT / job.scene.device_scale.map_or(1.0, |scale| scale.get())).floor()
+    (MAX_PICTURE_HEIGHT / job.scene.scale()).floor()
 }
 
 pub(crate) fn cut_warning(reading: &Reading, job: &Job) -> Option<Diagnostic> {
@@ -102,14 +103,6 @@ pub(crate) fn cut_warning(reading: &Reading, job: &Job) -> Option<Diagnostic> {
     );
     (reading.page.document_element.scroll_height > picture_limit(job))
         .then(|| Diagnostic::new(Code::BoundedTruncatedEvidence, message))
-}
-
-pub(crate) async fn with_picture(tab: &Tab, job: &Job, snapshot: Snapshot, viewport: &[u8]) -> Result<WholePage> {
-    let screenshot = match pictured_area(tab, job).await? {
-        Some(area) => tab.screenshot(Some(area)).await?,
-        None => viewport.to_vec(),
-    };
-    Ok(WholePage { snapshot: snapshot.to_json(), screenshot })
 }
 
 pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
@@ -140,7 +133,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
         .parse::<url::Url>()
         .map(|url| url.origin().ascii_serialization())
         .unwrap_or_default();
-    let scale = job.scene.device_scale.map_or(1.0, |scale| scale.get());
+    let scale = job.scene.scale();
     let mut builder =
         Builder { dump: &dump, job, origin, masked, targets, styles: HashMap::new(), snapshot: Snapshot::new(scale) };
     if let Some(main) = dump.documents.first() {
@@ -269,7 +262,11 @@ impl<'a> Builder<'a> {
             }
             let targets =
                 self.targets.iter().filter(|(id, _)| *id == backend_id).map(|(_, name)| (*name).clone()).collect();
-            let mut node = self.described(Node { tag, targets, ..node }, nodes, index);
+            let mut node = self.described(
+                Node { tag, targets, stacks: layout.stacking_contexts.get(first).is_some(), ..node },
+                nodes,
+                index,
+            );
             let inner = nodes
                 .content_document_index
                 .get(index)

@@ -223,7 +223,7 @@ async fn pump(
         activity.send_modify(|activity| activity.note(&event));
         let (session, params) = (Some(event.session.as_str()), &event.params);
         match event.method.as_str() {
-            // A worker, a popup or a frame in another process: it waits until its requests are watched.
+            // A worker or a popup: it waits until its requests are watched.
             "Target.attachedToTarget" => {
                 let session = params["sessionId"].as_str();
                 connection.tell(session, "Network.enable", json!({}));

@@ -30,8 +30,8 @@ struct Open {
     /// Whether a script sent it. Only then can it be meant to stay open.
     scripted: bool,
     since: Instant,
-    /// Whether its response has begun, and names no length.
-    endless: bool,
+    /// Once its response has begun: whether that names a length.
+    sized: Option<bool>,
 }
 
 impl Traffic {
@@ -53,7 +53,7 @@ impl Traffic {
         let (loader, frame, scripted) =
             (text(&params["loaderId"]), text(&params["frameId"]), matches!(kind.as_str(), "XHR" | "Fetch" | "Other"));
         self.changes += 1;
-        self.open.insert(id, Open { url, identity, loader, frame, scripted, since: Instant::now(), endless: false });
+        self.open.insert(id, Open { url, identity, loader, frame, scripted, since: Instant::now(), sized: None });
     }
 
     pub fn answered(&mut self, id: &str, response: &Value) {
@@ -65,7 +65,14 @@ impl Traffic {
             .as_object()
             .is_some_and(|headers| headers.keys().any(|name| name.eq_ignore_ascii_case("content-length")));
         if let Some(open) = self.open.get_mut(id) {
-            (open.since, open.endless) = (Instant::now(), !sized);
+            (open.since, open.sized) = (Instant::now(), Some(sized));
+        }
+    }
+
+    /// A response of known length is awaited for as long as it keeps arriving.
+    pub fn received(&mut self, id: &str) {
+        if let Some(open) = self.open.get_mut(id).filter(|open| open.sized == Some(true)) {
+            open.since = Instant::now();
         }
     }
 
@@ -94,7 +101,8 @@ impl Traffic {
             _ if POLL_WORDS.iter().any(|word| open.url.to_lowercase().contains(word)) && !page_looks_busy => {
                 Duration::from_secs(2)
             }
-            Open { endless: true, .. } => Duration::from_secs(if page_looks_busy { 5 } else { 2 }),
+            // It is a stream, or the page does not read it, and then it never ends either.
+            Open { sized: Some(sized), .. } => Duration::from_secs(if page_looks_busy && !sized { 3 } else { 2 }),
             _ if page_looks_busy => Duration::MAX,
             _ => Duration::from_secs(5),
         };

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::observation::{Measurement, Origin, Reading};
-use serde::Deserialize;
+use observer_engine::observation::{Measurement, Origin};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use crate::chromium::Identity;
 use crate::job::{Goal, Reached};
+use crate::moment::{Moment, Shutter};
 use crate::prepare::prepare;
 use crate::settle::{CAP, Settler};
 use crate::steps::run_steps;
@@ -133,37 +133,15 @@ impl Visit<'_> {
 
     async fn evidence(&self, settler: &mut Settler<'_>, whole_page: bool) -> Result<Evidence> {
         let Self { tab, job, .. } = *self;
-        let limit = self.limit();
-        let mut settled = settler.settle(limit).await?;
-        if whole_page && settler.reveals_on_scroll && settled.is_ok() {
-            tab.run::<()>("scrollThrough", json!([snapshot::MAX_PICTURE_HEIGHT])).await?;
-            settled = settler.settle(limit).await?;
-        }
         let mut before_scroll = None;
         if let Some(scenario) = &job.scene.scroll_scenario {
-            before_scroll = Some(self.read(true).await?);
+            before_scroll =
+                Some(Shutter { tab, job, whole_page: false, locate: true }.take(settler, self.limit()).await?.reading);
             tab.run::<()>("scrollScenario", json!([scenario.action])).await?;
-            settled = settler.settle(self.limit()).await?;
         }
-        // All evidence describes one moment, so it is taken again if the page moved meanwhile.
-        let (screenshot, reading, snapshot, unrest) = loop {
-            let (screenshot, unrest) = match settled {
-                Ok(picture) => (picture, None),
-                Err(reason) => (tab.screenshot(None).await?, Some(reason)),
-            };
-            let reading = self.read(before_scroll.is_none()).await;
-            let snapshot = if whole_page { Some(snapshot::take(tab, job).await) } else { None };
-            let unrest = if unrest.is_some() { unrest } else { settler.unrest().await? };
-            if unrest.is_none() || Instant::now() >= limit {
-                break (screenshot, reading?, snapshot.transpose()?, unrest);
-            }
-            settled = settler.settle(limit).await?;
-        };
+        let shutter = Shutter { tab, job, whole_page, locate: before_scroll.is_none() };
+        let Moment { reading, screenshot, whole_page, unrest } = shutter.take(settler, self.limit()).await?;
         self.check_status()?;
-        let whole_page = match snapshot {
-            Some(snapshot) => Some(snapshot::with_picture(tab, job, snapshot, &screenshot).await?),
-            None => None,
-        };
         let unrest = unrest.map(|reason| {
             Diagnostic::new(
                 Code::PartialEvidence,
@@ -181,16 +159,5 @@ impl Visit<'_> {
         let measurement =
             Measurement { browser_version: self.browser.version.clone(), settled: reading, before_scroll, diagnostics };
         Ok(Evidence { measurement, platform: self.browser.platform.clone(), screenshot, whole_page })
-    }
-
-    /// A reading after a scroll measures the elements that were found before it.
-    async fn read(&self, locate: bool) -> Result<Reading> {
-        if locate {
-            self.tab.run::<()>("locate", json!([self.job.scene.targets])).await?;
-        }
-        let reading: Value = self.tab.run("read", json!([])).await?;
-        let reading =
-            Reading::deserialize(reading).ok().filter(|reading| reading.targets.len() == self.job.scene.targets.len());
-        Ok(self.job.secrets.redact_reading(reading.ok_or(crate::tab::ScriptError::Navigated)?))
     }
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use observer_engine::observation::NetworkPolicy;
+use observer_engine::observation::{NetworkPolicy, Viewport};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -116,7 +116,7 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
     })?;
     let (browser_version, keeper) = (chromium.identity.version.clone(), env!("CARGO_PKG_VERSION").into());
     let status = Status { pid: std::process::id(), browser_version, programs, idle_seconds: idle.as_secs(), keeper };
-    chromium.prepare_for(&NetworkPolicy::default());
+    chromium.prepare_for(&NetworkPolicy::default(), Viewport::default());
     ready();
 
     let (mut answers, mut last_job) = (FuturesUnordered::new(), Instant::now());
@@ -125,10 +125,10 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
             Ok((stream, _)) = socket.listener.accept() => answers.push(answer(stream, &chromium, &status)),
             Some(done) = answers.next() => match done {
                 Ok(Done::Stop(stream)) => break Some(stream),
-                Ok(Done::Job(policy)) => {
+                Ok(Done::Job(policy, viewport)) => {
                     last_job = Instant::now();
                     if answers.is_empty() {
-                        chromium.prepare_for(&policy);
+                        chromium.prepare_for(&policy, viewport);
                     }
                 }
                 Ok(Done::Nothing) | Err(_) => {}
@@ -146,7 +146,7 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
 
 enum Done {
     Nothing,
-    Job(NetworkPolicy),
+    Job(NetworkPolicy, Viewport),
     Stop(UnixStream),
 }
 
@@ -161,16 +161,16 @@ async fn answer(mut stream: UnixStream, chromium: &Chromium, status: &Status) ->
         Question::Status => return stream.write_all(&serde_json::to_vec(status)?).await.map(|()| Done::Nothing),
         Question::Visit(job, goal) => (job, goal),
     };
-    let policy = job.policy.clone();
+    let done = Done::Job(job.policy.clone(), job.scene.viewport);
     let reached = tokio::select! {
         reached = chromium.visit(*job, goal) => reached,
         // The command was interrupted. Dropping the visit closes its page.
-        _ = stream.read_u8() => return Ok(Done::Job(policy)),
+        _ = stream.read_u8() => return Ok(done),
     };
     stream.write_all(&serde_json::to_vec(&reached)?).await?;
     drop(stream);
     tokio::time::sleep(BREATHER).await;
-    Ok(Done::Job(policy))
+    Ok(done)
 }
 
 struct Socket {

@@ -88,6 +88,7 @@ impl Ledger {
         };
         ledger.catch_up()?;
         ledger.save();
+        tracing::debug!("the index is at entry {}", ledger.position.head.seq);
         Ok(ledger)
     }
 
@@ -185,6 +186,7 @@ impl Ledger {
                     "the act is recorded, but not all its views were written: {problem}. `replay` writes them"
                 );
             }
+            tracing::debug!("act {} is recorded and shown", id.short());
             return Ok((id, decision));
         }
     }

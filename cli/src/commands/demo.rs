@@ -26,16 +26,23 @@ enum Beat {
     Edit(&'static str, &'static str),
 }
 
+const NARROWER: &[&str] = &["check", "--request", "sidebar.width -30", "--allow", "page reflow"];
+
 const STORY: &[Beat] = &[
     Beat::Tell("Capture two pages, and approve them as the baseline."),
     Beat::Run(&["capture", "baseline"], 0),
     Beat::Run(&["approve", "baseline", "-m", "The launch look"], 0),
     Beat::Tell("Nothing has changed, so the check passes."),
     Beat::Run(&["check"], 0),
-    Beat::Tell("An edit makes the header taller by accident, and the check says what happened."),
-    Beat::Edit("padding: 14px 28px", "padding: 20px 28px"),
-    Beat::Run(&["check", "--scene", "dashboard@desktop"], 1),
-    Beat::Edit("padding: 20px 28px", "padding: 14px 28px"),
+    Beat::Tell("Ask for a narrower sidebar. The cards wrap differently, which `page reflow` permits."),
+    Beat::Edit("--sidebar-width: 224px", "--sidebar-width: 194px"),
+    Beat::Run(NARROWER, 0),
+    Beat::Tell("Now a regression slips in beside it, and the check names it."),
+    Beat::Edit("#1b2444; color: #ffffff", "#1b2444; color: #26315a"),
+    Beat::Run(NARROWER, 1),
+    Beat::Edit("#1b2444; color: #26315a", "#1b2444; color: #ffffff"),
+    Beat::Run(NARROWER, 0),
+    Beat::Run(&["approve", "-m", "A narrower sidebar"], 0),
     Beat::Tell("Every act is in the log, and the log proves itself."),
     Beat::Run(&["log"], 0),
     Beat::Run(&["verify"], 0),

@@ -58,6 +58,36 @@ pub(super) fn difference_lines<'a>(differences: impl IntoIterator<Item = &'a Dif
     differences.into_iter().map(line).collect()
 }
 
+/// The causes among the elements, and then the targets' own boxes: one line each, unless a cause has said the same.
+pub(super) fn causes_first(causes: &[ChangeLine], differences: Vec<ChangeLine>) -> Vec<ChangeLine> {
+    let mut lines = causes.to_vec();
+    for line in differences {
+        match lines.last_mut() {
+            _ if causes.iter().any(|cause| {
+                cause.target == line.target && cause.description.starts_with(&format!("{} on ", line.description))
+            }) => {}
+            Some(moved)
+                if line.kind == "resized"
+                    && moved.kind == "moved"
+                    && moved.target == line.target
+                    && moved.selector.is_none() =>
+            {
+                let both = |place: &Option<String>, size: Option<String>| {
+                    place.as_ref().zip(size).map(|(place, size)| format!("{place}{size}").replace("}{", ","))
+                };
+                *moved = ChangeLine {
+                    description: format!("{}, {}", moved.description, line.description),
+                    before: both(&moved.before, line.before),
+                    after: both(&moved.after, line.after),
+                    ..line
+                };
+            }
+            _ => lines.push(line),
+        }
+    }
+    lines
+}
+
 /// A place where the pictures differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Region {

@@ -1,6 +1,6 @@
 //! The status of one scene, derived from stored evidence alone.
 
-use super::explanation::difference_lines;
+use super::explanation::{causes_first, difference_lines};
 use super::result::{MAX_ITEMS, Side};
 use super::{Baseline, Blocker, BlockerCode, ClauseLine, ComparisonState, SceneReport, SectionState, Status, Terms};
 use crate::artifact::Stamp;
@@ -209,9 +209,10 @@ impl Run<'_> {
         let path = self.keep("evaluations", evaluated.manifest.evaluation_id.as_str(), &evaluated.manifest);
         self.report.result.evaluated(&evaluated, path);
         self.report.clauses = evaluated.clauses.iter().filter_map(ClauseLine::of).collect();
-        self.explain(
-            [evaluated.elements.clone(), difference_lines(evaluated.unexpected.differences.iter().copied())].concat(),
-        );
+        self.explain(causes_first(
+            &evaluated.elements,
+            difference_lines(evaluated.unexpected.differences.iter().copied()),
+        ));
 
         let results = &evaluated.manifest.clause_results;
         let open: Vec<_> = results

@@ -30,6 +30,7 @@ impl Run<'_> {
         let idle = same(|capture| capture.snapshot)
             && pictures.is_none()
             && pair.comparison.differences.is_empty()
+            && pair.before.target_evidence == pair.after.target_evidence
             && self.check.clauses.is_empty()
             && configured.is_none();
         let snapshots = (!idle).then(|| self.snapshots(captures)).transpose()?;

@@ -6,7 +6,7 @@ use crate::comparison::{DEFAULT_TOLERANCE_PX, Subject};
 use crate::observation::{Property, TargetName};
 use crate::page::{Cause, ChangeKind, PageDiff};
 
-/// Up to this many exact clauses are better than one permission.
+/// Up to this many exact clauses are better than one permission for all that they are about.
 const MOST_EXACT: usize = 2;
 
 /// `given` with the clauses that leave nothing unexpected. No clause excuses text that is cut off, so there may be none.
@@ -157,14 +157,13 @@ impl<'a> Draft<'a> {
         let size = |target: &&TargetName| self.pair.after.geometry(target).map_or(0.0, |area| area.width * area.height);
         let mut smallest_first: Vec<_> = self.targets().collect();
         smallest_first.sort_by(|a, b| size(a).total_cmp(&size(b)));
-        let reflows = smallest_first
-            .into_iter()
-            .cloned()
-            .chain([TargetName::page()])
-            .map(|target| vec![permission(&target, Aspect::Reflow)]);
-        let mut options =
-            [Vec::new()].into_iter().chain(Some(exact).filter(|exact| exact.len() <= MOST_EXACT)).chain(reflows);
-        let enough = options.find(|more| self.residue(more).size() == 0);
+        let (mut options, reflow) = (vec![Vec::new()], |target| vec![permission(target, Aspect::Reflow)]);
+        options.extend(smallest_first.into_iter().map(reflow));
+        if exact.len() <= MOST_EXACT {
+            options.insert(if exact.len() == 1 { 1 } else { options.len() }, exact);
+        }
+        options.push(vec![permission(&TargetName::page(), Aspect::Reflow)]);
+        let enough = options.into_iter().find(|more| self.residue(more).size() == 0);
         self.terms.extend(enough.unwrap_or_default());
     }
 }

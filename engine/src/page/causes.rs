@@ -108,7 +108,7 @@ impl PageDiff<'_> {
                     )),
                 }
             }
-            (ChangeKind::CutOff, _) => self.setting(index, &["overflow"]),
+            (ChangeKind::CutOff, _) => self.setting(index, &["overflow", "text-overflow"]),
             (ChangeKind::Covered, _) => [Some(index), change.other]
                 .into_iter()
                 .flatten()

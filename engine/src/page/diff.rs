@@ -98,6 +98,7 @@ impl<'a> PageDiff<'a> {
         }
         let mut changes = diff.unpaired();
         pairs.iter().for_each(|pair| diff.compare(*pair, &mut changes));
+        diff.forgive_splits(&mut changes);
         changes.extend(diff.overflows());
         changes.extend(diff.overlaps()?);
         diff.changes = changes;
@@ -183,9 +184,9 @@ impl<'a> PageDiff<'a> {
             {
                 // A wrapper is nothing, unless it fades or filters what it wraps.
                 let effect = || {
-                    ["opacity", "filter", "clip-path", "mask-image"]
+                    ["opacity", "filter", "clip-path", "mask-image", "transform", "text-decoration", "mix-blend-mode"]
                         .iter()
-                        .any(|name| !matches!(tree.style(index).get(name), "1" | "none" | ""))
+                        .any(|name| !matches!(tree.style(index).get(name), "1" | "none" | "normal" | ""))
                 };
                 let wraps_paint = tree.facts[index].extent.size(0) > 0.0;
                 if tree.paints(index) || (wraps_paint && effect()) {

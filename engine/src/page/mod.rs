@@ -13,6 +13,7 @@ mod picture;
 mod pixels;
 mod property;
 mod snapshot;
+mod splits;
 mod style;
 mod tree;
 mod wording;

@@ -37,9 +37,14 @@ impl Tree<'_> {
         node.boxes().iter().filter(move |_| counts).map(narrowed)
     }
 
-    /// Higher is painted later. In one layer, backgrounds come before content.
-    fn height(&self, index: usize) -> (u32, bool, usize) {
-        (self.node(index).order, self.is_content(index), index)
+    /// Higher is painted later. In one layer come its own background, what is sunk in it, other backgrounds, and content.
+    fn height(&self, index: usize) -> (u32, u8, u32, bool, usize) {
+        let node = self.node(index);
+        let (layer, tier) = match self.facts[index].sunk_in {
+            Some(context) => (self.node(context).order, 1),
+            None => (node.order, if node.stacks { 0 } else { 2 }),
+        };
+        (layer, tier, node.order, self.is_content(index), index)
     }
 
     fn meet(&self, a: usize, b: usize) -> bool {

@@ -13,6 +13,7 @@ const MAX_BYTES: usize = 1 << 30;
 
 type Rgb = [u8; 3];
 
+#[derive(PartialEq, Eq)]
 pub struct Picture {
     pub width: usize,
     pub height: usize,
@@ -22,24 +23,35 @@ pub struct Picture {
 impl Picture {
     /// Reads a PNG. Screenshots are opaque, so any alpha is dropped.
     pub fn decode(png: &[u8]) -> Result<Self, String> {
+        Self::decode_top(png, usize::MAX)
+    }
+
+    /// Reads no more than the first `rows`.
+    pub fn decode_top(png: &[u8], rows: usize) -> Result<Self, String> {
         let failed = |error: png::DecodingError| format!("the screenshot cannot be read: {error}");
         let mut decoder = png::Decoder::new(Cursor::new(png));
         // The blob's digest has already vouched for these bytes.
         decoder.ignore_checksums(true);
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().map_err(failed)?;
-        let mut pixels =
-            vec![
-                0;
-                reader.output_buffer_size().filter(|size| *size <= MAX_BYTES).ok_or("the screenshot is too large")?
-            ];
-        let frame = reader.next_frame(&mut pixels).map_err(failed)?;
-        let pixels = match frame.color_type.samples() {
+        let (width, whole_height) = (reader.info().width, reader.info().height as usize);
+        let height = if reader.info().interlaced { whole_height } else { whole_height.min(rows) };
+        let line = reader
+            .output_line_size(width)
+            .filter(|line| line.saturating_mul(height) <= MAX_BYTES)
+            .ok_or("the screenshot is too large")?;
+        let mut pixels = vec![0; line * height];
+        if height == whole_height {
+            reader.next_frame(&mut pixels).map_err(failed)?;
+        } else {
+            pixels.chunks_mut(line).try_for_each(|row| reader.read_row(row).map(drop)).map_err(failed)?;
+        }
+        let pixels = match reader.output_color_type().0.samples() {
             3 => pixels,
             4 => pixels.as_chunks::<4>().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect(),
             grey => pixels.iter().step_by(grey).flat_map(|&level| [level; 3]).collect(),
         };
-        Ok(Self { width: frame.width as usize, height: frame.height as usize, pixels })
+        Ok(Self { width: width as usize, height, pixels })
     }
 
     /// Reads two at once.

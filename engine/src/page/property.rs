@@ -35,6 +35,6 @@ properties! {
         "fill" "stroke" "stroke-width";
     Effect: "opacity" "visibility" "filter" "backdrop-filter" "mix-blend-mode" "clip-path" "mask-image" "transform"
         "text-decoration";
-    Layout: "display" "position" "z-index" "overflow" "margin" "padding" "gap" "flex-direction" "justify-content"
+    Layout: "display" "position" "z-index" "overflow" "text-overflow" "margin" "padding" "gap" "flex-direction" "justify-content"
         "align-items" "min-width" "max-width" "min-height" "max-height";
 }

@@ -50,6 +50,9 @@ pub struct Node {
     pub style: usize,
     /// Its layer. A higher one is painted later.
     pub order: u32,
+    /// Whether it is a stacking context.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub stacks: bool,
     /// The text, an image's address, a field's value or a shape.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub content: String,

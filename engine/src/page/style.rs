@@ -105,6 +105,14 @@ impl Style {
         slot(name).map_or("", |slot| self.at(slot))
     }
 
+    /// How far inside its box the element cuts its content off, at the start and the end of an axis.
+    pub fn clip_insets(&self, axis: usize) -> [f64; 2] {
+        let widths = |name| sides(self.get(name)).map(|side| pixels(side).unwrap_or_default());
+        // An ellipsis stands where the padding begins.
+        let padding = if axis == 0 && self.get("text-overflow") == "ellipsis" { widths("padding") } else { [0.0; 4] };
+        [[3, 1], [0, 2]][axis].map(|side| widths("border-width")[side] + padding[side])
+    }
+
     /// The properties whose difference from `later` could show. `same_image` compares two addresses.
     pub fn differences(&self, later: &Self, same_image: impl Fn(&str, &str) -> bool) -> Vec<usize> {
         let both = [self, later];

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::style::{Overflow, Position, Style};
 use super::{Node, Snapshot};
+use crate::bounded::px;
 use crate::observation::{Rect, TargetName};
 
 /// Elements whose picture is their own, and not made of styles.
@@ -12,6 +13,9 @@ pub(super) const PICTURES: [&str; 7] = ["img", "canvas", "video", "iframe", "emb
 pub(super) const FIELDS: [&str; 5] = ["input", "select", "textarea", "progress", "meter"];
 pub(super) const SHAPES: [&str; 10] =
     ["path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "use", "image", "stop"];
+
+/// Beyond any length that a browser lays out.
+const FAR: f64 = 1e9;
 
 /// The start and end on each axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +51,9 @@ impl Area {
     }
 
     pub fn rect(self) -> Rect {
-        Rect::new(self.0[0][0], self.0[1][0], self.size(0), self.size(1))
+        let [x, y, width, height] =
+            [self.0[0][0], self.0[1][0], self.size(0), self.size(1)].map(|value| px(value.clamp(-FAR, FAR)));
+        Rect { x, y, width, height, right: px(x + width), bottom: px(y + height) }
     }
 }
 
@@ -79,6 +85,8 @@ pub(super) struct Facts {
     pub frame: Option<usize>,
     /// The nearest ancestor that is an `<svg>`.
     pub drawing: Option<usize>,
+    /// The stacking context behind whose content a negative `z-index` puts it.
+    pub sunk_in: Option<usize>,
     /// The nearest target among it and its ancestors.
     pub scope: Option<usize>,
 }
@@ -127,9 +135,11 @@ impl<'a> Tree<'a> {
             };
             let (mut inner, overflow) = (own, self.overflow(index));
             for axis in (0..2).filter(|axis| overflow[*axis] != Overflow::Visible) {
-                inner.view.0[axis] = own.view.common(area).0[axis];
+                let (mut room, [start, end]) = (area, style.clip_insets(axis));
+                room.0[axis] = [area.0[axis][0] + start, area.0[axis][1] - end];
+                inner.view.0[axis] = own.view.common(room).0[axis];
                 let scrolls = overflow[axis] == Overflow::Scrolls && own.reach.overlaps(area);
-                inner.reach.0[axis] = if scrolls { Area::ALL } else { own.reach.common(area) }.0[axis];
+                inner.reach.0[axis] = if scrolls { Area::ALL } else { own.reach.common(room) }.0[axis];
             }
             let faded = faded || style.transparent;
             inherited.push((
@@ -159,6 +169,14 @@ impl<'a> Tree<'a> {
                 frame: framed.and_then(|(parent, facts)| if is_frame(parent) { Some(parent) } else { facts.frame }),
                 drawing: above
                     .and_then(|(parent, facts)| facts.drawing.or((self.node(parent).tag == "svg").then_some(parent))),
+                sunk_in: above.and_then(|(parent, facts)| {
+                    let sinks = node.stacks && style.get("z-index").starts_with('-');
+                    facts.sunk_in.or_else(|| {
+                        sinks.then(|| {
+                            self.lineage(parent).find(|context| self.node(*context).stacks).unwrap_or_default()
+                        })
+                    })
+                }),
                 scope: if node.targets.is_empty() { above.and_then(|(_, facts)| facts.scope) } else { Some(index) },
             };
             node.parent.into_iter().for_each(|parent| self.facts[parent].children.push(index));

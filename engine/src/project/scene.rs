@@ -82,6 +82,11 @@ impl SceneConfig {
         }
     }
 
+    /// Device pixels for each CSS pixel.
+    pub fn scale(&self) -> f64 {
+        self.device_scale.map_or(1.0, |scale| scale.0)
+    }
+
     /// The keys whose values are not those of `approved`. The order of the targets plays no part.
     pub fn drift(&self, approved: &Self) -> Vec<String> {
         let [now, then] = [self, approved].map(|config| {
@@ -176,12 +181,6 @@ pub struct Cookie {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct DeviceScale(f64);
-
-impl DeviceScale {
-    pub fn get(self) -> f64 {
-        self.0
-    }
-}
 
 impl TryFrom<f64> for DeviceScale {
     type Error = Invalid;

@@ -103,8 +103,8 @@ fn a_failing_scene_is_blocked_and_the_others_finish() {
     assert!(result["blockers"][0]["message"].as_str().unwrap().contains("HTTP 500"));
     workspace.run(&["approve"]).exits(1).says("no capture of orders@phone");
 
-    workspace.run(&["check", "--scene", "home"]).exits(0).says("only with --scene 'home'");
-    workspace.run(&["status"]).exits(0).says("only with --scene 'home'");
+    workspace.run(&["check", "--scene", "home"]).exits(0).says("only with --scene \"home\"");
+    workspace.run(&["status"]).exits(0).says("only with --scene \"home\"");
     workspace.run(&["check", "--scene", "hom"]).exits(3).says("no scene matches `hom`; the scenes are home@desktop");
 }
 

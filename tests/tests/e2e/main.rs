@@ -3,6 +3,7 @@
 mod approvals;
 mod bad_input;
 mod browsers;
+mod clauses;
 mod durability;
 mod history;
 mod network;
@@ -10,6 +11,7 @@ mod observing;
 mod original;
 mod real_apps;
 mod settling;
+mod whole_page;
 
 use observer_tests::{Outcome, Site, Workspace};
 use serde_json::{Value, json};

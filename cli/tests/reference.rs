@@ -1,0 +1,29 @@
+//! `docs/commands.md` is the binary's own help. `UPDATE_DOCS=1 cargo test` writes it again.
+
+use std::path::Path;
+use std::process::Command;
+
+fn help(command: &[&str]) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_frontend-observer")).args(command).arg("-h").output().unwrap();
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap().lines().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+#[test]
+fn the_command_reference_is_the_help_text() {
+    let overview = help(&[]);
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    let sections =
+        listed.filter(|name| *name != "help").map(|name| format!("\n## {name}\n\n```text\n{}```\n", help(&[name])));
+    let reference =
+        format!("# Commands\n\nThis page is generated from the program's help.\n{}", sections.collect::<String>());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/commands.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, &reference).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap(), reference);
+}

@@ -1,0 +1,108 @@
+//! Which acts a log admits.
+
+use std::collections::BTreeMap;
+
+use observer_engine::blob::NewBlobs;
+use observer_engine::history::{
+    Act, ApprovalRequest, Capture, CaptureBody, Context, KeyValue, Refusal, State, admit, decide_approval,
+    decide_capture, evolve,
+};
+use observer_engine::id::ActId;
+use observer_engine::project::{Config, Lock, Overrides};
+use serde_json::{Value, json};
+
+use crate::{observation, stamp};
+
+#[derive(Default)]
+struct Memory(BTreeMap<String, Vec<u8>>);
+
+impl KeyValue for Memory {
+    fn get(&self, key: &str) -> Option<Vec<u8>> {
+        self.0.get(key).cloned()
+    }
+
+    fn scan(&self, prefix: &str) -> Vec<Vec<u8>> {
+        self.0.iter().filter(|(key, _)| key.starts_with(prefix)).map(|(_, value)| value.clone()).collect()
+    }
+
+    fn put(&mut self, key: String, value: Vec<u8>) {
+        self.0.insert(key, value);
+    }
+}
+
+/// A log that holds one capture, and the approval of it that comes next.
+fn given_a_capture() -> (Memory, Act) {
+    let config = Config::read(
+        &json!({ "schemaVersion": "2.0.0", "baseUrl": "http://localhost", "pages": { "home": { "path": "/" } } }),
+    )
+    .unwrap();
+    let context = Context {
+        project: [1; 16].into(),
+        clone: [2; 16].into(),
+        actor: "Tester".parse().unwrap(),
+        branch: "main".parse().unwrap(),
+        git: None,
+        ci: None,
+    };
+    let (mut log, mut blobs, alias) = (Memory::default(), NewBlobs::default(), config.default_baseline.clone());
+    let (name, scene) = config.scenes.first().unwrap();
+    let capture = Capture::new(&observation(1, &[]), scene.clone(), "linux".into(), b"picture".into(), &mut blobs);
+    let body =
+        CaptureBody { alias: alias.clone(), overrides: Overrides::default(), scenes: [(name.clone(), capture)].into() };
+    let captured = decide_capture(State(&log), &context, body.clone(), false, &stamp(1)).unwrap().act;
+    evolve(&mut log, ActId::of(&captured.bytes()), &captured);
+    assert_eq!(decide_capture(State(&log), &context, body, false, &stamp(2)), Err(Refusal::AliasExists(alias.clone())));
+    let request = ApprovalRequest {
+        config: &config,
+        lock: &Lock::new(context.project.clone()),
+        alias: &alias,
+        scenes: &[],
+        message: None,
+    };
+    let approval = decide_approval(State(&log), &context, &request, &blobs, &stamp(3)).unwrap().act;
+    (log, approval)
+}
+
+#[test]
+fn an_act_reads_back_from_its_canonical_bytes() {
+    let (_, approval) = given_a_capture();
+    assert!(approval.bytes().starts_with(br#"{"actor":"Tester","body":{"alias":"baseline","#));
+    assert_eq!(Act::parse(&approval.bytes()), Ok(approval));
+}
+
+#[test]
+fn a_forged_approval_is_not_admitted() {
+    let (log, approval) = given_a_capture();
+    let other = Value::from("0".repeat(64));
+    let forgeries = [
+        ("/body/scenes/home@desktop/capture/screenshot", other.clone(), "has no such capture"),
+        ("/body/scenes/home@desktop/capture/config/path", json!("/admin"), "has no such capture"),
+        ("/body/scenes/home@desktop/contract/path", json!(".git/hooks"), "outside the evidence folder"),
+        ("/body/scenes/home@desktop/contract/path", json!("../up"), "not an act that this version"),
+        ("/body/alias", json!("current"), "reserved"),
+        ("/uses/0", other, "`uses` is not the list"),
+        ("/project", json!("f".repeat(32)), "belongs to project"),
+        ("/stream", json!("activation/main"), "a stream of its own"),
+        ("/kind", json!("capture"), "not an act that this version"),
+        ("/version", json!(2), "needs a newer frontend-observer"),
+    ];
+    for (pointer, value, reason) in forgeries {
+        let mut forged: Value = serde_json::from_slice(&approval.bytes()).unwrap();
+        *forged.pointer_mut(pointer).unwrap() = value;
+        let refusal = Act::parse(forged.to_string().as_bytes())
+            .and_then(|act| admit(State(&log), &act).map_err(|refusal| refusal.to_string()))
+            .unwrap_err();
+        assert!(refusal.contains(reason), "{pointer}: {refusal}");
+    }
+    assert!(matches!(admit(State(&Memory::default()), &approval), Err(Refusal::UnknownCapture { .. })));
+}
+
+#[test]
+fn a_lock_file_survives_an_editor_and_refuses_a_repeated_scene() {
+    let mut lock = Lock::new([1; 16].into());
+    lock.baselines.insert("größe@phone".parse().unwrap(), ActId::of(b"approval"));
+    let saved = format!("\u{feff}{lock}").replace('\n', " \r\n");
+    assert_eq!(Lock::parse(saved.as_bytes()), Ok(lock.clone()));
+    let repeated = Lock::parse(format!("{lock}größe@phone {}", ActId::of(b"other")).as_bytes()).unwrap_err();
+    assert!(repeated.to_string().contains("line 6: an earlier line has the same name"));
+}

@@ -1,0 +1,175 @@
+//! Seeing the whole page: what counts as a change, and how it is explained.
+
+use observer_tests::{Reply, Site, Workspace};
+use serde_json::{Value, json};
+
+const STYLE: &str = "<style>body { margin: 0; font: 16px/20px sans-serif } .card { width: 300px; padding: 10px; background: #eef }</style>";
+
+fn picture(colour: &str) -> Reply {
+    Reply::new(format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='40'><rect width='40' height='40' fill='{colour}'/></svg>"
+    ))
+}
+
+/// Checks each `after` against its `before`. They are the scenes of one project, so that one browser serves all.
+fn check_all(pairs: &[[String; 2]], keys: Value) -> Vec<Value> {
+    let site = Site::with_page("");
+    site.route("/red.svg", picture("red")).route("/red.1f3a.svg", picture("red")).route("/blue.svg", picture("blue"));
+    let serve = |side: usize| {
+        for (index, pair) in pairs.iter().enumerate() {
+            site.route(&format!("/{index}"), Reply::new(format!("<!doctype html>{STYLE}{}", pair[side])));
+        }
+    };
+    let pages: serde_json::Map<_, _> =
+        (0..pairs.len()).map(|index| (format!("p{index}"), json!({ "path": format!("/{index}") }))).collect();
+    serve(0);
+    let workspace =
+        Workspace::project(&site, json!({ "pages": pages, "targets": [{ "name": "it", "selector": "#it" }] }));
+    workspace.configure(keys);
+    let workspace = workspace.approved();
+    serve(1);
+    let scenes = workspace.run(&["check", "--json"]).json()["scenes"].as_array().unwrap().clone();
+    let diff_images = scenes.iter().filter_map(|scene| scene["pixels"]["diffImage"].as_str());
+    diff_images.for_each(|image| assert!(std::fs::read(workspace.path(image)).unwrap().starts_with(b"\x89PNG")));
+    assert_eq!(scenes.len(), pairs.len());
+    scenes
+}
+
+/// A page in which `[old|new]` differs between the two sides.
+fn variants(page: &str) -> [String; 2] {
+    [0, 1].map(|side| {
+        page.split(['[', ']'])
+            .enumerate()
+            .map(|(index, part)| if index % 2 == 1 { part.split('|').nth(side).unwrap() } else { part })
+            .collect()
+    })
+}
+
+fn element_changes(scene: &Value) -> Vec<String> {
+    let of_elements = scene["changes"].as_array().unwrap().iter().filter(|change| change["selector"].is_string());
+    of_elements
+        .map(|change| format!("{}: {}", change["target"].as_str().unwrap(), change["description"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn each_kind_of_regression_fails_and_is_traced_to_its_cause() {
+    let cases = [
+        ("<nav id=it style='color:[#000|#fff]'><a>One</a> <a>Two</a></nav>", "it: color #000000 -> #ffffff on nav#it"),
+        (
+            "<style>a { color: [#000|#4e73df] }</style><nav id=it><a>One</a> <a>Two</a> <a>Six</a></nav>",
+            "it: color #000000 -> #4e73df on nav#it > a:nth-of-type(1) and 2 more",
+        ),
+        ("<nav id=it class=card style='opacity:[1|0]'><a>One</a></nav>", "it: opacity 1 -> 0 on nav#it"),
+        ("<p style='margin-top:3000px'>Price: [5|6]</p>", "page: text \"Price: 5\" -> \"Price: 6\" on body > p"),
+        (
+            "<div id=it><template shadowrootmode=open><b style='background:[red|blue]'>x</b></template></div>",
+            "it: background-color #ff0000 -> #0000ff on div#it > b",
+        ),
+        ("<iframe id=it srcdoc='<h1>[One|Two]</h1>'></iframe>", "it: text \"One\" -> \"Two\" on body > h1"),
+        ("<style>#it::before { content: '[1|2]' }</style><p id=it></p>", "it: text \"1\" -> \"2\" on p#it::before"),
+        ("<img src=/[red|blue].svg>", "page: image \"/red.svg\" -> \"/blue.svg\" on body > img"),
+        ("<input id=q value=[a|b]><input type=checkbox>", "page: value \"a\" -> \"b\" on input#q"),
+        ("<select id=s><option>A<option [|selected]>B</select>", "page: value \"A\" -> \"B\" on select#s"),
+        (
+            "<ul id=it><li>One[<li>Two|]<li>Six</ul>",
+            "it: ul#it > li:nth-of-type(2) \"Two\" removed or hidden, which moves or resizes 2 elements",
+        ),
+        (
+            "<div class=card><p id=p style='margin:[0|9px] 0 0'>One</p></div><p>Two",
+            "page: margin 0px -> 9px 0px 0px on p#p, which moves or resizes 2 elements",
+        ),
+        (
+            "<div style='margin:auto;width:[300|200]px' class=card>One</div>",
+            "page: width 320 -> 220 on body > div.card",
+        ),
+        ("<h1 id=it style='font-size:[20|30]px;line-height:1.5'>One</h1>", "it: font-size 20px -> 30px on h1#it"),
+        (
+            "<p id=p style='width:40px;white-space:nowrap;overflow:[visible|hidden]'>A long label",
+            "page: overflow visible -> hidden on p#p",
+        ),
+        (
+            "<div class=card><b id=b style='position:relative;z-index:[1|-1]'>One</b></div>",
+            "page: z-index 1 -> -1 on b#b",
+        ),
+        (
+            "<button id=it aria-expanded=[true|false]>Menu</button>",
+            "it: state \"expanded:true\" -> \"expanded:false\" on button#it",
+        ),
+    ];
+    let scenes = check_all(&cases.map(|(page, _)| variants(page)), json!({}));
+    let found: Vec<_> = scenes
+        .iter()
+        .map(|scene| format!("{} {}", scene["status"], element_changes(scene).first().cloned().unwrap_or_default()))
+        .collect();
+    assert_eq!(found.join("\n"), cases.map(|(_, first)| format!("\"FAIL\" {first}")).join("\n"));
+    assert!(element_changes(&scenes[14])[1].contains("\"A long label\" is cut off"));
+    assert!(element_changes(&scenes[15])[1].ends_with("\"One\" is covered by body > div.card"));
+    assert_eq!(
+        [&scenes[0]["changes"][0]["property"], &scenes[0]["changes"][0]["before"], &scenes[0]["changes"][0]["after"]],
+        ["color", "#000000", "#ffffff"]
+    );
+}
+
+#[test]
+fn a_refactor_that_renders_the_same_passes() {
+    let cases = [
+        "<style>.[title|x9f2] { color: red }</style><h1 class=[title|x9f2] [lang=en dir=ltr|dir=ltr lang=en]>One</h1>",
+        "[|<div><div>]<div class=card>One</div>[|</div></div>]<div class=card>One</div>",
+        "<div id=it class=card><p>One</p>[|<section>]<p>Two</p><p>Six</p>[|</section>]</div>",
+        "<p>One [|<span>]two[|</span>]</p><p>Six[|<!---->] seven",
+        "<[div|section] class=card>One</[div|section]>",
+        "<img src=/red[|.1f3a].svg><p class=card style='background:url(/red[|.1f3a].svg)'>",
+        "<div style='[|display:grid;gap:8px]'><div class=card>One</div><div class=card style='[margin-top:8px|]'>Two</div></div>",
+        "<div style='display:flex'>[<b>One</b><i>Two</i>|<i style='order:1'>Two</i><b>One</b>]</div>",
+        "<p>One</p><p hidden>[Two|Six]</p><p style='opacity:0'>[Two|Six]</p><input type=password value=[aa|bb] style='color:#fff'>",
+    ];
+    for (scene, page) in check_all(&cases.map(variants), json!({})).iter().zip(cases) {
+        assert_eq!(scene["status"], "PASS", "{page}: {:#}", json!([scene["changes"], scene["review"]]));
+    }
+}
+
+#[test]
+fn a_row_inserted_at_the_top_of_a_long_table_is_one_addition() {
+    let row = |number: usize| format!("<tr><td>Order {number}<td>Open<td><button>Edit</button>");
+    let page = format!(
+        "<table id=it style='width:600px;table-layout:fixed'>[|{}]{}</table>",
+        row(0),
+        (1..=500).map(row).collect::<String>()
+    );
+    let scene = &check_all(&[variants(&page)], json!({}))[0];
+    assert_eq!(element_changes(scene).len(), 1, "{:#?}", element_changes(scene));
+    assert!(
+        element_changes(scene)[0]
+            .starts_with("it: table#it > tbody > tr:nth-of-type(1) \"Order 0\" added, which moves"),
+        "{:?}",
+        element_changes(scene)
+    );
+}
+
+#[test]
+fn pixels_alone_ask_for_a_review_and_a_mask_hides_its_content() {
+    let canvas = "<script>const pen = document.querySelector('canvas').getContext('2d'); pen.fillRect(10, 10, 20, [20|30])</script>";
+    let cases = [
+        format!("<canvas id=it></canvas>{canvas}"),
+        format!(
+            "<p style='text-align:right'><b class=live>[9:59|10:00 and more]</b></p><div class=live><canvas></canvas></div>{canvas}"
+        ),
+        "<div class='live card' style='width:[300|200]px'>[One|Two]</div>".into(),
+    ];
+    let scenes = check_all(&cases.map(|page| variants(&page)), json!({ "mask": [".live"] }));
+    assert_eq!(scenes.iter().map(|scene| &scene["status"]).collect::<Vec<_>>(), ["REVIEW_REQUIRED", "PASS", "FAIL"]);
+    let region = &scenes[0]["pixels"]["regions"][0];
+    assert_eq!(
+        json!([region["selector"], region["pixels"], region["box"]["x"], region["box"]["y"]]),
+        json!(["canvas#it", 200, 10, 30])
+    );
+}
+
+#[test]
+fn a_page_past_the_element_limit_is_blocked() {
+    let site = Site::with_page("<p>Small");
+    let workspace = Workspace::project(&site, json!({ "timeoutMs": 120_000 })).approved();
+    site.page(&"<div></div>".repeat(50_001));
+    workspace.run(&["check"]).exits(3).says("at most 50000 can be compared");
+}
