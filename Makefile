@@ -20,7 +20,7 @@ $(SELENIUM_JAR):
 # `make bench ROW=warm` runs only the rows with that in their name.
 bench: browser
 	cargo build --locked --release --workspace
-	cargo bench --locked -p observer-tests -- $(ROW)
+	cargo bench --locked --workspace --bench speed --bench comparison -- $(ROW)
 
 lint:
 	cargo fmt --all --check
