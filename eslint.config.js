@@ -12,5 +12,6 @@ export default [
     rules: { "no-undef": "off" },
   },
   { files: ["fixtures/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["tests/benches/mutate.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.cjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
