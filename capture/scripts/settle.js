@@ -10,9 +10,6 @@ let hadEndlessAnimation = false;
 let touched = false;
 const mutations = new MutationObserver(() => (touched = true));
 
-// A screenshot beyond the viewport fires this event, although no size changes. Charts would start again.
-addEventListener("resize", (event) => event.isTrusted && lastPage && window === top && event.stopImmediatePropagation());
-
 /**
  * @param {string[]} masks
  * @param {Element[]} [elements]

@@ -133,9 +133,17 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
         .parse::<url::Url>()
         .map(|url| url.origin().ascii_serialization())
         .unwrap_or_default();
-    let scale = job.scene.scale();
-    let mut builder =
-        Builder { dump: &dump, job, origin, masked, targets, styles: HashMap::new(), snapshot: Snapshot::new(scale) };
+    let (size, top) = (job.scene.viewport, dump.documents.first().map_or(0.0, |main| main.scroll_offset_y));
+    let viewport = [0.0, top, size.width.get().into(), size.height.get().into()];
+    let mut builder = Builder {
+        dump: &dump,
+        job,
+        origin,
+        masked,
+        targets,
+        styles: HashMap::new(),
+        snapshot: Snapshot::new(job.scene.scale(), viewport),
+    };
     if let Some(main) = dump.documents.first() {
         // Boxes are placed as in the picture, which starts at the top of the document and the left of the viewport.
         builder.document(main, None, [-main.scroll_offset_x, 0.0]);
@@ -313,8 +321,11 @@ impl<'a> Builder<'a> {
             ("input", "password") if !self.string(nodes.input_value.get(index).unwrap_or(-1)).is_empty() => {
                 "••••".into()
             }
-            ("input", "checkbox" | "radio") => {
-                if nodes.input_checked.get(index).is_some() { "checked" } else { "unchecked" }.into()
+            ("input", kind @ ("checkbox" | "radio")) => {
+                format!("{} {kind}", if nodes.input_checked.get(index).is_some() { "checked" } else { "unchecked" })
+            }
+            ("input", kind @ ("range" | "color" | "file" | "date" | "time")) => {
+                format!("{kind} {}", self.redacted(field(nodes.input_value.get(index))))
             }
             ("input", "image") | ("video" | "embed", _) => {
                 portable(attribute("poster").or(attribute("src")).unwrap_or_default(), &self.origin, self.job)
@@ -340,6 +351,7 @@ impl<'a> Builder<'a> {
             id: self.redacted(attribute("id").unwrap_or_default()),
             classes: self.redacted(&classes),
             content,
+            view_box: attribute("viewBox").unwrap_or_default().into(),
             ..node
         }
     }

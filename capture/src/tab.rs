@@ -196,7 +196,7 @@ impl Tab {
         }
         let mut options = json!({ "optimizeForSpeed": true });
         if let Some(Rect { x, y, width, height, .. }) = area {
-            options["captureBeyondViewport"] = true.into();
+            // Not `captureBeyondViewport`: that shrinks the page to one pixel for a moment, which flips media queries.
             options["clip"] = json!({ "x": x, "y": y, "width": width, "height": height, "scale": 1 });
         }
         // A navigation can swallow the reply.

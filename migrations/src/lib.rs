@@ -14,4 +14,8 @@ pub struct Format {
 }
 
 /// Oldest first.
-pub const FORMATS: &[Format] = &[Format { version: 1, sample: "format-1", head: "11 acde7c7e645a822acf21e18cb2cc419d09bddc38ddafd43834e1362838ebdfd6" }];
+pub const FORMATS: &[Format] = &[Format {
+    version: 1,
+    sample: "format-1",
+    head: "11 acde7c7e645a822acf21e18cb2cc419d09bddc38ddafd43834e1362838ebdfd6",
+}];

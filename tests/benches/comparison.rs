@@ -27,13 +27,27 @@ fn main() {
         let [small, large] = [1200, 12_000].map(|elements| Edit::of(elements, true));
         print_ratio("snapshot-scaling", "a tenth", medians(11, [&|| large.compare(), &|| small.compare()]), 15.0);
         large.project.run(&["browser", "start"]).exits(0);
-        let times = medians(3, [&|| large.compare(), &|| timed(&mut large.project.command(&["capture", "again", "--replace"]))]);
+        let times = medians(
+            3,
+            [&|| large.compare(), &|| timed(&mut large.project.command(&["capture", "again", "--replace"]))],
+        );
         large.project.run(&["browser", "stop"]);
         print_ratio("snapshot-capture", "capturing", times, 1.0);
     }
-    for (row, inserts) in [("pixels-few", false), ("pixels-many", true)].into_iter().filter(|(row, _)| is_selected(row)) {
+    for (row, inserts) in [("pixels-few", false), ("pixels-many", true)].into_iter().filter(|(row, _)| is_selected(row))
+    {
         let edit = Edit::of(400, inserts);
-        print_ratio(row, "odiff", medians(11, [&|| edit.race(Command::new(std::env::current_exe().unwrap()).arg(AS_TOOL), 0), &|| edit.race(odiff().arg("--antialiasing"), 22)]), 1.0);
+        print_ratio(
+            row,
+            "odiff",
+            medians(
+                11,
+                [&|| edit.race(Command::new(std::env::current_exe().unwrap()).arg(AS_TOOL), 0), &|| {
+                    edit.race(odiff().arg("--antialiasing"), 22)
+                }],
+            ),
+            1.0,
+        );
     }
 }
 
@@ -54,8 +68,11 @@ impl Edit {
     /// The edit recolours a button, and if it `inserts`, adds a first row that moves all the others.
     fn of(elements: usize, inserts: bool) -> Self {
         let site = Site::of_folder(&repository().join("cli/demo"));
-        let project = Workspace::project(&site, json!({ "viewports": { "desktop": "1280x720" }, "timeoutMs": 120_000 }));
-        let row = |number: usize| format!("<tr><td>{number}<td>Assam<td>€{}<td><span class=tag>Shipped</span>", number * 7 % 90);
+        let project =
+            Workspace::project(&site, json!({ "viewports": { "desktop": "1280x720" }, "timeoutMs": 120_000 }));
+        let row = |number: usize| {
+            format!("<tr><td>{number}<td>Assam<td>€{}<td><span class=tag>Shipped</span>", number * 7 % 90)
+        };
         let snapshots = [("before", "#4460e6", 1), ("after", "#0d8a5f", usize::from(!inserts))].map(|(alias, colour, first)| {
             let rows: String = (first..=elements / 6).map(row).collect();
             site.page(&format!("<link rel=stylesheet href=/style.css><main class=workspace><button class=button style='background:{colour}'>New</button><div class=card><table style='table-layout:fixed'>{rows}</table>"));
@@ -79,7 +96,8 @@ impl Edit {
     /// Times a program that compares the two pictures and writes a third.
     fn race(&self, program: &mut Command, exit_code: i32) -> Duration {
         let started = Instant::now();
-        let output = program.args(["before.png", "after.png", "diff.png"]).current_dir(self.project.path("")).output().unwrap();
+        let output =
+            program.args(["before.png", "after.png", "diff.png"]).current_dir(self.project.path("")).output().unwrap();
         let elapsed = started.elapsed();
         assert_eq!(output.status.code(), Some(exit_code));
         fs::remove_file(self.project.path("diff.png")).unwrap();

@@ -62,7 +62,15 @@ impl Run<'_> {
             Primitive::TargetChanges { target, aspect: Aspect::Content } => Some(target),
             _ => None,
         });
-        self.report_pixels(page, &page.unexplained_pixels(pictures.each_ref(), &free.collect::<Vec<_>>()), true);
+        let guarded = change.clauses.iter().filter_map(|clause| match &clause.primitive {
+            Primitive::TargetUnchanged { target } => Some(target),
+            _ => None,
+        });
+        self.report_pixels(
+            page,
+            &page.unexplained_pixels(pictures.each_ref(), &Vec::from_iter(free), &Vec::from_iter(guarded)),
+            true,
+        );
         Ok(())
     }
 

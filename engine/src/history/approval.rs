@@ -76,6 +76,12 @@ fn chosen(state: State, context: &Context, request: &ApprovalRequest) -> Result<
             .filter(|batch| !batch.is_empty())
             .ok_or_else(|| Refusal::UnknownAlias(alias.clone()))?
     };
+    // Another branch's approval moves the alias too. Here it still means what this lock file names.
+    for (scene, captured) in batch.iter_mut().filter(|(scene, _)| state.moved_by_approval(alias, scene)) {
+        if let Some(approval) = request.lock.baselines.get(scene).and_then(|act| state.approval(*act, scene)) {
+            *captured = approval.captured;
+        }
+    }
     let in_a_run = |scene: &SceneName| batch.values().any(|captured| Glob::select(&captured.overrides.scenes, scene));
     if request.scenes.is_empty() && wanted.iter().any(|(scene, _)| in_a_run(scene)) {
         wanted.retain(|(scene, _)| in_a_run(scene));

@@ -109,6 +109,11 @@ impl State<'_> {
         self.kept(source, scene).or_else(of_last_check)
     }
 
+    /// Whether an approval, on whichever branch, was the last to move an alias for a scene.
+    pub(super) fn moved_by_approval(self, alias: &Alias, scene: &SceneName) -> bool {
+        self.read(&format!("moved/{alias}/{scene}")).unwrap_or(false)
+    }
+
     pub fn last_check(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
         self.read(&format!("check/{clone}/{branch}"))
     }
@@ -192,6 +197,8 @@ impl Fold<'_> {
     /// Moves an alias, scene by scene, and keeps what it now points to.
     fn point(&mut self, alias: &Alias, batch: Batch, retired: &[SceneName]) {
         batch.iter().for_each(|(scene, captured)| self.put(format!("capture/{}/{scene}", captured.act), captured));
+        let by_approval = self.act.kind == Kind::Approve;
+        batch.keys().for_each(|scene| self.put(format!("moved/{alias}/{scene}"), &by_approval));
         let mut all = self.state().alias(alias);
         all.retain(|scene, _| !retired.contains(scene));
         all.extend(batch);

@@ -8,8 +8,6 @@ use super::tree::Tree;
 use super::{Change, ChangeKind, PROPERTIES, PageDiff, Role, readable};
 use crate::observation::TargetName;
 
-const INHERITED_PAINT: [&str; 5] = ["fill", "stroke", "stroke-width", "accent-color", "visibility"];
-
 /// What someone changed, as far as the page can tell.
 #[derive(Clone, Debug)]
 pub struct Cause {
@@ -108,7 +106,7 @@ impl PageDiff<'_> {
                     )),
                 }
             }
-            (ChangeKind::CutOff, _) => self.setting(index, &["overflow", "text-overflow"]),
+            (ChangeKind::CutOff, _) => self.setting(index, &["overflow", "text-overflow", "contain"]),
             (ChangeKind::Covered, _) => [Some(index), change.other]
                 .into_iter()
                 .flatten()
@@ -123,7 +121,9 @@ impl PageDiff<'_> {
         let property = old.leader(new, property).unwrap_or(property);
         let (tree, about) = (&self.trees[1], PROPERTIES[property]);
         let start = self.pair(1, tree.element(pair[1]));
-        let inherited = matches!(about.role, Role::Text | Role::Flow) || INHERITED_PAINT.contains(&about.name);
+        let inherited = matches!(about.role, Role::Text | Role::Flow)
+            || about.is_for_shapes()
+            || matches!(about.name, "accent-color" | "visibility");
         let ancestors =
             tree.lineage(pair[1]).skip(1).filter(|_| inherited).filter_map(|ancestor| self.pair(1, ancestor));
         let origin = ancestors.take_while(|ancestor| self.restyles(*ancestor).contains(&property)).last();

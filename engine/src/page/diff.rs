@@ -1,6 +1,7 @@
 //! Every visible difference between two snapshots.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,7 @@ pub enum ChangeKind {
     /// A target's role, name or state.
     Semantics,
     CutOff,
-    /// Sticks out sideways of a box that held all its content before.
+    /// Sticks out of a box that held all its content before.
     Overflows,
     Covered,
 }
@@ -68,6 +69,8 @@ pub struct PageDiff<'a> {
     pub(super) tolerance: f64,
     /// The differing properties of each pair of styles that a pair of nodes has.
     restyles: HashMap<[usize; 2], Vec<usize>>,
+    /// Runs of later nodes, and how far masked text may have pushed them sideways.
+    slack: Vec<(Range<usize>, f64)>,
     pub changes: Vec<Change>,
     pub(super) causes: Vec<Cause>,
     /// Where the pictures differ outside the masks, if that was asked.
@@ -84,6 +87,7 @@ impl<'a> PageDiff<'a> {
             partners,
             tolerance,
             restyles: HashMap::new(),
+            slack: Vec::new(),
             changes: Vec::new(),
             causes: Vec::new(),
             repainted: Vec::new(),
@@ -96,10 +100,11 @@ impl<'a> PageDiff<'a> {
                 .entry(styles)
                 .or_insert_with(|| trees[0].styles[styles[0]].differences(&trees[1].styles[styles[1]], same_image));
         }
+        diff.slack = pairs.iter().filter_map(|pair| diff.slack_of_mask(*pair)).collect();
         let mut changes = diff.unpaired();
         pairs.iter().for_each(|pair| diff.compare(*pair, &mut changes));
         diff.forgive_splits(&mut changes);
-        changes.extend(diff.overflows());
+        changes.extend(diff.damage());
         changes.extend(diff.overlaps()?);
         diff.changes = changes;
         diff.trace_causes();
@@ -169,24 +174,22 @@ impl<'a> PageDiff<'a> {
         [axis, axis + 2].map(|at| (old[at] - new[at]).abs() > self.tolerance)
     }
 
-    /// A chart draws itself anew at a new size, so its shapes then say nothing.
-    fn in_resized_drawing(&self, side: usize, index: usize) -> bool {
-        let drawing = self.trees[side].facts[index].drawing.and_then(|drawing| self.pair(side, drawing));
-        drawing.is_some_and(|pair| (0..2).any(|axis| self.shifts(pair, axis)[1]))
+    /// The drawing that a later node is in, if its size changed. Its shapes then move with it.
+    fn resized_drawing(&self, index: usize) -> Option<[usize; 2]> {
+        self.pair(1, self.trees[1].facts[index].drawing?).filter(|pair| (0..2).any(|axis| self.shifts(*pair, axis)[1]))
     }
 
     fn unpaired(&self) -> Vec<Change> {
         let mut changes = Vec::new();
         for (side, kind) in [(0, ChangeKind::Removed), (1, ChangeKind::Added)] {
             let tree = &self.trees[side];
-            for index in (0..tree.facts.len())
-                .filter(|index| self.partners[side][*index].is_none() && !self.in_resized_drawing(side, *index))
-            {
+            for index in (0..tree.facts.len()).filter(|index| self.partners[side][*index].is_none()) {
                 // A wrapper is nothing, unless it fades or filters what it wraps.
                 let effect = || {
-                    ["opacity", "filter", "clip-path", "mask-image", "transform", "text-decoration", "mix-blend-mode"]
-                        .iter()
-                        .any(|name| !matches!(tree.style(index).get(name), "1" | "none" | "normal" | ""))
+                    let of_effects = (0..PROPERTIES.len()).filter(|slot| PROPERTIES[*slot].role == Role::Effect);
+                    of_effects
+                        .map(|slot| tree.style(index).at(slot))
+                        .any(|value| !matches!(value, "1" | "none" | "normal" | "auto" | "visible" | ""))
                 };
                 let wraps_paint = tree.facts[index].extent.size(0) > 0.0;
                 if tree.paints(index) || (wraps_paint && effect()) {
@@ -209,14 +212,18 @@ impl<'a> PageDiff<'a> {
                 .filter(|side| paints[*side])
                 .for_each(|side| note([ChangeKind::Removed, ChangeKind::Added][side], None));
         }
-        let (painted, redrawn) = (paints.contains(&true), self.in_resized_drawing(1, pair[1]));
-        let geometry = self.geometry(pair).filter(|_| painted && !redrawn);
+        let (painted, drawing) = (paints.contains(&true), self.resized_drawing(pair[1]));
+        // A chart that is not scaled works out its paths anew for each size.
+        let scaled = |drawing| matches!(self.both(drawing, |tree, index| &tree.node(index).view_box), [old, new] if old == new && !new.is_empty());
+        let redrawn = drawing.is_some_and(|drawing| !scaled(drawing))
+            && matches!(nodes[1].tag.as_str(), "path" | "polygon" | "polyline");
+        let geometry = self.geometry(pair).filter(|_| painted && drawing.is_none());
         let holds_paint = facts.iter().any(|facts| facts.extent.size(0) > 0.0);
         for &property in self.restyles(pair).iter().filter(|_| painted || holds_paint) {
             let (tag, name) = (nodes[1].tag.as_str(), PROPERTIES[property].name);
             let writes = nodes[1].is_text() || (FIELDS.contains(&tag) && !nodes[1].masked);
             let matters = match (PROPERTIES[property].role, name) {
-                (_, "fill" | "stroke" | "stroke-width") => {
+                _ if PROPERTIES[property].is_for_shapes() => {
                     facts[1].drawing.is_some() && (SHAPES.contains(&tag) || nodes[1].is_text())
                 }
                 (Role::Text, _) => writes,
@@ -229,7 +236,7 @@ impl<'a> PageDiff<'a> {
                 (_, "border-radius") | (Role::Effect, _) => true,
                 (Role::Paint, _) => painted,
             };
-            if matters && !redrawn {
+            if matters {
                 note(ChangeKind::Restyled, Some(property));
             }
         }
@@ -245,25 +252,12 @@ impl<'a> PageDiff<'a> {
             note(ChangeKind::Content, None);
         }
         geometry.into_iter().for_each(|kind| note(kind, None));
-        if paints[0] && facts[1].inked && facts[1].drawing.is_none() && self.newly_cut(pair, paints[1]) {
-            note(ChangeKind::CutOff, None);
-        }
     }
 
     fn geometry(&self, pair: [usize; 2]) -> Option<ChangeKind> {
-        let ([old, new], [across, down]) = (self.both(pair, Tree::node), [0, 1].map(|axis| self.shifts(pair, axis)));
-        let differ = |a: f64, b: f64| (a - b).abs() > self.tolerance;
-        // A mask that hugs its text grows with it, to the left, the right or both.
-        let hugs = old
-            .masked_text
-            .zip(new.masked_text)
-            .is_some_and(|(then, now)| !differ(now[2] - then[2], new.rect[2] - old.rect[2]));
-        let anchored = || {
-            [0.0, 0.5, 1.0]
-                .iter()
-                .any(|part| !differ(old.rect[0] + part * old.rect[2], new.rect[0] + part * new.rect[2]))
-        };
-        let across = if hugs && anchored() { [false; 2] } else { across };
+        let ([old, new], down) = (self.both(pair, Tree::node), self.shifts(pair, 1));
+        let slack = self.slack.iter().filter(|(holder, _)| holder.contains(&pair[1])).map(|(_, by)| by).sum::<f64>();
+        let differ = |a: f64, b: f64| (a - b).abs() > self.tolerance + slack;
         let rewrapped = old.lines.len() != new.lines.len()
             || old
                 .lines
@@ -271,49 +265,22 @@ impl<'a> PageDiff<'a> {
                 .zip(&new.lines)
                 .any(|(a, b)| differ(a[2], b[2]) || differ(a[0] - old.rect[0], b[0] - new.rect[0]));
         let reach = self.both(pair, |tree, index| tree.facts[index].reach);
-        let reclipped = !hugs && (0..2).any(|axis| differ(reach[0].size(axis), reach[1].size(axis)));
-        if across[1] || down[1] || rewrapped || reclipped {
+        let reclipped = (0..2).any(|axis| differ(reach[0].size(axis), reach[1].size(axis)));
+        if differ(old.rect[2], new.rect[2]) || down[1] || rewrapped || reclipped {
             Some(ChangeKind::Resized)
         } else {
-            (across[0] || down[0]).then_some(ChangeKind::Moved)
+            (differ(old.rect[0], new.rect[0]) || down[0]).then_some(ChangeKind::Moved)
         }
     }
 
-    fn newly_cut(&self, pair: [usize; 2], still_paints: bool) -> bool {
-        let (node, new) = (self.trees[1].node(pair[1]), &self.trees[1]);
-        // A line's box is taller than its letters, so it may lose a little. A box may lose its rounding.
-        let spare = [1.0, if node.is_text() { (node.boxes()[0][3] / 4.0).max(1.0) } else { 1.0 }];
-        let cut = |axis: usize| {
-            self.both(pair, |tree, index| {
-                tree.area(index).size(axis) - tree.facts[index].reach.size(axis) > spare[axis]
-            })
-        };
-        let is_content = node.is_text() || PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str());
-        (is_content && (0..2).any(|axis| cut(axis) == [false, true]))
-            || (!still_paints && (is_content || new.area(pair[1]).size(0) * new.area(pair[1]).size(1) > 1.0))
-    }
-
-    /// For each box that held all its content before, the first thing that now sticks out of it sideways.
-    fn overflows(&self) -> Vec<Change> {
-        let spilt = |side: usize| {
-            let tree = &self.trees[side];
-            (0..tree.facts.len())
-                .filter(|index| tree.paints(*index) && tree.facts[*index].drawing.is_none())
-                .filter_map(move |index| {
-                    let (frame, [start, end]) = (tree.facts[index].frame?, tree.facts[index].reach.0[0]);
-                    let [left, right] = tree.area(frame).0[0];
-                    (start < left - 1.0 || end > right + 1.0).then_some((frame, index))
-                })
-        };
-        let mut known: HashSet<_> = spilt(0).filter_map(|(frame, _)| self.partners[0][frame]).collect();
-        let new = spilt(1).filter(|(frame, index)| {
-            self.partners[1][*frame].is_some() && self.partners[1][*index].is_some() && known.insert(*frame)
-        });
-        new.map(|(frame, index)| Change {
-            other: Some(frame),
-            ..Change::new(ChangeKind::Overflows, [self.partners[1][index], Some(index)])
-        })
-        .collect()
+    /// A mask that hugs its text grows with it, and pushes its neighbours in the nearest box that keeps its width.
+    fn slack_of_mask(&self, pair: [usize; 2]) -> Option<(Range<usize>, f64)> {
+        let ([old, new], tree) = (self.both(pair, Tree::node), &self.trees[1]);
+        let (growth, of_text) = (new.rect[2] - old.rect[2], new.masked_text?[2] - old.masked_text?[2]);
+        let keeps_width = |index: &usize| self.pair(1, *index).is_some_and(|outer| !self.shifts(outer, 0)[1]);
+        let holder = tree.lineage(pair[1]).skip(1).find(keeps_width)?;
+        (growth != 0.0 && (growth - of_text).abs() <= self.tolerance)
+            .then(|| (holder + 1..tree.facts[holder].end, growth.abs()))
     }
 
     /// Whether the changed node is the target or lies inside it, on each side that has the node.

@@ -142,7 +142,16 @@ impl PageDiff<'_> {
             if let Some(margin) = slot("margin")
                 .filter(|margin| self.restyles(pair).contains(margin) && old.leader(new, *margin).is_none())
             {
-                ranked.push((if self.margin_absorbs(pair) { 5 } else { 1 }, 0.0, self.layout_setting(pair, margin)));
+                // Chromium sometimes reports an `auto` margin as 0, although nothing moved.
+                let margins = [old, new].map(|style| sides(style.at(margin)));
+                let idle = [0, 2].iter().all(|side| margins[0][*side] == margins[1][*side])
+                    && self.shifts(pair, 0) == [false; 2]
+                    && margins[0][3] != margins[1][3];
+                ranked.push((
+                    if idle || self.margin_absorbs(pair) { 5 } else { 1 },
+                    0.0,
+                    self.layout_setting(pair, margin),
+                ));
             }
             // Widths are handed down, so the outermost change is the edit. Heights add up, so the innermost is.
             if self.resized(pair, 0) && self.parent(pair).is_none_or(|parent| !self.resized(parent, 0)) {

@@ -6,6 +6,7 @@
 
 mod align;
 mod causes;
+mod damage;
 mod diff;
 mod layout_causes;
 mod overlap;

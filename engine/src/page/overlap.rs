@@ -3,18 +3,13 @@
 use std::collections::HashSet;
 
 use super::style::Position;
-use super::tree::{Area, FIELDS, PICTURES, Tree};
+use super::tree::{Area, Tree};
 use super::{Change, ChangeKind, PageDiff};
 
 /// A page on which thousands of boxes lie on each other would otherwise take minutes.
 const MAX_TESTS: usize = 200_000_000;
 
 impl Tree<'_> {
-    fn is_content(&self, index: usize) -> bool {
-        let node = self.node(index);
-        node.is_text() || PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str())
-    }
-
     /// Whether it hides what lies under it.
     fn is_solid(&self, index: usize) -> bool {
         !self.node(index).is_text() && (self.style(index).filled || self.is_content(index))
@@ -111,7 +106,7 @@ impl PageDiff<'_> {
         // What is new as a whole may be put together as it likes, and a frame around text covers nothing.
         if [upper, lower].iter().all(|index| !self.painted_before(*index))
             || !(new.is_solid(upper) || new.is_content(upper))
-            || self.floats(upper)
+            || self.scrolls_clear(lower, upper)
         {
             return false;
         }
@@ -131,15 +126,24 @@ impl PageDiff<'_> {
         Some([self.partners[1][upper]?, self.partners[1][lower]?])
     }
 
-    /// A fixed button or bar away from the top, which stayed where it was. Whatever is under it can be scrolled out.
-    fn floats(&self, index: usize) -> bool {
+    /// Whether `upper` is part of a pinned bar or button, from under which `lower` can be scrolled out.
+    fn scrolls_clear(&self, lower: usize, upper: usize) -> bool {
         let tree = &self.trees[1];
-        let fixed = tree
-            .lineage(index)
-            .find(|ancestor| tree.style(*ancestor).position == Position::Fixed && !tree.node(*ancestor).is_text());
-        let stayed = |pair: [usize; 2]| {
-            self.shifts(pair, 1) == [false; 2] && tree.area(pair[1]).0[1][0] > tree.area(pair[1]).size(1)
+        let pinned = |index: &usize| {
+            matches!(tree.style(*index).get("position"), "fixed" | "sticky") && !tree.node(*index).is_text()
         };
-        self.painted_before(index) && fixed.and_then(|fixed| self.pair(1, fixed)).is_some_and(stayed)
+        let Some(bar) = tree.lineage(upper).find(pinned).and_then(|bar| self.pair(1, bar)) else { return false };
+        let (area, [_, scrolled, width, height]) = (tree.area(bar[1]), tree.snapshot.viewport);
+        let [top, bottom] = area.0[1].map(|edge| edge - scrolled);
+        if !self.painted_before(upper) || tree.lineage(lower).any(|index| pinned(&index)) || area.size(1) > height / 2.0
+        {
+            return false;
+        }
+        if top < area.size(1) {
+            // At the top of the page, a sticky bar has room of its own, and a fixed one has not.
+            return scrolled > 0.0
+                && (tree.style(bar[1]).position != Position::Fixed || tree.area(lower).0[1][0] >= bottom);
+        }
+        !self.shifts(bar, 1)[1] && (!self.shifts(bar, 0)[1] || area.size(0) > width / 2.0)
     }
 }

@@ -120,6 +120,10 @@ impl<'a> PixelDiff<'a> {
         }
     }
 
+    pub fn ignore(&mut self, area: &Rect) {
+        self.fill(area, Mark::Ignored);
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }

@@ -4,8 +4,8 @@ use super::tree::{Area, PICTURES, Tree};
 use super::{Change, ChangeKind, PageDiff, Picture, PixelDiff};
 use crate::observation::{Rect, TargetName};
 
-/// How far a shadow or an outline is taken to reach.
-const SPREAD: f64 = 64.0;
+/// Each picture that is followed to its new place costs a pass over all nodes.
+const MOST_FOLLOWED: usize = 500;
 /// How far a border and a rounded corner are taken to reach into a box.
 const RIM: f64 = 32.0;
 
@@ -16,14 +16,13 @@ impl Tree<'_> {
         if matches!(node.tag.as_str(), "html" | "body") {
             return Area([[0.0, f64::MAX]; 2]);
         }
-        let in_effect = self.lineage(index).any(|ancestor| self.style(ancestor).get("filter") != "none");
-        let beyond = if self.style(index).spreads || in_effect {
-            SPREAD
-        } else if node.is_text() {
-            node.boxes()[0][3] / 3.0
-        } else {
-            2.0
-        };
+        let filtered = self
+            .lineage(index)
+            .skip(1)
+            .map(|ancestor| self.style(ancestor))
+            .filter(|style| style.get("filter") != "none");
+        let edge = if node.is_text() { node.boxes()[0][3] / 3.0 } else { 2.0 };
+        let beyond = edge + filtered.chain([self.style(index)]).map(|style| style.spread).sum::<f64>();
         area.grown([beyond + self.facts[index].drawing.map_or(0.0, |_| 8.0); 2])
             .common(self.facts[index].view.grown([1.0; 2]))
     }
@@ -53,7 +52,13 @@ impl PageDiff<'_> {
     }
 
     /// The pixels that differ outside the masks, the changed elements and the targets whose content is `free`.
-    pub fn unexplained_pixels<'p>(&self, pictures: [&'p Picture; 2], free: &[&TargetName]) -> PixelDiff<'p> {
+    /// Inside the `guarded` targets, only a mask excuses one.
+    pub fn unexplained_pixels<'p>(
+        &self,
+        pictures: [&'p Picture; 2],
+        free: &[&TargetName],
+        guarded: &[&TargetName],
+    ) -> PixelDiff<'p> {
         let of_free = self.trees.iter().flat_map(|tree| {
             free.iter()
                 .filter_map(|name| tree.target(name))
@@ -77,7 +82,10 @@ impl PageDiff<'_> {
         let mut diff = PixelDiff::new(pictures, &ignored, self.scale());
         self.pairs()
             .filter_map(|pair| self.intact_picture(pair, &covers))
+            .take(MOST_FOLLOWED)
             .for_each(|(area, shift)| diff.follow(&area.rect(), shift));
+        guarded.iter().filter_map(|name| self.target_boxes(name)[1]).for_each(|area| diff.follow(&area, [0.0; 2]));
+        self.masks().for_each(|mask| diff.ignore(&mask));
         diff
     }
 
@@ -117,10 +125,14 @@ impl PageDiff<'_> {
         [beside(old), beside(new)].concat()
     }
 
-    /// Where a canvas or an image that kept its size is now, and how far it moved, if nothing else can have changed it.
+    /// Where a picture or a field that kept its size is now, and how far it moved, if nothing else can have changed it.
     fn intact_picture(&self, pair: [usize; 2], covers: &[Area]) -> Option<(Area, [f64; 2])> {
         let tree = &self.trees[1];
-        if !matches!(tree.node(pair[1]).tag.as_str(), "canvas" | "img" | "video")
+        let snaps = matches!(tree.node(pair[1]).tag.as_str(), "canvas" | "img" | "video");
+        // Text and shapes are drawn the same only at the same fraction of a pixel.
+        let [from, to] =
+            self.both(pair, |tree, index| [0, 1].map(|at| (tree.node(index).rect[at] * self.scale()).fract()));
+        if !(snaps || (from == to && matches!(tree.node(pair[1]).tag.as_str(), "svg" | "input" | "textarea")))
             || self.both(pair, Tree::paints).contains(&false)
         {
             return None;
@@ -134,7 +146,10 @@ impl PageDiff<'_> {
         let alone = |side: usize, area: Area| {
             let tree = &self.trees[side];
             let painted_over = |other: usize| {
-                tree.paints(other) && !tree.subtree(other).contains(&pair[side]) && tree.area(other).overlaps(area)
+                tree.paints(other)
+                    && !tree.subtree(other).contains(&pair[side])
+                    && !tree.subtree(pair[side]).contains(&other)
+                    && tree.area(other).overlaps(area)
             };
             !covers.iter().any(|cover| cover.overlaps(area)) && !(0..tree.facts.len()).any(painted_over)
         };

@@ -20,6 +20,12 @@ pub struct StyleProperty {
     pub role: Role,
 }
 
+impl StyleProperty {
+    pub(super) fn is_for_shapes(self) -> bool {
+        self.name.starts_with("fill") || self.name.starts_with("stroke")
+    }
+}
+
 macro_rules! properties {
     ($($role:ident: $($name:literal)+;)+) => {
         pub const PROPERTIES: [StyleProperty; [$($($name),+),+].len()] = [$($(StyleProperty { name: $name, role: Role::$role }),+),+];
@@ -32,9 +38,9 @@ properties! {
     Flow: "line-height" "text-align" "text-indent" "white-space" "direction";
     Paint: "background-color" "background-image" "background-position" "background-size" "background-repeat"
         "border-width" "border-style" "border-color" "border-radius" "box-shadow" "outline" "object-fit" "accent-color"
-        "fill" "stroke" "stroke-width";
-    Effect: "opacity" "visibility" "filter" "backdrop-filter" "mix-blend-mode" "clip-path" "mask-image" "transform"
+        "fill" "fill-opacity" "stroke" "stroke-width" "stroke-opacity" "stroke-dasharray";
+    Effect: "opacity" "visibility" "filter" "backdrop-filter" "mix-blend-mode" "clip" "clip-path" "mask-image" "transform" "rotate" "scale"
         "text-decoration";
-    Layout: "display" "position" "z-index" "overflow" "text-overflow" "margin" "padding" "gap" "flex-direction" "justify-content"
+    Layout: "display" "position" "z-index" "overflow" "text-overflow" "-webkit-line-clamp" "contain" "margin" "padding" "gap" "flex-direction" "justify-content"
         "align-items" "min-width" "max-width" "min-height" "max-height";
 }

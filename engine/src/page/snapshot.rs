@@ -22,6 +22,8 @@ pub struct Snapshot {
     schema_version: Version,
     /// Device pixels for each CSS pixel.
     pub scale: f64,
+    /// Where the viewport lies in the picture of the whole page.
+    pub viewport: [f64; 4],
     /// The names of the values in each style.
     pub properties: Vec<String>,
     pub styles: Vec<Vec<String>>,
@@ -56,6 +58,9 @@ pub struct Node {
     /// The text, an image's address, a field's value or a shape.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub content: String,
+    /// The coordinates that an `<svg>` is drawn in, if it scales its drawing.
+    #[serde(rename = "viewBox", skip_serializing_if = "String::is_empty")]
+    pub view_box: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<TargetName>,
     /// Its content is left out.
@@ -78,11 +83,12 @@ impl Node {
 }
 
 impl Snapshot {
-    pub fn new(scale: f64) -> Self {
+    pub fn new(scale: f64, viewport: [f64; 4]) -> Self {
         let properties = PROPERTIES.iter().map(|property| property.name.into()).collect();
         Self {
             schema_version: Version::Only,
             scale,
+            viewport,
             properties,
             styles: Vec::new(),
             images: BTreeMap::new(),

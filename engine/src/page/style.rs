@@ -2,6 +2,9 @@
 
 use super::{PROPERTIES, Snapshot};
 
+/// Any radius from here up makes a pill.
+const PILL: f64 = 500.0;
+
 /// One of a snapshot's styles, with whatever cannot be seen taken out.
 pub(super) struct Style {
     /// In the order of [`PROPERTIES`]. Empty where the snapshot has no such property.
@@ -12,8 +15,8 @@ pub(super) struct Style {
     pub filled: bool,
     /// Whether its box shows at all.
     pub inked: bool,
-    /// Whether it paints outside its box.
-    pub spreads: bool,
+    /// How far it may paint outside its box.
+    pub spread: f64,
     pub transparent: bool,
     pub invisible: bool,
     pub inline: bool,
@@ -66,6 +69,14 @@ impl Style {
         if is_clear(&values[at("background-color")]) {
             values[at("background-color")] = "transparent".into();
         }
+        // Frameworks pad the list with shadows that are clear until a class fills them in.
+        let shadows = cut(&values[at("box-shadow")], &[','])
+            .into_iter()
+            .map(str::trim)
+            .filter(|shadow| !words(shadow).first().is_some_and(|colour| is_clear(colour)))
+            .collect::<Vec<_>>()
+            .join(", ");
+        values[at("box-shadow")] = if shadows.is_empty() { "none".into() } else { shadows };
         let get = |name: &str| values[at(name)].as_str();
         let any = |names: &[&str]| names.iter().any(|name| !matches!(get(name), "none" | "transparent" | ""));
         let bordered = sides(get("border-width"))
@@ -75,6 +86,9 @@ impl Style {
         let overflow = sides(get("overflow")).map(|value| match value {
             "hidden" | "clip" => Overflow::Cut,
             "auto" | "scroll" => Overflow::Scrolls,
+            _ if words(get("contain")).iter().any(|word| matches!(*word, "paint" | "content" | "strict")) => {
+                Overflow::Cut
+            }
             _ => Overflow::Visible,
         });
         let filled = any(&["background-color", "background-image", "backdrop-filter"]);
@@ -82,7 +96,7 @@ impl Style {
             translation,
             filled,
             inked: filled || bordered || any(&["box-shadow", "outline"]),
-            spreads: any(&["box-shadow", "outline", "filter", "text-shadow"]),
+            spread: ["box-shadow", "outline", "filter", "text-shadow"].into_iter().map(|name| spread(get(name))).sum(),
             transparent: get("opacity") == "0",
             invisible: matches!(get("visibility"), "hidden" | "collapse"),
             inline: get("display") == "inline",
@@ -126,11 +140,21 @@ impl Style {
                 (0..4)
                     .any(|side| values[0][side] != values[1][side] && widths.iter().all(|widths| widths[side] != "0px"))
             }
+            "border-radius"
+                if both.iter().all(|style| pixels(style.at(*slot)).is_some_and(|radius| radius >= PILL)) =>
+            {
+                false
+            }
             "border-radius" => both.iter().any(|style| style.inked || style.overflow != [Overflow::Visible; 2]),
+            // Fonts added at the end are only fallbacks. If one is used after all, the pixels say so.
+            "font-family" => {
+                cut(self.at(*slot), &[',']).iter().zip(cut(later.at(*slot), &[','])).any(|(old, new)| *old != new)
+            }
             "background-image" | "mask-image" => {
                 let [old, new] = both.map(|style| style.at(*slot).split('"').collect::<Vec<_>>());
                 old.len() != new.len() || old.iter().zip(new).any(|(old, new)| !same_image(old, new))
             }
+            name if name.ends_with("color") || name.ends_with("shadow") => !same_value(self.at(*slot), later.at(*slot)),
             _ => true,
         };
         let known = |slot: &usize| both.iter().all(|style| !style.at(*slot).is_empty());
@@ -182,14 +206,27 @@ fn split_transform(value: &str) -> (String, String) {
     }
 }
 
-/// Cuts a value at the spaces and commas outside parentheses.
-fn words(value: &str) -> Vec<&str> {
+/// Cuts a value at the separators outside parentheses.
+fn cut<'a>(value: &'a str, separators: &[char]) -> Vec<&'a str> {
     let mut depth = 0;
     let separates = |c: char| {
         depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0 && (c == ' ' || c == ',')
+        depth == 0 && separators.contains(&c)
     };
     value.split(separates).filter(|word| !word.is_empty()).collect()
+}
+
+fn words(value: &str) -> Vec<&str> {
+    cut(value, &[' ', ','])
+}
+
+/// The furthest that any of a list of shadows, outlines or blurs can reach. A blur reaches three times its radius.
+fn spread(value: &str) -> f64 {
+    let reach = |part: &str| {
+        part.split([' ', '(', ')']).filter_map(pixels).map(f64::abs).sum::<f64>()
+            * if part.contains("px)") { 3.0 } else { 1.5 }
+    };
+    cut(value, &[',']).into_iter().map(reach).fold(0.0, f64::max)
 }
 
 /// Top, right, bottom and left of a shorthand.
@@ -203,6 +240,15 @@ pub(super) fn sides(value: &str) -> [&str; 4] {
 }
 
 fn colour(word: &str) -> Option<String> {
+    // What `color-mix()` computes to, and the one notation that the parser lacks.
+    if let Some(channels) = word.strip_prefix("color(srgb ").and_then(|rest| rest.strip_suffix(')')) {
+        let channel = |at: usize| {
+            channels.split([' ', '/']).filter(|part| !part.is_empty()).nth(at).map_or(Ok(1.0), str::parse).ok()
+        };
+        return Some(
+            csscolorparser::Color::new(channel(0)?, channel(1)?, channel(2)?, channel(3)?).to_css_hex().to_string(),
+        );
+    }
     // The parser would also read `700` and `fade` as hex digits.
     let parsed = csscolorparser::parse(word).ok().filter(|_| !word.bytes().all(|c| c.is_ascii_hexdigit()))?;
     Some(parsed.to_css_hex().to_string())

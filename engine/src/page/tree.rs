@@ -184,7 +184,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn overflow(&self, index: usize) -> [Overflow; 2] {
+    pub fn overflow(&self, index: usize) -> [Overflow; 2] {
         match self.node(index).tag.as_str() {
             "iframe" => [Overflow::Scrolls; 2],
             // The root's overflow is the viewport's, and a drawing is judged as a whole.
@@ -241,6 +241,12 @@ impl<'a> Tree<'a> {
             && (reach.size(0) * reach.size(1) > 1.0
                 || drawing.is_some()
                 || matches!(self.node(index).tag.as_str(), "html" | "body"))
+    }
+
+    /// Whether it is text, a picture or a field, and no mere box.
+    pub fn is_content(&self, index: usize) -> bool {
+        let node = self.node(index);
+        node.is_text() || PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str())
     }
 
     pub fn subtree(&self, index: usize) -> Range<usize> {

@@ -111,8 +111,9 @@ impl PageDiff<'_> {
         // A layout property only says why boxes moved, so it follows what can be seen directly.
         let rank = |cause: &Cause| match cause.kind {
             ChangeKind::Restyled if cause.is_layout() => 2,
-            ChangeKind::Removed | ChangeKind::Added | ChangeKind::Restyled => 0,
-            ChangeKind::Content => 1,
+            // A new first child restyles its neighbours, and not the other way round.
+            ChangeKind::Removed | ChangeKind::Added => 0,
+            ChangeKind::Restyled | ChangeKind::Content => 1,
             ChangeKind::Resized | ChangeKind::Moved => 3,
             _ => 4,
         };
@@ -209,13 +210,15 @@ impl PageDiff<'_> {
                 (side_of(change.nodes).1, change.other.map(|other| tree.selector(other)).unwrap_or_default());
             let size = |area: super::tree::Area| format!("{}x{}", px(area.size(0)), px(area.size(1)));
             let (property, before, after) = match change.kind {
-                ChangeKind::CutOff => ("is cut off", size(tree.area(index)), size(tree.facts[index].reach)),
-                ChangeKind::Overflows => ("sticks out sideways", "inside".into(), other),
+                ChangeKind::CutOff => {
+                    ("is cut off", size(tree.area(index)), size(tree.within_reach(index, self.locked())))
+                }
+                ChangeKind::Overflows => ("no longer fits", "inside".into(), other),
                 _ => ("is covered", "clear".into(), other),
             };
             let detail = match change.kind {
                 ChangeKind::CutOff => format!(": {after} of {before} can be seen"),
-                ChangeKind::Overflows => format!(" of {after}"),
+                ChangeKind::Overflows => format!(" inside {after}"),
                 _ => format!(" by {after}"),
             };
             let others = if all.len() > 1 {

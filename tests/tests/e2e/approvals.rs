@@ -141,6 +141,9 @@ fn baselines_follow_git_branches_and_merge_with_them() {
     }
     workspace.git(&["checkout", "main"]);
     workspace.run(&["check"]).exits(1);
+    workspace.run(&["approve", "baseline"]).exits(0); // It means this branch's, although others have moved the alias.
+    workspace.run(&["check"]).exits(1);
+    workspace.git(&["checkout", "."]);
     workspace.git(&["merge", "about", "help", "-m", "Both"]);
     workspace.run(&["check"]).exits(0);
     let last = workspace.acts().pop().unwrap();

@@ -133,5 +133,9 @@ fn a_permission_reaches_only_its_own_kind_target_and_scenes() {
         .check(&["--allow", "page restyle", "--allow", "page content"])
         .exits(1);
     dashboard.check(&["--request", "cta hidden"]).exits(0);
+    dashboard
+        .edit("", "pen.fillRect(90, 5, 20, 20)")
+        .check(&["--allow", "page content", "--protect", "chart unchanged"])
+        .exits(2);
     dashboard.check(&["--request", "ctb hidden"]).exits(3).says("clause-invalid").says("did you mean `cta`?");
 }

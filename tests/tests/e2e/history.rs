@@ -137,7 +137,8 @@ fn an_index_that_is_damaged_or_stale_never_stops_a_command() {
     let stale = workspace.files(".frontend-observer/index");
     workspace.run(&["approve"]).exits(0);
     let expected = workspace.run(&["status", "--json"]).json();
-    let damages: [fn(&[u8]) -> Vec<u8>; 4] = [
+    type Damage = fn(&[u8]) -> Vec<u8>;
+    let damages: [Damage; 4] = [
         <[u8]>::to_vec,
         |_| b"rubbish".into(),
         |bytes| bytes[..bytes.len() / 2].into(),

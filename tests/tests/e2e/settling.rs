@@ -129,6 +129,16 @@ fn an_overflowing_right_to_left_page_is_not_blank() {
 }
 
 #[test]
+fn picturing_the_whole_page_does_not_resize_it() {
+    let site = Site::with_page(
+        "<style>p { margin: 0; height: 2000px; background: #0f0 } @media (max-width: 500px) { p { background: red } } p { transition: 60s }</style>
+         <p></p><script>onresize = () => fetch('/resized')</script>",
+    );
+    assert_eq!(pixel(&Workspace::project(&site, json!({})), "full-page.png", [400, 1900]), [0, 255, 0]);
+    assert!(site.requests("/resized").is_empty());
+}
+
+#[test]
 fn below_the_fold_a_canvas_has_ended_and_revealed_content_is_shown() {
     let site = Site::with_page(
         "<body style='margin:0'><div style='height:1500px'></div><canvas id=c width=200 height=50 style='display:block'></canvas>
@@ -160,5 +170,6 @@ fn thirty_checks_of_a_lively_page_on_a_loaded_machine_all_pass() {
         done.store(true, Ordering::Relaxed);
         outcomes.into_iter().flat_map(Result::unwrap).collect()
     });
-    assert_eq!(outcomes.into_iter().map(|outcome| outcome.exits(0)).count(), 30);
+    assert_eq!(outcomes.len(), 30);
+    outcomes.into_iter().for_each(|outcome| drop(outcome.exits(0)));
 }

@@ -12,7 +12,7 @@ fn picture(colour: &str) -> Reply {
 }
 
 /// Checks each `after` against its `before`. They are the scenes of one project, so that one browser serves all.
-fn check_all(pairs: &[[String; 2]], keys: Value) -> Vec<Value> {
+fn check_all(pairs: &[[String; 2]], keys: Value, flags: &[&str]) -> Vec<Value> {
     let site = Site::with_page("");
     site.route("/red.svg", picture("red")).route("/red.1f3a.svg", picture("red")).route("/blue.svg", picture("blue"));
     let serve = |side: usize| {
@@ -28,7 +28,7 @@ fn check_all(pairs: &[[String; 2]], keys: Value) -> Vec<Value> {
     workspace.configure(keys);
     let workspace = workspace.approved();
     serve(1);
-    let scenes = workspace.run(&["check", "--json"]).json()["scenes"].as_array().unwrap().clone();
+    let scenes = workspace.run(&[&["check", "--json"], flags].concat()).json()["scenes"].as_array().unwrap().clone();
     let diff_images = scenes.iter().filter_map(|scene| scene["pixels"]["diffImage"].as_str());
     diff_images.for_each(|image| assert!(std::fs::read(workspace.path(image)).unwrap().starts_with(b"\x89PNG")));
     assert_eq!(scenes.len(), pairs.len());
@@ -97,7 +97,7 @@ fn each_kind_of_regression_fails_and_is_traced_to_its_cause() {
             "it: state \"expanded:true\" -> \"expanded:false\" on button#it",
         ),
     ];
-    let scenes = check_all(&cases.map(|(page, _)| variants(page)), json!({}));
+    let scenes = check_all(&cases.map(|(page, _)| variants(page)), json!({}), &[]);
     let found: Vec<_> = scenes
         .iter()
         .map(|scene| format!("{} {}", scene["status"], element_changes(scene).first().cloned().unwrap_or_default()))
@@ -118,15 +118,61 @@ fn a_refactor_that_renders_the_same_passes() {
         "[|<div><div>]<div class=card>One</div>[|</div></div>]<div class=card>One</div>",
         "<div id=it class=card><p>One</p>[|<section>]<p>Two</p><p>Six</p>[|</section>]</div>",
         "<p>One [|<span>]two[|</span>]</p><p>Six[|<!---->] seven",
+        "<p class=card style='box-shadow:[|0 0 #0000,] 0 2px 4px red;border-radius:[9999|999]px;font-family:serif[|,cursive];color:[red|color(srgb 1 0 0)]'>One",
         "<[div|section] class=card>One</[div|section]>",
         "<img src=/red[|.1f3a].svg><p class=card style='background:url(/red[|.1f3a].svg)'>",
         "<div style='[|display:grid;gap:8px]'><div class=card>One</div><div class=card style='[margin-top:8px|]'>Two</div></div>",
         "<div style='display:flex'>[<b>One</b><i>Two</i>|<i style='order:1'>Two</i><b>One</b>]</div>",
         "<p>One</p><p hidden>[Two|Six]</p><p style='opacity:0'>[Two|Six]</p><input type=password value=[aa|bb] style='color:#fff'>",
     ];
-    for (scene, page) in check_all(&cases.map(variants), json!({})).iter().zip(cases) {
+    for (scene, page) in check_all(&cases.map(variants), json!({}), &[]).iter().zip(cases) {
         assert_eq!(scene["status"], "PASS", "{page}: {:#}", json!([scene["changes"], scene["review"]]));
     }
+}
+
+#[test]
+fn reflow_excuses_no_damage_and_no_edit() {
+    let tall = "<p style='height:2000px'>Top</p>";
+    let cases = [
+        "<svg viewBox='0 0 9 2' width=[300|330]><rect width=9 height=2 fill=[green|red] /></svg>".to_owned(),
+        "<svg viewBox='0 0 9 2' width=[300|330]><path d='M0 0H9V[2|1]z' /></svg>".into(),
+        "<svg width=[300|330]><text y=20>[Profit|Loss]</text></svg>".into(),
+        format!("<html style='overflow:[auto|hidden]'>{tall}<p>End"),
+        "<html style='overflow:hidden'><div style='height:[100|700]px'></div><button>Pay</button>".into(),
+        format!("<button style='position:fixed;top:[400|900]px'>Pay</button>{tall}"),
+        "<p style='position:absolute;left:[0|9]px;[|clip:rect(0,0,0,0)]'>One".into(),
+        "<p style='width:[300|20]px;white-space:nowrap;overflow:hidden'>A label that was already longer than its three hundred pixels".into(),
+        "<p class=card style='height:20px;width:[300|60]px'>Text that needs one line or several".into(),
+        "<p>One</p>[|<p id=it style='height:8px;overflow:hidden'>Cut through</p>]".into(),
+        "<input type=[checkbox|radio] style='margin-left:[0|9]px'>".into(),
+        format!("<p style='position:fixed;top:200px;height:150px;width:[100|300]px;background:#eee'></p><p style='margin:250px 100px'>Covered</p>{tall}"),
+    ];
+    let scenes = check_all(
+        &cases.each_ref().map(|page| variants(page)),
+        json!({}),
+        &["--allow", "page reflow", "--allow", "it added"],
+    );
+    scenes.iter().zip(cases).for_each(|(scene, page)| assert_eq!(scene["status"], "FAIL", "{page}"));
+}
+
+#[test]
+fn on_a_scrolled_page_a_header_may_grow_and_a_sidebar_may_not_cover_the_text() {
+    let rows = "<p style='margin-left:100px'>Row</p>".repeat(60);
+    let cases = [
+        format!("<header style='position:sticky;top:0;height:[40|80]px;background:#eee'></header>{rows}"),
+        format!("<aside style='position:fixed;top:0;height:100%;width:[100|200]px;background:#eee'></aside>{rows}"),
+    ];
+    let scenes = check_all(
+        &cases.map(|page| variants(&page)),
+        json!({ "steps": [{ "scroll": { "y": 700 } }] }),
+        &["--allow", "page reflow"],
+    );
+    assert_eq!(
+        [&scenes[0]["status"], &scenes[1]["status"]],
+        ["PASS", "FAIL"],
+        "{:#}",
+        json!([scenes[0]["changes"], scenes[0]["review"]])
+    );
 }
 
 #[test]
@@ -137,7 +183,7 @@ fn a_row_inserted_at_the_top_of_a_long_table_is_one_addition() {
         row(0),
         (1..=500).map(row).collect::<String>()
     );
-    let scene = &check_all(&[variants(&page)], json!({}))[0];
+    let scene = &check_all(&[variants(&page)], json!({}), &[])[0];
     assert_eq!(element_changes(scene).len(), 1, "{:#?}", element_changes(scene));
     assert!(
         element_changes(scene)[0]
@@ -153,11 +199,11 @@ fn pixels_alone_ask_for_a_review_and_a_mask_hides_its_content() {
     let cases = [
         format!("<canvas id=it></canvas>{canvas}"),
         format!(
-            "<p style='text-align:right'><b class=live>[9:59|10:00 and more]</b></p><div class=live><canvas></canvas></div>{canvas}"
+            "<p style='text-align:right'>At <b class=live>[9:59|10:00 and more]</b> today</p><div class=live><canvas></canvas></div>{canvas}"
         ),
         "<div class='live card' style='width:[300|200]px'>[One|Two]</div>".into(),
     ];
-    let scenes = check_all(&cases.map(|page| variants(&page)), json!({ "mask": [".live"] }));
+    let scenes = check_all(&cases.map(|page| variants(&page)), json!({ "mask": [".live"] }), &[]);
     assert_eq!(scenes.iter().map(|scene| &scene["status"]).collect::<Vec<_>>(), ["REVIEW_REQUIRED", "PASS", "FAIL"]);
     let region = &scenes[0]["pixels"]["regions"][0];
     assert_eq!(
