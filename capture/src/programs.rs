@@ -55,6 +55,9 @@ const FLAGS: &[&str] = &[
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // Fewer processes to start, and fewer copies of each picture.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
     // All frames of a page share its process, so that one session sees them all.
     "--disable-site-isolation-trials",
     "--disable-features=IsolateSandboxedIframes,BackForwardCache,Prerender2,PaintHolding,HttpsUpgrades,Translate,SpareRendererForSitePerProcess",
@@ -101,8 +104,7 @@ pub(crate) fn flags() -> Result<Vec<String>> {
     let extra = shlex::split(&env::var(VARIABLE).unwrap_or_default())
         .ok_or_else(|| runtime_failure(format!("{VARIABLE} has an unclosed quote")))?;
     // Chromium refuses to start its sandbox as root.
-    let unsandboxed =
-        rustix::process::geteuid().is_root().then(|| ["--no-sandbox", "--no-zygote"]).into_iter().flatten();
+    let unsandboxed = rustix::process::geteuid().is_root().then_some("--no-sandbox");
     let own = FLAGS.iter().copied().chain(unsandboxed).map(String::from);
     Ok(own.chain([format!("--proxy-server={DEAD_PROXY}")]).chain(extra).collect())
 }

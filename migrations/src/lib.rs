@@ -17,5 +17,5 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[Format {
     version: 1,
     sample: "format-1",
-    head: "11 acde7c7e645a822acf21e18cb2cc419d09bddc38ddafd43834e1362838ebdfd6",
+    head: "11 5c1b8fdabfcebeab1bff5c3421789da8076e2b4da1543244f04231b7f876c64b",
 }];

@@ -74,7 +74,6 @@ pub fn run(args: Args) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-#[expect(clippy::zombie_processes, reason = "the keeper outlives this command")]
 fn start(idle: u64) -> Result<(), Diagnostic> {
     let first_line = || {
         let mut command = Command::new(std::env::current_exe()?);

@@ -140,9 +140,7 @@ pub(super) fn read(mut file: File) -> Result<Config, JsonError> {
     for (name, page) in &file.pages {
         let place = format!("$.pages.{name}");
         let scene = scene(&file, page, &place)?;
-        for viewport in
-            page.viewports.as_ref().map_or_else(|| viewports.keys().collect(), |chosen| Vec::from_iter(chosen))
-        {
+        for viewport in page.viewports.as_ref().map_or_else(|| viewports.keys().collect(), Vec::from_iter) {
             let unknown = || {
                 JsonError::shape(
                     format!("{place}.viewports"),

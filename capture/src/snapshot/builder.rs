@@ -1,0 +1,200 @@
+//! From Chromium's columns to the snapshot's tree.
+
+use std::collections::{HashMap, HashSet};
+
+use observer_engine::id::Digest;
+use observer_engine::observation::TargetName;
+use observer_engine::page::{Node, Snapshot, TEXT};
+
+use super::dump::{Document, Dump, Nodes};
+use super::portable;
+use crate::Job;
+
+/// The attributes that say what an element without text shows.
+const SHAPE_ATTRIBUTES: [&str; 7] = ["d", "points", "href", "xlink:href", "stop-color", "value", "max"];
+
+pub(super) struct Builder<'a> {
+    pub dump: &'a Dump,
+    pub job: &'a Job,
+    pub origin: String,
+    pub masked: HashSet<u64>,
+    pub targets: Vec<(u64, &'a TargetName)>,
+    pub styles: HashMap<&'a [isize], usize>,
+    pub snapshot: Snapshot,
+}
+
+impl<'a> Builder<'a> {
+    fn string(&self, index: isize) -> &'a str {
+        usize::try_from(index).ok().and_then(|index| self.dump.strings.get(index)).map_or("", String::as_str)
+    }
+
+    fn redacted(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.job.secrets.redact(&mut text);
+        text
+    }
+
+    /// Adds the nodes that have a box. One without, such as a slot, hands its children to its parent.
+    pub fn document(&mut self, document: &'a Document, frame: Option<usize>, shift: [f64; 2]) {
+        let Document { nodes, layout, text_boxes, .. } = document;
+        let mut boxes = vec![Vec::new(); nodes.parent_index.len()];
+        layout
+            .node_index
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !layout.styles[*at].is_empty())
+            .for_each(|(at, node)| boxes[*node].push(at));
+        let place = |[x, y, width, height]: [f64; 4]| {
+            [x + shift[0], y + shift[1], width, height].map(observer_engine::bounded::px)
+        };
+        let mut lines = vec![Vec::new(); layout.node_index.len()];
+        text_boxes.layout_index.iter().zip(&text_boxes.bounds).for_each(|(at, bounds)| lines[*at].push(place(*bounds)));
+
+        // For each node: the snapshot's node that its children go into, and whether a mask without a box is above it.
+        let mut homes: Vec<(Option<usize>, bool)> = Vec::with_capacity(boxes.len());
+        for (index, own) in boxes.iter().enumerate() {
+            let (parent, in_mask) =
+                usize::try_from(nodes.parent_index[index]).map_or((frame, false), |parent| homes[parent]);
+            let (tag, backend_id) = (self.string(nodes.node_name[index]).to_lowercase(), nodes.backend_node_id[index]);
+            let masked = in_mask || self.masked.contains(&backend_id);
+            let Some(&first) = own.first().filter(|_| !parent.is_some_and(|parent| self.snapshot.nodes[parent].masked))
+            else {
+                if let Some(mask) = parent.filter(|parent| self.snapshot.nodes[*parent].masked) {
+                    own.iter().for_each(|at| self.snapshot.push_masked_text(mask, &lines[*at]));
+                }
+                homes.push((parent, masked));
+                continue;
+            };
+            let node = Node {
+                parent,
+                style: self.style(&layout.styles[first]),
+                rect: place(layout.bounds[first]),
+                order: layout.paint_orders[first],
+                masked,
+                ..Node::default()
+            };
+            if tag == TEXT {
+                let text = self.redacted(self.string(nodes.node_value[index]));
+                self.snapshot.push_text(node, &text, &lines[first]);
+                homes.push((parent, false));
+                continue;
+            }
+            let targets =
+                self.targets.iter().filter(|(id, _)| *id == backend_id).map(|(_, name)| (*name).clone()).collect();
+            let mut node = self.described(
+                Node { tag, targets, stacks: layout.stacking_contexts.get(first).is_some(), ..node },
+                nodes,
+                index,
+            );
+            let inner = nodes
+                .content_document_index
+                .get(index)
+                .and_then(|inner| self.dump.documents.get(usize::try_from(inner).ok()?));
+            let ([x, y, width, height], here) = (node.rect, self.snapshot.nodes.len());
+            node.content.retain(|_| !masked);
+            self.snapshot.nodes.push(node.clone());
+            homes.push((Some(here), false));
+            // The text of a pseudo-element has no node of its own.
+            for &at in own[1..].iter().filter(|_| !masked) {
+                let text = self.redacted(self.string(layout.text[at]));
+                self.snapshot.push_text(
+                    Node { parent: Some(here), style: node.style, order: node.order, ..Node::default() },
+                    &text,
+                    &lines[at],
+                );
+            }
+            if let Some((inner, view)) =
+                inner.filter(|_| !masked).and_then(|inner| Some((inner, inner.layout.bounds.first()?)))
+            {
+                let inset = [(width - view[2]) / 2.0, (height - view[3]) / 2.0];
+                self.document(
+                    inner,
+                    Some(here),
+                    [x + inset[0] - inner.scroll_offset_x, y + inset[1] - inner.scroll_offset_y],
+                );
+            }
+        }
+    }
+
+    /// Adds the names of an element, and what it shows other than text.
+    fn described(&self, node: Node, nodes: &Nodes, index: usize) -> Node {
+        let attribute = |name: &str| {
+            nodes.attributes[index]
+                .chunks_exact(2)
+                .find(|pair| self.string(pair[0]) == name)
+                .map(|pair| self.string(pair[1]))
+        };
+        let field = |value: Option<isize>| match value.map_or("", |value| self.string(value)) {
+            "" => attribute("placeholder").unwrap_or_default(),
+            value => value,
+        };
+        let content = match (node.tag.as_str(), attribute("type").unwrap_or_default().to_lowercase().as_str()) {
+            ("input", "password") if !self.string(nodes.input_value.get(index).unwrap_or(-1)).is_empty() => {
+                "••••".into()
+            }
+            ("input", kind @ ("checkbox" | "radio")) => {
+                format!("{} {kind}", if nodes.input_checked.get(index).is_some() { "checked" } else { "unchecked" })
+            }
+            ("input", kind @ ("range" | "color" | "file" | "date" | "time")) => {
+                format!("{kind} {}", self.redacted(field(nodes.input_value.get(index))))
+            }
+            ("input", "image") | ("video" | "embed", _) => {
+                portable(attribute("poster").or(attribute("src")).unwrap_or_default(), &self.origin, self.job)
+            }
+            ("input", _) => self.redacted(field(nodes.input_value.get(index))),
+            ("textarea", _) => self.redacted(field(nodes.text_value.get(index))),
+            ("select", _) => self.redacted(&self.chosen_options(nodes, index)),
+            ("img", _) => {
+                portable(self.string(nodes.current_source_url.get(index).unwrap_or(-1)), &self.origin, self.job)
+            }
+            ("path" | "polygon" | "polyline" | "use" | "image" | "stop" | "progress" | "meter", _) => {
+                let shape = SHAPE_ATTRIBUTES.iter().filter_map(|name| attribute(name)).collect::<Vec<_>>().join(" ");
+                if shape.len() > 40 {
+                    format!("shape {}", Digest::of(shape.as_bytes()).short())
+                } else {
+                    self.redacted(&shape)
+                }
+            }
+            _ => String::new(),
+        };
+        let classes = attribute("class").unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        Node {
+            id: self.redacted(attribute("id").unwrap_or_default()),
+            classes: self.redacted(&classes),
+            content,
+            view_box: attribute("viewBox").unwrap_or_default().into(),
+            ..node
+        }
+    }
+
+    fn chosen_options(&self, nodes: &Nodes, select: usize) -> String {
+        let parent = |node: usize| usize::try_from(nodes.parent_index[node]).ok();
+        let inside =
+            |option: &&usize| std::iter::successors(Some(**option), |node| parent(*node)).any(|node| node == select);
+        let chosen = nodes.option_selected.index.iter().skip_while(|option| **option < select).take_while(inside);
+        let label = |option: &usize| {
+            (option + 1..nodes.parent_index.len())
+                .take_while(|node| parent(*node) >= Some(*option))
+                .map(|node| self.string(nodes.node_value[node]).trim())
+                .collect::<String>()
+        };
+        chosen.map(label).collect::<Vec<_>>().join(", ")
+    }
+
+    fn style(&mut self, values: &'a [isize]) -> usize {
+        if let Some(known) = self.styles.get(values) {
+            return *known;
+        }
+        let value = |index: &isize| {
+            let mut parts = self.string(*index).split("url(\"");
+            let start = parts.next().unwrap_or_default().to_owned();
+            parts.fold(start, |text, part| {
+                let (url, rest) = part.rsplit_once("\")").unwrap_or((part, ""));
+                format!("{text}url(\"{}\"){rest}", portable(url, &self.origin, self.job))
+            })
+        };
+        self.snapshot.styles.push(values.iter().map(value).collect());
+        self.styles.insert(values, self.snapshot.styles.len() - 1);
+        self.snapshot.styles.len() - 1
+    }
+}

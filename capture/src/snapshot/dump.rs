@@ -1,0 +1,68 @@
+//! The reply to `DOMSnapshot.captureSnapshot`.
+
+use serde::Deserialize;
+
+/// Columns of numbers, most of them positions in `strings`, where -1 means none.
+#[derive(Deserialize)]
+pub(super) struct Dump {
+    pub documents: Vec<Document>,
+    pub strings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Document {
+    pub nodes: Nodes,
+    pub layout: Layout,
+    pub text_boxes: TextBoxes,
+    pub scroll_offset_x: f64,
+    pub scroll_offset_y: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Nodes {
+    pub parent_index: Vec<isize>,
+    pub node_name: Vec<isize>,
+    pub node_value: Vec<isize>,
+    pub backend_node_id: Vec<u64>,
+    pub attributes: Vec<Vec<isize>>,
+    pub text_value: Sparse,
+    pub input_value: Sparse,
+    pub input_checked: Sparse,
+    pub option_selected: Sparse,
+    pub content_document_index: Sparse,
+    #[serde(rename = "currentSourceURL")]
+    pub current_source_url: Sparse,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sparse {
+    pub index: Vec<usize>,
+    #[serde(default)]
+    pub value: Vec<isize>,
+}
+
+impl Sparse {
+    pub fn get(&self, node: usize) -> Option<isize> {
+        self.index.binary_search(&node).ok().map(|at| self.value.get(at).copied().unwrap_or(-1))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Layout {
+    pub node_index: Vec<usize>,
+    pub styles: Vec<Vec<isize>>,
+    pub bounds: Vec<[f64; 4]>,
+    pub text: Vec<isize>,
+    pub paint_orders: Vec<u32>,
+    pub stacking_contexts: Sparse,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TextBoxes {
+    pub layout_index: Vec<usize>,
+    pub bounds: Vec<[f64; 4]>,
+}
