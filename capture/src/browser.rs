@@ -27,7 +27,13 @@ impl Browser {
 
     /// A new browser, through a chromedriver of its own.
     pub async fn cold(programs: &Programs) -> Result<Self> {
-        Self::driven(Driven::local(programs).await?).await
+        // Very rarely Chromium dies as it starts. No page has been contacted by then, so a second try is harmless.
+        let start = async || Self::driven(Driven::local(programs).await?).await;
+        let began = std::time::Instant::now();
+        match start().await {
+            Err(_) if began.elapsed().as_secs() < 10 => start().await,
+            started => started,
+        }
     }
 
     /// A new session on a Selenium Grid.

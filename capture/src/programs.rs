@@ -55,8 +55,7 @@ const FLAGS: &[&str] = &[
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    // Fewer processes to start, and fewer copies of each picture.
-    "--in-process-gpu",
+    // One process fewer to start. `--in-process-gpu` would save another, but is not stable enough.
     "--enable-features=NetworkServiceInProcess2",
     // All frames of a page share its process, so that one session sees them all.
     "--disable-site-isolation-trials",
