@@ -9,18 +9,24 @@ fn help(command: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap().lines().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-#[test]
-fn the_command_reference_is_the_help_text() {
-    let overview = help(&[]);
+/// A section for each command below this one, and for each below those.
+fn sections(command: &[&str]) -> String {
+    let overview = help(command);
     let listed = overview
         .lines()
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
-    let sections =
-        listed.filter(|name| *name != "help").map(|name| format!("\n## {name}\n\n```text\n{}```\n", help(&[name])));
-    let reference =
-        format!("# Commands\n\nThis page is generated from the program's help.\n{}", sections.collect::<String>());
+    let section = |name| {
+        let path = [command, &[name]].concat();
+        format!("\n#{} {}\n\n```text\n{}```\n{}", "#".repeat(path.len()), path.join(" "), help(&path), sections(&path))
+    };
+    listed.filter(|name| *name != "help").map(section).collect()
+}
+
+#[test]
+fn the_command_reference_is_the_help_text() {
+    let reference = format!("# Commands\n\nThis page is generated from the program's help.\n{}", sections(&[]));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/commands.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, &reference).unwrap();

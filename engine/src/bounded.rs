@@ -31,6 +31,11 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
+/// At most `most` characters of `text`, the last of them `…` if it was longer.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_some() { text.chars().take(most - 1).chain(['…']).collect() } else { text.into() }
+}
+
 /// A length for people: at most two decimals, and none for a whole number.
 pub fn px(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0 // Adding zero turns -0 into 0.

@@ -26,6 +26,13 @@ pub enum Code {
     BrowserEvidenceUnavailable,
     PartialEvidence,
     BoundedTruncatedEvidence,
+    UnsupportedImageFormat,
+    ImageTooLarge,
+    InvalidImageDimensions,
+    InvalidReferenceRegion,
+    InvalidReferenceRequirement,
+    InvalidReferenceApplicability,
+    ReferenceNotFound,
 }
 
 display_as_json!(Code);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
+use sha2::Digest as _;
 
 use crate::bounded::{Invalid, is_word};
 use crate::json;
@@ -115,11 +115,36 @@ text_type!(
 impl ArtifactId {
     /// A request id: the SHA-256 of what was asked, in canonical JSON.
     pub fn of_request(request: &impl Serialize) -> Self {
-        Self(hex(&Sha256::digest(json::canonical(request))))
+        Self(Sha256::of(&json::canonical(request)).0)
+    }
+
+    /// The first digits of its random part. Those of the request are the same in an import and its approval.
+    pub fn short(&self) -> &str {
+        self.0.rsplit_once('-').filter(|(_, nonce)| is_hex(nonce, 32)).map_or(&self.0, |(_, nonce)| &nonce[..12])
+    }
+
+    /// Whether `typed` is the start of it or of its random part.
+    pub fn answers_to(&self, typed: &str) -> bool {
+        typed.len() >= 4
+            && (self.0.starts_with(typed) || self.0.rsplit('-').take(1).any(|nonce| nonce.starts_with(typed)))
     }
 
     /// The id of one execution of this request.
     pub fn instance(&self, nonce: &Nonce) -> Self {
         Self(format!("{self}-{nonce}"))
+    }
+}
+
+text_type!(
+    /// How manifests name the content of a file beside them.
+    #[derive(PartialEq, Eq)]
+    Sha256,
+    "64 lower-case hex digits",
+    |text| is_hex(text, 64)
+);
+
+impl Sha256 {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(hex(&sha2::Sha256::digest(bytes)))
     }
 }

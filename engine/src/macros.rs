@@ -89,3 +89,22 @@ macro_rules! constant {
         }
     };
 }
+
+/// Makes two names equal whatever their case. Each keeps its spelling.
+macro_rules! ignoring_case {
+    ($name:ident) => {
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.0.eq_ignore_ascii_case(&other.0)
+            }
+        }
+
+        impl Eq for $name {}
+
+        impl std::hash::Hash for $name {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.0.to_ascii_lowercase().hash(state);
+            }
+        }
+    };
+}

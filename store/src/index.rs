@@ -57,14 +57,14 @@ impl Index {
         self.fresh.get(key).cloned().or_else(|| self.unseal(key.as_bytes(), &self.with_db(|db| db.get(key))??))
     }
 
-    /// The values whose keys start with `prefix`, in the order of their keys.
-    pub fn scan(&self, prefix: &str) -> Vec<Vec<u8>> {
+    /// The entries whose keys start with `prefix`.
+    pub fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {
         let stored: Vec<_> = self.with_db(|db| db.scan_prefix(prefix).collect()).unwrap_or_default();
-        let mut found: BTreeMap<_, _> =
-            stored.iter().filter_map(|(key, value)| Some((&key[..], self.unseal(key, value)?))).collect();
+        let sound = stored
+            .iter()
+            .filter_map(|(key, value)| Some((String::from_utf8_lossy(key).into(), self.unseal(key, value)?)));
         let fresh = self.fresh.range(prefix.to_owned()..).take_while(|(key, _)| key.starts_with(prefix));
-        found.extend(fresh.map(|(key, value)| (key.as_bytes(), value.clone())));
-        found.into_values().collect()
+        sound.chain(fresh.map(|(key, value)| (key.clone(), value.clone()))).collect()
     }
 
     pub fn put(&mut self, key: String, value: Vec<u8>) {

@@ -194,7 +194,7 @@ fn an_index_resumes_where_it_was_saved() {
     let (mut index, position) = Index::open(saved.path(), &log, 1);
     index.put("alias/b".into(), b"second".into());
     assert_eq!(position, end);
-    assert_eq!(index.scan("alias/"), [b"first".to_vec(), b"second".to_vec()]);
+    assert_eq!(index.scan("alias/").into_values().collect::<Vec<_>>(), [b"first".to_vec(), b"second".to_vec()]);
 
     let (busy, position) = Index::open(saved.path(), &log, 1);
     assert_eq!((busy.get("alias/a"), position), (None, Position::START));

@@ -1,11 +1,11 @@
 //! `approve`: making captures the baseline.
 
 use observer_engine::bounded::Text;
-use observer_engine::history::{Approval, ApprovalRequest, Body, decide_approval};
+use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal};
 use observer_engine::id::ActId;
 use observer_engine::project::{Alias, Glob, Lock, SceneName};
 
-use super::environment::{Environment, stamp};
+use super::environment::Environment;
 use super::ledger::Ledger;
 use super::{Project, Result};
 
@@ -26,24 +26,38 @@ pub fn approve(
     let config = project.config()?;
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
-    // Held to the end, so that two approvals cannot supersede the same one or drop each other's lines.
-    let guard = project.guard()?;
-    let mut lock = match project.lock()? {
-        Some(lock) => lock,
-        None => {
-            Lock { project: context.project.clone(), baselines: ledger.read(|state| state.baselines(&context.branch))? }
-        }
-    };
-    let (request, blobs, stamp) =
-        (ApprovalRequest { config: &config, lock: &lock, alias, scenes, message }, ledger.blobs.clone(), stamp());
-    let (act, decision) = ledger.append(|state| decide_approval(state, &context, &request, &blobs, &stamp))?;
-    if let Body::Approve(body) = &decision.act.body {
-        lock.baselines.retain(|scene, _| !body.retired.contains(scene));
-        lock.baselines.extend(body.scenes.keys().map(|scene| (scene.clone(), act)));
-    }
-    guard.write_lock(&lock)?;
+    let (act, notes) = ledger.append_approving(&context, |decider, lock| {
+        decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message })
+    })?;
     let scenes = ledger.read(|state| {
         config.scenes.keys().filter_map(|scene| Some((scene.clone(), state.approval(act, scene)?))).collect()
     })?;
-    Ok(Approved { act, scenes, notes: decision.notes })
+    Ok(Approved { act, scenes, notes })
+}
+
+impl Ledger {
+    /// Records a command that may approve captures, and names its approval in the lock file.
+    pub(super) fn append_approving<T>(
+        &mut self,
+        context: &Context,
+        command: impl Fn(&mut Decider, &Lock) -> Result<T, Refusal>,
+    ) -> Result<T> {
+        // Held to the end, so that two approvals cannot supersede the same one or drop each other's lines.
+        let project = self.project.clone();
+        let guard = project.guard()?;
+        let mut lock = match project.lock()? {
+            Some(lock) => lock,
+            None => Lock {
+                project: context.project.clone(),
+                baselines: self.read(|state| state.baselines(&context.branch))?,
+            },
+        };
+        let (outcome, decision) = self.append(context, |decider| command(decider, &lock))?;
+        for act in &decision.acts {
+            if let Body::Approve(approval) = &act.body {
+                lock.follow(ActId::of(&act.bytes()), approval);
+            }
+        }
+        guard.write_lock(&lock).map(|()| outcome)
+    }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::{CaptureBody, Refusal, decide_capture, may_capture};
+use observer_engine::history::{CaptureBody, Refusal, may_capture};
 use observer_engine::observation::Observation;
 use observer_engine::project::{Alias, SceneName};
 
-use super::environment::{Environment, stamp};
+use super::environment::Environment;
 use super::ledger::Ledger;
 use super::run::Run;
 use super::{Progress, Project, Result, Rig, RunOptions};
@@ -52,8 +52,8 @@ pub fn capture(
     let captures = taken.iter().filter_map(|(scene, taken)| Some((scene.clone(), taken.as_ref().ok()?.0.clone())));
     let body = CaptureBody { alias: alias.clone(), overrides: options.overrides.clone(), scenes: captures.collect() };
     if !body.scenes.is_empty() {
-        let (context, stamp) = (ledger.context(environment())?, stamp());
-        ledger.append(|state| decide_capture(state, &context, body.clone(), replace, &stamp))?;
+        let context = ledger.context(environment())?;
+        ledger.append(&context, |decider| decider.capture(body.clone(), replace))?;
     }
     let shown = |(scene, taken): (_, super::run::Taken)| CapturedScene {
         scene,

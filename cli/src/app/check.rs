@@ -8,7 +8,7 @@ use observer_engine::check::{
 };
 use observer_engine::contract::{Scope, scope, shortest_wording};
 use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::{Body, CheckBody, CheckedScene, Decision, Kind, decide};
+use observer_engine::history::{Body, CheckBody, CheckedScene, Kind};
 use observer_engine::id::ActId;
 use observer_engine::json;
 use observer_engine::observation::Observation;
@@ -149,7 +149,7 @@ impl<'a> Check<'a> {
             _ if !self.run.config.sees_whole_page() => {
                 Err("clause flags need a config with `schemaVersion` 2.0.0".into())
             }
-            _ if acceptance.terms.as_ref().is_some_and(|terms| terms.contracts.is_some()) => {
+            _ if acceptance.configured.has_contracts() => {
                 Err("`acceptance.contract` already says what may change; leave out the flags or that block".into())
             }
             clauses => match self.observed().as_slice() {
@@ -175,7 +175,7 @@ impl<'a> Check<'a> {
         let (blobs, scope) = (self.ledger.blobs.clone(), self.scope(&acceptance)?);
         let outcomes = self.run.each(rig, |scene, taken| {
             let candidate = taken.map(|(capture, _)| capture).map_err(|problem| capture_failed(&problem));
-            let terms = acceptance.terms.as_ref().filter(|terms| terms.covers(scene));
+            let terms = &acceptance.configured.terms(scene);
             let check = SceneCheck {
                 scene,
                 whole_page,
@@ -210,6 +210,7 @@ impl<'a> Check<'a> {
             approval: None,
             capture: None,
             artifacts: Vec::new(),
+            parts: BTreeMap::new(),
         };
         let failed = outcomes.iter().any(|outcome| outcome.record.status == Status::Fail);
         let drafts: Option<Scope> = outcomes
@@ -226,19 +227,17 @@ impl<'a> Check<'a> {
         report.draft = draft;
 
         let context = self.ledger.context(environment)?;
-        let mut blobs = observer_engine::blob::NewBlobs::default();
-        let body = Body::Check(CheckBody {
-            alias: self.alias.clone(),
-            rules: RULES,
-            overrides: overrides.clone(),
-            acceptance: acceptance.record(&mut self.ledger, &context)?,
-            status: report.status(),
-            scenes,
-            report: blobs.add(json::compact(&report).into()),
-        });
-        let stamp = stamp();
-        let (act, _) = self.ledger.append(|state| {
-            Ok(Decision { blobs: blobs.clone(), ..decide(state, &context, Kind::Check, body.clone(), &stamp)? })
+        let (act, _) = self.ledger.append(&context, |decider| {
+            let body = CheckBody {
+                alias: self.alias.clone(),
+                rules: RULES,
+                overrides: overrides.clone(),
+                acceptance: acceptance.record(decider)?,
+                status: report.status(),
+                scenes: BTreeMap::clone(&scenes),
+                report: decider.blobs.add(json::compact(&report).into()),
+            };
+            decider.act(Kind::Check, Body::Check(body))
         })?;
         Ok(Checked { report, act: Some(act) })
     }

@@ -81,6 +81,9 @@ impl From<Refusal> for Error {
             }
             Refusal::Evidence(_) => ("evidence-unreadable", "run `verify`, and capture again"),
             Refusal::Selection(_) => ("scene-not-found", "correct `--scene`"),
+            Refusal::Unknown { what, .. } => {
+                return Self::project("not-found", format!("{refusal}; `{what} list` shows them"));
+            }
             _ => ("act-refused", "run `verify`"),
         };
         Self::project(code, format!("{refusal}; {hint}"))

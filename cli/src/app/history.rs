@@ -132,7 +132,7 @@ pub fn show(project: &Project, point: &Point) -> Result<Shown> {
         recorded.ok_or_else(|| Error::project("act-not-found", "no act is that old; `log` lists the acts"))?;
     let report = match &recorded.act.body {
         Body::Check(check) => {
-            Blobs(project.blobs()).get(&check.report).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            Blobs(project.blobs()).get(&check.report).ok().and_then(|bytes| Report::read(&bytes).ok())
         }
         _ => None,
     };

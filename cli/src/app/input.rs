@@ -4,24 +4,37 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use observer_engine::bounded::quoted;
 use observer_engine::json::{self, MAX_BYTES};
 use observer_engine::observation::Sourced;
-use serde::Deserialize;
+use observer_engine::reference::MAX_IMAGE_BYTES;
 use serde_json::Value;
 
 use super::{Error, Result};
 
-/// A file's bytes, unless it is past the limit. The error does not name the file.
-pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
+/// A file's bytes, or one more than `limit` of them. The error does not name the file.
+fn read_start(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 > MAX_BYTES => {
-            Err(format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20))
-        }
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err("there is no such file; check the path".into()),
         Err(error) => Err(format!("the file cannot be read: {error}")),
     }
+}
+
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let bytes = Some(read_start(path, limit)?).filter(|bytes| bytes.len() as u64 <= limit);
+    bytes.ok_or_else(|| format!("the file is larger than the limit of {} MiB", limit >> 20))
+}
+
+pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
+    read_at_most(path, MAX_BYTES)
+}
+
+/// An image file, or enough of it to show that it is too large.
+pub fn read_image(path: &Path) -> Result<Sourced<Vec<u8>>> {
+    let (source, bytes) = (path.display().to_string(), read_start(path, MAX_IMAGE_BYTES as u64));
+    Ok(Sourced { value: bytes.map_err(|problem| Error::Usage(format!("{source}: {problem}")))?, source })
 }
 
 pub(crate) fn read_document(path: &Path) -> Result<Value, String> {
@@ -36,15 +49,21 @@ pub fn read_json(path: &Path) -> Result<Sourced<Value>> {
     Ok(Sourced { value: object.map_err(|problem| Error::Usage(format!("{source}: {problem}")))?, source })
 }
 
+/// The value in a file that has this one key.
+pub fn read_wrapped(path: &Path, key: &str) -> Result<Sourced<Value>> {
+    let Sourced { source, mut value } = read_json(path)?;
+    let problem = match value.as_object().and_then(|members| members.keys().find(|other| *other != key)) {
+        Some(other) => format!("unknown field {}", quoted(other)),
+        None if value.get(key).is_none() => format!("missing field `{key}`"),
+        None => return Ok(Sourced { source, value: value[key].take() }),
+    };
+    Err(Error::Usage(format!("{source}: at $: {problem} (the file is {{\"{key}\": [...]}})")))
+}
+
 /// The list in a targets file.
 pub fn read_targets(path: &Path) -> Result<Sourced<Vec<Value>>> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct TargetsFile {
-        targets: Vec<Value>,
+    match read_wrapped(path, "targets")? {
+        Sourced { source, value: Value::Array(value) } => Ok(Sourced { source, value }),
+        Sourced { source, .. } => Err(Error::Usage(format!("{source}: at $.targets: expected a list"))),
     }
-    let Sourced { source, value } = read_json(path)?;
-    let file = TargetsFile::deserialize(value)
-        .map_err(|problem| Error::Usage(format!("{source}: at $: {problem} (the file is {{\"targets\": [...]}})")))?;
-    Ok(Sourced { source, value: file.targets })
 }

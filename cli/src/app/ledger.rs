@@ -1,11 +1,14 @@
 //! A project's log together with its projections: the only way in which acts are recorded.
 
+use std::collections::BTreeMap;
+
+use observer_engine::artifact::Stamp;
 use observer_engine::blob::{self, NewBlobs};
-use observer_engine::history::{Context, Decision, KeyValue, LAYOUT, Refusal, State, admit, evolve};
+use observer_engine::history::{Act, Context, Decider, Decision, KeyValue, LAYOUT, Refusal, State, admit, evolve};
 use observer_engine::id::{ActId, Digest};
 use observer_store::{Index, Log, NewEntry, Position};
 
-use super::environment::Environment;
+use super::environment::{Environment, stamp};
 use super::{Error, Project, Recorded, Result, views};
 
 /// The store's blobs, as the engine asks for them.
@@ -42,7 +45,7 @@ impl KeyValue for Projections {
         self.0.get(key)
     }
 
-    fn scan(&self, prefix: &str) -> Vec<Vec<u8>> {
+    fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {
         self.0.scan(prefix)
     }
 
@@ -154,40 +157,61 @@ impl Ledger {
         views::write_catalog(&self.project, &catalog)
     }
 
-    /// Decides an act and records it. When this returns, the act and its blobs would survive a power cut.
-    pub fn append(&mut self, decide: impl Fn(State) -> Result<Decision, Refusal>) -> Result<(ActId, Decision)> {
-        let log = self.log.clone();
+    /// [`Self::append`], for a command that has not looked at its surroundings yet.
+    pub fn decide<T>(&mut self, command: impl Fn(&mut Decider) -> Result<T, Refusal>) -> Result<T> {
+        let context = self.context(Environment::read(self.project.root()))?;
+        Ok(self.append(&context, command)?.0)
+    }
+
+    /// What a command would decide now. Nothing is recorded.
+    pub fn rehearse<T>(
+        &mut self,
+        context: &Context,
+        stamp: &Stamp,
+        command: impl Fn(&mut Decider) -> Result<T, Refusal>,
+    ) -> Result<(T, Decision)> {
+        let blobs = self.blobs.clone();
+        Ok(self.read(|state| {
+            let mut decider = Decider::new(state, &blobs, context, stamp);
+            command(&mut decider).map(|outcome| (outcome, decider.finish()))
+        })??)
+    }
+
+    /// Decides a command's acts and records them. When this returns, they and their blobs would survive a power cut.
+    pub fn append<T>(
+        &mut self,
+        context: &Context,
+        command: impl Fn(&mut Decider) -> Result<T, Refusal>,
+    ) -> Result<(T, Decision)> {
+        let (log, stamp) = (self.log.clone(), stamp());
         loop {
-            let decision = self.read(&decide)??;
+            let (outcome, decision) = self.rehearse(context, &stamp, &command)?;
             self.blobs.store(&decision.blobs)?;
             let mut writer = log.lock()?;
-            if self.catch_up()? && self.read(&decide)?.ok().as_ref() != Some(&decision) {
+            if self.catch_up()? && !self.rehearse(context, &stamp, &command).is_ok_and(|(_, again)| again == decision) {
                 continue; // What others appended meanwhile bears on it.
             }
-            let (act, bytes) = (&decision.act, decision.act.bytes());
-            let id = ActId::of(&bytes);
+            let entry =
+                |act: &Act| NewEntry { stream: act.stream.to_string(), act: act.bytes(), signature: Vec::new() };
+            let entries: Vec<_> = decision.acts.iter().map(entry).collect();
+            let ids: Vec<_> = entries.iter().map(|entry| ActId::of(&entry.act)).collect();
             views::withdraw_catalog(&self.project, self.position == Position::START)?;
-            self.position = writer.append(
-                self.position,
-                vec![NewEntry { stream: act.stream.to_string(), act: bytes, signature: Vec::new() }],
-            )?;
-            evolve(&mut self.projections, id, act);
-            // The act is safe now. All that follows can be made again.
+            self.position = writer.append(self.position, entries)?;
+            ids.iter().zip(&decision.acts).for_each(|(id, act)| evolve(&mut self.projections, *id, act));
+            // The acts are safe now. All that follows can be made again.
             let catalog = self.write_catalog();
             self.save();
             drop(writer);
-            let shown = act
-                .body
-                .views()
-                .iter()
-                .try_for_each(|view| views::show(&self.project.path(&view.path), view, &self.blobs));
-            if let Err(problem) = catalog.and(shown) {
+            let mut all = decision.acts.iter().flat_map(|act| act.body.views());
+            if let Err(problem) =
+                catalog.and(all.try_for_each(|view| views::show(&self.project.path(&view.path), &view, &self.blobs)))
+            {
                 tracing::warn!(
                     "the act is recorded, but not all its views were written: {problem}. `replay` writes them"
                 );
             }
-            tracing::debug!("act {} is recorded and shown", id.short());
-            return Ok((id, decision));
+            tracing::debug!("entry {} is recorded and shown", self.position.head.seq);
+            return Ok((outcome, decision));
         }
     }
 }

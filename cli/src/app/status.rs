@@ -142,7 +142,7 @@ impl Question<'_> {
                 scene: scene.clone(),
                 baseline,
                 approval,
-                last_check: check.as_ref().and_then(|check| check.statuses.get(scene).copied()),
+                last_check: check.as_ref().and_then(|check| Some(check.body.scenes.get(scene)?.status)),
             }
         };
         let observations = |batch: observer_engine::history::Batch| {
@@ -166,8 +166,8 @@ impl Question<'_> {
             last_check: check.map(|check| CheckSummary {
                 act: check.act,
                 time: check.time,
-                status: check.status,
-                overrides: check.overrides,
+                status: check.body.status,
+                overrides: check.body.overrides,
             }),
             next: None,
         }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::{SUCCESS, here};
+use super::{SUCCESS, UNLOGGED, here};
 use crate::app::{Result, formats, read_json};
 
 /// Approve a hand-written baseline contract for one observation
@@ -22,7 +22,7 @@ pub fn run(args: Args) -> Result<u8> {
         formats::approve_baseline(here(), &args.observation, &read_json(&args.contract_file)?, &args.output)?;
     persisted.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     if persisted.act.is_none() {
-        note!("note: this is not a project, so no log holds this approval; `init` makes one");
+        note!("{UNLOGGED}");
     }
     let contract = &persisted.manifest;
     say!("Baseline: {}", contract.baseline_id);

@@ -7,6 +7,7 @@ use observer_engine::bounded::Invalid;
 use observer_engine::contract::{Purpose, TypedClause};
 use observer_engine::observation::{Origin, Sourced};
 use observer_engine::project::Glob;
+use observer_engine::reference::Binding;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -121,6 +122,31 @@ impl ClauseFlags {
             .into_iter()
             .flat_map(|(purpose, texts)| texts.into_iter().map(move |text| TypedClause { purpose, text }))
             .collect()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct JsonFlag {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct BindingFlags {
+    /// The target that a region of the design stands for. Repeat it for more
+    #[arg(long, value_name = "REGION=TARGET", conflicts_with = "bindings_file")]
+    bind: Vec<Binding>,
+    /// A JSON file {"bindings": [...]}
+    #[arg(long, value_name = "FILE")]
+    bindings_file: Option<PathBuf>,
+}
+
+impl BindingFlags {
+    pub fn read(self) -> Result<Option<Vec<Binding>>> {
+        let listed =
+            self.bindings_file.map(|file| app::references::read_bindings(&app::read_wrapped(&file, "bindings")?));
+        Ok(listed.transpose()?.or(Some(self.bind).filter(|typed| !typed.is_empty())))
     }
 }
 

@@ -5,19 +5,24 @@ mod output;
 
 mod approve;
 mod approve_baseline;
+mod approve_reference;
 mod browser;
 mod capture;
 mod check;
 mod compare;
+mod context;
 mod demo;
 mod doctor;
 mod evaluate_contract;
+mod evaluate_reference_fidelity;
 mod export;
 mod flags;
+mod import_reference;
 mod init;
 mod log;
 mod observe;
 mod progress;
+mod reference;
 mod replay;
 mod report;
 mod save_change_contract;
@@ -36,6 +41,7 @@ use crate::app::{Error, Project, Result};
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const INTERRUPTED: u8 = 130;
+const UNLOGGED: &str = "note: this is not a project, so no log holds this approval; `init` makes one";
 
 /// Decides whether a change to a web frontend did what was asked and nothing else, and keeps the proof.
 #[derive(Parser)]
@@ -51,6 +57,8 @@ enum Command {
     Capture(capture::Args),
     Approve(approve::Args),
     Check(check::Args),
+    Context(context::Args),
+    Reference(reference::Args),
     Status(status::Args),
     Log(log::Args),
     Show(show::Args),
@@ -65,6 +73,9 @@ enum Command {
     ApproveBaseline(approve_baseline::Args),
     SaveChangeContract(save_change_contract::Args),
     EvaluateContract(evaluate_contract::Args),
+    ImportReference(import_reference::Args),
+    ApproveReference(approve_reference::Args),
+    EvaluateReferenceFidelity(evaluate_reference_fidelity::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -102,6 +113,11 @@ pub fn main() -> ExitCode {
         Command::ApproveBaseline(args) => approve_baseline::run(args),
         Command::SaveChangeContract(args) => save_change_contract::run(args),
         Command::EvaluateContract(args) => evaluate_contract::run(args),
+        Command::ImportReference(args) => import_reference::run(args),
+        Command::ApproveReference(args) => approve_reference::run(args),
+        Command::EvaluateReferenceFidelity(args) => evaluate_reference_fidelity::run(args),
+        Command::Context(args) => context::run(args),
+        Command::Reference(args) => reference::run(args),
     };
     outcome
         .unwrap_or_else(|error| {

@@ -22,6 +22,9 @@ pub struct Args {
     /// A JSON file with one scroll to make before measuring
     #[arg(long, value_name = "FILE")]
     scroll_scenario_file: Option<PathBuf>,
+    /// A JSON file that declares the page's theme, application state or login state
+    #[arg(long, value_name = "FILE")]
+    state_file: Option<PathBuf>,
     /// The folder to put it in [default: observations]
     #[arg(long, value_name = "DIR")]
     output: Option<String>,
@@ -52,7 +55,7 @@ pub fn run(args: Args) -> Result<u8> {
         output: args.output,
         timeout_ms: args.timeout,
         scroll_scenario: args.scroll_scenario_file.as_deref().map(read_json).transpose()?,
-        explicit_state: None,
+        explicit_state: args.state_file.as_deref().map(read_json).transpose()?,
     };
     let options = ObserveOptions {
         request,

@@ -4,6 +4,7 @@ use observer_engine::bounded::counted;
 use observer_engine::check::{CheckResult, ComparisonState, Report, SceneReport, SectionState, Status};
 use observer_engine::contract::ClauseStatus;
 use observer_engine::id::ActId;
+use observer_engine::reference::RequirementStatus;
 
 use super::output::{Tone, say_marked, widest};
 
@@ -96,6 +97,9 @@ fn labelled(result: &CheckResult, has_scenes: bool) {
         );
     }
     say!("Reference: {}", state(result.reference.state));
+    for failed in result.reference.failed_requirements.iter().filter(|_| !has_scenes) {
+        say!("  {} {}: FAIL", failed.category, failed.requirement_id);
+    }
     say!("Unexpected changes: {}", result.contract.unexpected_changes.len());
 }
 
@@ -117,6 +121,7 @@ fn explanation(scene: &SceneReport) {
         };
         say_marked(tone, mark, format_args!("  {:width$}  {} ({}{id})", line.expected, line.actual, line.role));
     }
+    scene.requirements.iter().for_each(|line| say_requirement(line.status, &line.description));
     let (tone, mark) = if judged { (Tone::Bad, "  FAIL") } else { (Tone::Unsure, "  look") };
     for change in scene.changes.iter().take(SHOWN_CHANGES) {
         say_marked(tone, mark, format_args!("  {label:width$}  {}: {}", change.target, change.description));
@@ -124,4 +129,13 @@ fn explanation(scene: &SceneReport) {
     if let Some(more) = scene.change_count.checked_sub(SHOWN_CHANGES).filter(|more| *more > 0) {
         say!("        and {more} more");
     }
+}
+
+pub fn say_requirement(status: RequirementStatus, description: impl std::fmt::Display) {
+    let (tone, mark) = match status {
+        RequirementStatus::Pass => (Tone::Good, "  ok  "),
+        RequirementStatus::Fail => (Tone::Bad, "  FAIL"),
+        RequirementStatus::Unavailable => (Tone::Unsure, "  open"),
+    };
+    say_marked(tone, mark, format_args!("  {description}"));
 }

@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::comparison::{Difference, Subject};
-use crate::contract::{ClauseStatus, Judged};
+use crate::contract::{Category, ClauseStatus, Judged};
+use crate::id::ArtifactId;
 use crate::observation::{Rect, TargetName};
 use crate::page::ChangeLine;
 use crate::path::RelativePath;
+use crate::reference::{RequirementResult, RequirementStatus};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,6 +37,23 @@ impl ClauseLine {
             actual: actual.clone(),
             status: result.status,
         })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RequirementLine {
+    pub requirement_id: ArtifactId,
+    pub category: Category,
+    pub status: RequirementStatus,
+    /// Such as `hero.width: design 424, page 410, off by -14, allowed 2`.
+    pub description: String,
+}
+
+impl From<&RequirementResult> for RequirementLine {
+    fn from(result: &RequirementResult) -> Self {
+        let RequirementResult { category, status, .. } = *result;
+        Self { requirement_id: result.requirement_id.clone(), category, status, description: result.to_string() }
     }
 }
 

@@ -5,15 +5,17 @@ mod explanation;
 mod report;
 mod result;
 mod scene;
+mod stored;
 mod terms;
 mod whole_page;
 
 pub use baseline::Baseline;
-pub use explanation::{ClauseLine, Pixels, Region};
+pub use explanation::{ClauseLine, Pixels, Region, RequirementLine};
 pub use report::{Report, SceneReport};
 pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};
 pub use scene::{SceneCheck, SceneOutcome};
-pub use terms::Terms;
+pub use stored::StoredScene;
+pub use terms::{Configured, Contracts, Terms};
 
 /// The version of the rules that turn evidence into a status. Raise it when the same evidence could get another.
 pub const RULES: u32 = 1;

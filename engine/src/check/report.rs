@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::result::Side;
-use super::{Baseline, Blocker, BlockerCode, CheckResult, ClauseLine, Pixels, Status};
+use super::{Baseline, Blocker, BlockerCode, CheckResult, ClauseLine, Pixels, RequirementLine, SectionState, Status};
 use crate::contract::TypedClause;
 use crate::id::ActId;
 use crate::json;
 use crate::page::ChangeLine;
-use crate::project::{Acceptance, Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
+use crate::project::{Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +23,9 @@ pub struct SceneReport {
     pub approval: Option<ActId>,
     /// The change's clauses, and those of the baseline that do not hold.
     pub clauses: Vec<ClauseLine>,
+    /// Those of the design, if there is one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<RequirementLine>,
     /// The first of the changes that no clause accounts for, causes first.
     pub changes: Vec<ChangeLine>,
     /// How many there are in all.
@@ -35,11 +38,13 @@ pub struct SceneReport {
 }
 
 impl SceneReport {
-    pub(super) fn new(scene: &SceneName, acceptance: Option<&Acceptance>) -> Self {
+    /// `configured` says whether there is a contract, and whether there is a design.
+    pub(super) fn new(scene: &SceneName, configured: [bool; 2]) -> Self {
         Self {
             scene: scene.clone(),
-            result: CheckResult::new(acceptance),
+            result: CheckResult::new(configured),
             approval: None,
+            requirements: Vec::new(),
             clauses: Vec::new(),
             changes: Vec::new(),
             change_count: 0,
@@ -49,8 +54,11 @@ impl SceneReport {
         }
     }
 
-    fn blocked(scene: &SceneName, acceptance: Option<&Acceptance>, blocker: Blocker) -> Self {
-        let mut report = Self::new(scene, acceptance);
+    fn blocked(scene: &SceneName, configured: [bool; 2], blocker: Blocker) -> Self {
+        let mut report = Self::new(scene, configured);
+        if blocker.code == BlockerCode::ReferenceNotApproved {
+            report.result.reference.state = SectionState::Blocked;
+        }
         report.result.blockers.push(blocker);
         report
     }
@@ -62,7 +70,9 @@ impl SceneReport {
         let message = format!(
             "{LOCK_FILE} has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it"
         );
-        dropped.map(|scene| Self::blocked(scene, None, BlockerCode::BaselineSceneDropped.because(&message))).collect()
+        dropped
+            .map(|scene| Self::blocked(scene, [false; 2], BlockerCode::BaselineSceneDropped.because(&message)))
+            .collect()
     }
 }
 
@@ -86,8 +96,9 @@ impl Report {
 
     /// A check that stopped before it captured anything.
     pub fn blocked(config: Option<&Config>, baseline: Option<(&Alias, &Baseline)>, blocker: Blocker) -> Self {
+        let block = config.and_then(|config| config.acceptance.clone()).unwrap_or_default();
         let mut scene =
-            SceneReport::blocked(&SceneName::default(), config.and_then(|config| config.acceptance.as_ref()), blocker);
+            SceneReport::blocked(&SceneName::default(), [block.contract.is_some(), block.reference.is_some()], blocker);
         scene.result.baseline = baseline.map(|(alias, baseline)| Side::new(alias, &baseline.captured.capture));
         Self {
             has_scenes: config.is_some_and(Config::sees_whole_page),
@@ -95,6 +106,21 @@ impl Report {
             draft: Vec::new(),
             scenes: vec![scene],
         }
+    }
+
+    /// Reads the blob that a check's act names.
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        let report: Self =
+            serde_json::from_slice(bytes).map_err(|error| format!("a check's result cannot be read: {error}"))?;
+        if report.scenes.is_empty() { Err("a check's result has no scene".into()) } else { Ok(report) }
+    }
+
+    pub fn scenes(&self) -> &[SceneReport] {
+        &self.scenes
+    }
+
+    pub fn scene(&self, name: &SceneName) -> Option<&SceneReport> {
+        self.scenes.iter().find(|report| report.scene == *name)
     }
 
     /// The scenes of a 2.0.0 project that were checked.

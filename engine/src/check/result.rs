@@ -10,7 +10,8 @@ use crate::contract::{Category, ClauseStatus, Evaluated, Judged, Primitive, Unex
 use crate::history::Capture;
 use crate::id::ArtifactId;
 use crate::path::RelativePath;
-use crate::project::{Acceptance, Alias};
+use crate::project::Alias;
+use crate::reference::{BlockedBy, Fidelity, FidelityState, RequirementResult, RequirementStatus};
 
 pub(super) const MAX_ITEMS: usize = 50;
 const MAX_EVIDENCE: usize = 10;
@@ -56,7 +57,10 @@ pub enum BlockerCode {
     TargetNotCompared,
     ContractEvaluationFailed,
     ContractEvidenceUnavailable,
+    ReferenceNotApproved,
     ReferenceEvaluationFailed,
+    ReferenceNotEvaluated,
+    ReferenceEvidenceUnavailable,
     ProjectStateWriteFailure,
 }
 
@@ -177,9 +181,20 @@ pub struct ClauseProblem {
 pub struct ReferenceSection {
     pub configured: bool,
     pub state: SectionState,
-    pub failed_requirements: Vec<serde_json::Value>,
-    pub unavailable_requirements: Vec<serde_json::Value>,
+    #[serde(flatten)]
+    pub evaluated: Option<Measured>,
+    pub failed_requirements: Vec<RequirementResult>,
+    pub unavailable_requirements: Vec<RequirementResult>,
     pub truncated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Measured {
+    pub reference_id: ArtifactId,
+    pub fidelity_state: FidelityState,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<BlockedBy>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -192,10 +207,8 @@ pub struct Limits {
 
 impl CheckResult {
     /// A result before anything has run. It stays `BLOCKED` unless evidence says otherwise.
-    pub(super) fn new(acceptance: Option<&Acceptance>) -> Self {
+    pub(super) fn new([contract, reference]: [bool; 2]) -> Self {
         let state = |configured| if configured { SectionState::NotRun } else { SectionState::NotConfigured };
-        let contract = acceptance.is_some_and(|acceptance| acceptance.contract.is_some());
-        let reference = acceptance.is_some_and(|acceptance| acceptance.reference.is_some());
         Self {
             schema_version: Version::Only,
             status: Status::Blocked,
@@ -214,6 +227,7 @@ impl CheckResult {
             reference: ReferenceSection {
                 configured: reference,
                 state: state(reference),
+                evaluated: None,
                 failed_requirements: Vec::new(),
                 unavailable_requirements: Vec::new(),
                 truncated: false,
@@ -239,6 +253,17 @@ impl CheckResult {
             state: ComparisonState::Compared(comparison.comparability.state),
             persisted: Some(persisted),
         };
+    }
+
+    /// A reference has at most 50 requirements, so these lists are never cut.
+    pub(super) fn measured(&mut self, fidelity: &Fidelity) {
+        let section = &mut self.reference;
+        section.state = if fidelity.state == FidelityState::Pass { SectionState::Pass } else { SectionState::Fail };
+        section.failed_requirements = fidelity.with_status(RequirementStatus::Fail).cloned().collect();
+        section.unavailable_requirements = fidelity.with_status(RequirementStatus::Unavailable).cloned().collect();
+        let reference_id = fidelity.sides.reference_id.clone();
+        section.evaluated =
+            Some(Measured { reference_id, fidelity_state: fidelity.state, blocked_by: fidelity.blocked_by });
     }
 
     pub(super) fn evaluated(&mut self, evaluated: &Evaluated, artifact_path: RelativePath) {

@@ -1,17 +1,25 @@
 //! The status of one scene, derived from stored evidence alone.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
 use super::explanation::{causes_first, difference_lines};
 use super::result::{MAX_ITEMS, Side};
 use super::{Baseline, Blocker, BlockerCode, ClauseLine, ComparisonState, SceneReport, SectionState, Status, Terms};
-use crate::artifact::Stamp;
+use crate::artifact::{MANIFEST, Stamp};
 use crate::blob::{self, Blobs, NewBlobs};
 use crate::bounded::listed;
 use crate::comparison::{Comparison, Origins, compare};
 use crate::contract::{Accounting, BaselineContract, ChangeContract, ClauseStatus, Pair, Term, evaluate};
-use crate::history::{Artifact, Capture, CheckedScene};
+use crate::history::{Artifact, Capture, CheckedScene, Part};
+use crate::id::Digest;
+use crate::json;
 use crate::observation::{self, Observation};
 use crate::page::ChangeLine;
+use crate::path::RelativePath;
 use crate::project::{Alias, SceneName};
+use crate::reference::Design;
 
 /// All that decides a scene's status.
 pub struct SceneCheck<'a> {
@@ -21,7 +29,7 @@ pub struct SceneCheck<'a> {
     pub alias: &'a Alias,
     pub baseline: Result<&'a Baseline, &'a Blocker>,
     pub candidate: Result<&'a Capture, &'a Blocker>,
-    pub terms: Option<&'a Terms>,
+    pub terms: &'a Terms,
     /// The typed clauses that apply to this scene.
     pub clauses: &'a [Term],
 }
@@ -36,25 +44,29 @@ pub struct SceneOutcome {
 
 impl SceneCheck<'_> {
     pub fn run(&self, blobs: &dyn Blobs, stamp: &Stamp) -> SceneOutcome {
-        let report = SceneReport::new(self.scene, self.terms.map(|terms| &terms.block));
+        let report = SceneReport::new(self.scene, [self.terms.contracts.is_some(), self.terms.design.is_some()]);
         let mut run = Run {
             check: self,
             blobs,
             stamp,
             report,
             artifacts: Vec::new(),
+            parts: BTreeMap::new(),
             new_blobs: NewBlobs::default(),
             draft: None,
         };
         let stopped = run.steps().err();
-        let Run { mut report, artifacts, new_blobs, draft, .. } = run;
+        let Run { mut report, artifacts, parts, new_blobs, draft, .. } = run;
         report.result.blockers.extend(stopped);
-        report.result.status = match report.result.contract.state {
+        let sections = [report.result.contract.state, report.result.reference.state];
+        report.result.status = match sections {
             _ if !report.result.blockers.is_empty() => Status::Blocked,
-            SectionState::Blocked | SectionState::NotRun => Status::Blocked,
-            SectionState::Fail => Status::Fail,
-            SectionState::Pass if report.review.is_empty() => Status::Pass,
-            SectionState::Pass | SectionState::NotConfigured => Status::ReviewRequired,
+            _ if sections.contains(&SectionState::Blocked) || sections.contains(&SectionState::NotRun) => {
+                Status::Blocked
+            }
+            _ if sections.contains(&SectionState::Fail) => Status::Fail,
+            _ if sections.contains(&SectionState::Pass) && report.review.is_empty() => Status::Pass,
+            _ => Status::ReviewRequired,
         };
         if let (Ok(baseline), Ok(now), true) = (self.baseline, self.candidate, report.result.status != Status::Pass) {
             report.warnings.extend(other_machine(&baseline.captured.capture, now));
@@ -66,8 +78,11 @@ impl SceneCheck<'_> {
             approval: report.approval,
             capture: self.candidate.ok().cloned(),
             artifacts,
+            parts,
         };
-        SceneOutcome { draft: draft.filter(|_| record.status != Status::Blocked), report, record, blobs: new_blobs }
+        // No clause excuses a requirement.
+        let excusable = record.status != Status::Blocked && sections[1] != SectionState::Fail;
+        SceneOutcome { draft: draft.filter(|_| excusable), report, record, blobs: new_blobs }
     }
 }
 
@@ -86,6 +101,7 @@ pub(super) struct Run<'a> {
     pub stamp: &'a Stamp,
     pub report: SceneReport,
     pub artifacts: Vec<Artifact>,
+    pub parts: BTreeMap<Part, Digest>,
     pub new_blobs: NewBlobs,
     pub draft: Option<Vec<Term>>,
 }
@@ -117,22 +133,39 @@ impl Run<'_> {
             .compare(&before, &after, candidate)
             .and_then(|comparison| self.judge(baseline, candidate, Pair::new(&before, &after, &comparison)));
         self.report.result.blockers.extend(judged.err());
-        if terms.is_some_and(|terms| terms.block.reference.is_some()) {
-            self.report.result.reference.state = SectionState::Blocked;
-            return Err(BlockerCode::ReferenceEvaluationFailed
-                .because("this version cannot evaluate design references; remove `acceptance.reference`"));
-        }
-        Ok(())
+        let measured = terms.design.as_ref().map_or(Ok(()), |design| self.measure(design, &after));
+        measured.inspect_err(|_| self.report.result.reference.state = SectionState::Blocked)
     }
 
-    fn keep(&mut self, folder: &str, id: &str, manifest: &impl serde::Serialize) -> crate::path::RelativePath {
-        let artifact = Artifact::in_evidence(
-            &[folder, &format!("{}-vs-current", self.check.alias), id],
-            manifest,
-            &mut self.new_blobs,
-        );
-        self.artifacts.push(artifact.clone());
-        artifact.path
+    fn measure(&mut self, design: &Result<Design, String>, after: &Observation) -> Result<(), Blocker> {
+        let fidelity =
+            design.as_ref().map_err(|problem| BlockerCode::ReferenceEvaluationFailed.because(problem))?.fidelity(after);
+        self.note(Part::Fidelity, &fidelity);
+        self.report.result.measured(&fidelity);
+        self.report.requirements = fidelity.requirement_results.iter().map(Into::into).collect();
+        if let Some(obstacle) = fidelity.obstacle() {
+            let advice = if self.check.whole_page { "; `acceptance.scenes` says which scenes it is for" } else { "" };
+            return Err(
+                BlockerCode::ReferenceNotEvaluated.because(format!("the design does not apply: {obstacle}{advice}"))
+            );
+        }
+        match &self.report.result.reference.unavailable_requirements[..] {
+            [] => Ok(()),
+            open => Err(BlockerCode::ReferenceEvidenceUnavailable
+                .because(format!("no verdict is possible on {}", listed(open.iter().map(|result| &result.subject))))),
+        }
+    }
+
+    fn note(&mut self, part: Part, document: &impl Serialize) -> Digest {
+        *self.parts.entry(part).insert_entry(self.new_blobs.add(json::pretty(document))).get()
+    }
+
+    /// Notes a manifest that also has a view.
+    fn keep(&mut self, part: Part, folder: &str, id: &str, manifest: &impl Serialize) -> RelativePath {
+        let path = RelativePath::in_evidence(&[folder, &format!("{}-vs-current", self.check.alias), id]);
+        let digest = self.note(part, manifest);
+        self.artifacts.push(Artifact::new(path.clone(), [(MANIFEST, digest)]));
+        path
     }
 
     fn compare(
@@ -141,13 +174,13 @@ impl Run<'_> {
         after: &Observation,
         candidate: &Capture,
     ) -> Result<Comparison, Blocker> {
-        let mut config = self.check.terms.and_then(|terms| terms.comparison.clone()).unwrap_or_default();
+        let mut config = self.check.terms.comparison.clone().unwrap_or_default();
         config.geometry_tolerance_px = candidate.config.geometry_tolerance_px.unwrap_or(config.geometry_tolerance_px);
         let origins = if self.check.whole_page { Origins::MayDiffer } else { Origins::MustMatch };
         self.report.result.comparison.state = ComparisonState::Blocked;
         let comparison = compare(before, after, &config, origins, &self.stamp.derive("comparison"))
             .map_err(|problem| BlockerCode::ComparisonFailed.because(problem.message))?;
-        let path = self.keep("comparisons", comparison.comparison_id.as_str(), &comparison);
+        let path = self.keep(Part::Comparison, "comparisons", comparison.comparison_id.as_str(), &comparison);
         self.report.result.compared(&comparison, path);
         self.report.warnings.extend(comparison.comparability.other_origin().map(|reason| reason.message.clone()));
         if comparison.comparability.is_incomparable() {
@@ -158,7 +191,7 @@ impl Run<'_> {
 
     fn judge(&mut self, baseline: &Baseline, candidate: &Capture, pair: Pair) -> Result<(), Blocker> {
         let SceneCheck { alias, terms, whole_page, .. } = *self.check;
-        if whole_page || terms.is_some() {
+        if whole_page || terms.configured {
             self.report.result.blockers.extend(pair.lost_targets().map(|name| {
                 match pair.after.request_config.targets.get(name) {
                     None => BlockerCode::BaselineTargetDropped.because(format!(
@@ -173,24 +206,26 @@ impl Run<'_> {
                 }
             }));
         }
-        let configured = terms.and_then(|terms| terms.contracts.as_ref());
-        let source = configured.map(|(contract, _)| &contract.source_observation.observation_id);
+        let configured = terms.contracts.as_ref();
+        let source = configured.map(|contracts| &contracts.baseline.source_observation.observation_id);
         if let Some(other) = source.filter(|source| **source != pair.before.observation_id) {
             self.report
                 .warnings
                 .push(format!("the baseline contract was approved for observation {other}, which is not `{alias}`"));
         }
         let by_contract =
-            source == Some(&pair.before.observation_id) && terms.is_some_and(|terms| terms.contract_approved);
+            source == Some(&pair.before.observation_id) && configured.is_some_and(|contracts| contracts.approved);
         if whole_page && baseline.approval.is_none() && !by_contract {
             self.report.review.push(format!("`{alias}` is not approved; look at it, then run `approve {alias}`"));
         }
         match configured {
             _ if whole_page => self.judge_whole_page(baseline, candidate, pair),
-            Some((contract, change)) => self.evaluate(contract, change, pair, Accounting::AllClauses),
+            Some(contracts) => self.evaluate(&contracts.baseline, &contracts.change, pair, contracts.accounting),
             None => {
                 self.explain(difference_lines(&pair.comparison.differences));
-                self.report.review.push("no contract is configured, so a person must judge the differences".into());
+                if terms.design.is_none() {
+                    self.report.review.push("no contract is configured, so a person must judge the differences".into());
+                }
                 Ok(())
             }
         }
@@ -206,7 +241,10 @@ impl Run<'_> {
         self.report.result.contract.state = SectionState::Blocked;
         let evaluated = evaluate(contract, change, pair, accounting, &self.stamp.derive("evaluation"))
             .map_err(|problem| BlockerCode::ContractEvaluationFailed.because(problem.message))?;
-        let path = self.keep("evaluations", evaluated.manifest.evaluation_id.as_str(), &evaluated.manifest);
+        self.note(Part::BaselineContract, contract);
+        self.note(Part::ChangeContract, change);
+        let path =
+            self.keep(Part::Evaluation, "evaluations", evaluated.manifest.evaluation_id.as_str(), &evaluated.manifest);
         self.report.result.evaluated(&evaluated, path);
         self.report.clauses = evaluated.clauses.iter().filter_map(ClauseLine::of).collect();
         self.explain(causes_first(

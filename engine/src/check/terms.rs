@@ -1,4 +1,4 @@
-//! What a hand-written `acceptance` block asks of a check.
+//! What a scene is judged by, and what a hand-written `acceptance` block makes of that.
 
 use serde_json::Value;
 
@@ -6,50 +6,93 @@ use super::{Blocker, BlockerCode};
 use crate::artifact::MANIFEST;
 use crate::blob::Blobs;
 use crate::comparison::ComparisonConfig;
-use crate::contract::{BaselineContract, ChangeContract};
+use crate::contract::{Accounting, BaselineContract, ChangeContract};
 use crate::history::AcceptanceBody;
 use crate::json::{self, JsonError};
 use crate::path::RelativePath;
 use crate::project::{Acceptance, SceneName};
+use crate::reference::{Binding, Design, Reference};
+
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// Whether anyone has said what acceptance means.
+    pub configured: bool,
+    pub comparison: Option<ComparisonConfig>,
+    pub contracts: Option<Contracts>,
+    /// The design, or why its bindings do not fit it.
+    pub design: Option<Result<Design, String>>,
+}
 
 #[derive(Clone, Debug)]
-pub struct Terms {
-    pub block: Acceptance,
-    pub comparison: Option<ComparisonConfig>,
-    pub contracts: Option<(BaselineContract, ChangeContract)>,
+pub struct Contracts {
+    pub baseline: BaselineContract,
+    pub change: ChangeContract,
+    pub accounting: Accounting,
     /// Whether the log holds the `approve-baseline` that wrote the baseline contract.
-    pub contract_approved: bool,
+    pub approved: bool,
 }
 
-impl Terms {
-    pub fn read(body: &AcceptanceBody, contract_approved: bool, blobs: &dyn Blobs) -> Result<Self, Blocker> {
-        let block = body.block.clone();
+/// An `acceptance` block with its files read. The default is a config without one.
+#[derive(Clone, Debug, Default)]
+pub struct Configured {
+    pub body: AcceptanceBody,
+    terms: Terms,
+}
+
+impl Configured {
+    pub fn read(body: AcceptanceBody, approved: bool, blobs: &dyn Blobs) -> Result<Self, Blocker> {
+        let (block, files) = (&body.block, Files { body: &body, blobs });
         let comparison =
-            block.comparison_config_file.as_ref().map(|path| file(body, blobs, path, comparison_config)).transpose()?;
+            block.comparison_config_file.as_ref().map(|path| files.read(path, comparison_config)).transpose()?;
         let contracts = block.contract.as_ref().map(|paths| {
-            let baseline = file(body, blobs, &paths.baseline_artifact.child(MANIFEST), BaselineContract::read)?;
-            let change = file(body, blobs, &paths.change_artifact.child(MANIFEST), ChangeContract::read)?;
+            let baseline = files.read(&paths.baseline_artifact.child(MANIFEST), BaselineContract::read)?;
+            let change = files.read(&paths.change_artifact.child(MANIFEST), ChangeContract::read)?;
             change.suits(&baseline).map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(problem))?;
-            Ok((baseline, change))
+            Ok(Contracts { baseline, change, accounting: Accounting::AllClauses, approved })
         });
-        Ok(Self { comparison, contracts: contracts.transpose()?, contract_approved, block })
+        let contracts = contracts.transpose()?;
+        let design = block.reference.as_ref().map(|paths| {
+            let folder = &paths.approved_artifact;
+            let reference: Reference = files.read(&folder.child(MANIFEST), |document| json::typed(document, "$"))?;
+            if !reference.is_approved() {
+                let message =
+                    format!("{folder} is only imported; run `approve-reference`, and name the folder that it writes");
+                return Err(BlockerCode::ReferenceNotApproved.because(message));
+            }
+            let bindings = paths.bindings_file.as_ref().map(|path| files.read(path, Binding::read_list)).transpose()?;
+            Ok(Design::new(reference, bindings.unwrap_or_default()))
+        });
+        let terms =
+            Terms { configured: *block != Acceptance::default(), comparison, contracts, design: design.transpose()? };
+        Ok(Self { body, terms })
     }
 
-    pub fn covers(&self, scene: &SceneName) -> bool {
-        self.block.scenes.as_ref().is_none_or(|glob| glob.matches(scene))
+    pub fn has_contracts(&self) -> bool {
+        self.terms.contracts.is_some()
+    }
+
+    pub fn terms(&self, scene: &SceneName) -> Terms {
+        if self.body.block.scenes.as_ref().is_none_or(|glob| glob.matches(scene)) {
+            self.terms.clone()
+        } else {
+            Terms::default()
+        }
     }
 }
 
-fn file<T>(
-    body: &AcceptanceBody,
-    blobs: &dyn Blobs,
-    path: &RelativePath,
-    read: fn(&Value) -> Result<T, JsonError>,
-) -> Result<T, Blocker> {
-    let bytes = body.files.get(path).ok_or_else(|| "it was not recorded".into()).and_then(|digest| blobs.get(digest));
-    let typed = bytes
-        .and_then(|bytes| json::value(&bytes).and_then(|document| read(&document)).map_err(|error| error.to_string()));
-    typed.map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(format!("{path}: {problem}")))
+struct Files<'a> {
+    body: &'a AcceptanceBody,
+    blobs: &'a dyn Blobs,
+}
+
+impl Files<'_> {
+    fn read<T>(&self, path: &RelativePath, read: fn(&Value) -> Result<T, JsonError>) -> Result<T, Blocker> {
+        let digest = self.body.files.get(path).ok_or_else(|| "it was not recorded".to_owned());
+        let document =
+            digest.and_then(|digest| json::value(&self.blobs.get(digest)?).map_err(|error| error.to_string()));
+        let typed = document.and_then(|document| read(&document).map_err(|error| error.to_string()));
+        typed.map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(format!("{path}: {problem}")))
+    }
 }
 
 /// Here the tolerance has no default.

@@ -1,7 +1,7 @@
 //! The part of a check that only a 2.0.0 project has: element snapshots, typed clauses and pixels.
 
 use super::scene::Run;
-use super::{Baseline, Blocker, BlockerCode, Pixels, Region, SectionState};
+use super::{Baseline, Blocker, BlockerCode, Contracts, Pixels, Region, SectionState};
 use crate::blob;
 use crate::bounded::{counted, px};
 use crate::contract::{
@@ -20,8 +20,7 @@ fn failed(problem: String) -> Blocker {
 
 impl Run<'_> {
     pub fn judge_whole_page(&mut self, baseline: &Baseline, candidate: &Capture, pair: Pair) -> Result<(), Blocker> {
-        let (captures, configured) =
-            ([&baseline.captured.capture, candidate], self.check.terms.and_then(|terms| terms.contracts.as_ref()));
+        let (captures, configured) = ([&baseline.captured.capture, candidate], self.check.terms.contracts.as_ref());
         let same = |blob: fn(&Capture) -> Option<Digest>| {
             blob(captures[0]).is_some() && blob(captures[0]) == blob(captures[1])
         };
@@ -32,6 +31,7 @@ impl Run<'_> {
             && pair.comparison.differences.is_empty()
             && pair.before.target_evidence == pair.after.target_evidence
             && self.check.clauses.is_empty()
+            && self.check.terms.design.is_none()
             && configured.is_none();
         let snapshots = (!idle).then(|| self.snapshots(captures)).transpose()?;
         let page = snapshots
@@ -48,8 +48,8 @@ impl Run<'_> {
         let pair = Pair { page: page.as_ref(), ..pair };
 
         let change = match configured {
-            Some((contract, change)) => {
-                self.evaluate(contract, change, pair, Accounting::AllClauses).map(|()| change.clone())?
+            Some(Contracts { baseline, change, accounting, .. }) => {
+                self.evaluate(baseline, change, pair, *accounting).map(|()| change.clone())?
             }
             None => self.judge_typed_clauses(baseline, pair)?,
         };
@@ -90,7 +90,9 @@ impl Run<'_> {
     }
 
     fn judge_typed_clauses(&mut self, baseline: &Baseline, pair: Pair) -> Result<ChangeContract, Blocker> {
-        let (contract, given) = (self.baseline_contract(baseline, pair)?, self.check.clauses);
+        let (contract, typed) = (self.baseline_contract(baseline, pair)?, self.check.clauses);
+        let implied = self.check.terms.design.iter().flatten().filter_map(|design| design.permission(pair.before));
+        let given = &typed.iter().cloned().chain(implied.filter(|term| !typed.contains(term))).collect::<Vec<_>>();
         let change = change_contract(&contract, given, pair);
         self.artifacts.push(Artifact::contract(&change.contract_id, &change, &mut self.new_blobs));
         self.evaluate(&contract, &change, pair, Accounting::ChangeClauses)?;

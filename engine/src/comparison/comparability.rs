@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
-use crate::observation::{ExplicitState, Observation, TargetName};
+use crate::observation::{ExplicitState, Observation, Request, TargetName, Viewport};
 
 /// Whether the two sides may have been served from different origins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +79,17 @@ impl Reason {
         (before != after).then(|| Self::new(code, severity, format!("{what} was {before} and is {after}")))
     }
 
+    fn of_state(sides: [Option<&ExplicitState>; 2]) -> [Option<Self>; 3] {
+        let of = |name, value: fn(&ExplicitState) -> Option<String>| {
+            Self::of_dimension(name, sides.map(|side| side.and_then(value)))
+        };
+        [
+            of("theme", |state| state.theme.as_ref().map(ToString::to_string)),
+            of("authenticated-state", |state| state.authenticated_state.as_ref().map(ToString::to_string)),
+            of("application-state", |state| state.application_state.as_ref().map(ToString::to_string)),
+        ]
+    }
+
     /// A declared dimension of state blocks when it differs, and is unassessed unless both sides declare it.
     fn of_dimension(name: &str, values: [Option<String>; 2]) -> Option<Self> {
         let what = format!("the {}", name.replace('-', " "));
@@ -102,9 +113,6 @@ impl Comparability {
         let when =
             |found: bool, code, severity, message: &str| found.then(|| Reason::new(code, severity, message.into()));
         let relocated = |change: &ConfigurationChange| change.kind == ConfigurationChangeKind::LocatorChanged;
-        let state = |of: fn(&ExplicitState) -> Option<String>| {
-            requests.map(|request| request.explicit_state.as_ref().and_then(of))
-        };
         let reasons = [
             page_mismatch(sides, origins),
             Reason::unless_equal(
@@ -138,19 +146,21 @@ impl Comparability {
             }),
             when(!changes.iter().all(relocated), "target-set-mismatch", Warning, "targets were added or removed"),
             when(changes.iter().any(relocated), "target-locator-mismatch", Warning, "a target's locators changed"),
-            Reason::of_dimension("theme", state(|state| state.theme.as_ref().map(ToString::to_string))),
-            Reason::of_dimension(
-                "authenticated-state",
-                state(|state| state.authenticated_state.as_ref().map(ToString::to_string)),
-            ),
-            Reason::of_dimension(
-                "application-state",
-                state(|state| state.application_state.as_ref().map(ToString::to_string)),
-            ),
         ];
-        let reasons: Vec<Reason> = reasons.into_iter().flatten().collect();
+        let declared = Reason::of_state(requests.map(|request| request.explicit_state.as_ref()));
+        Self::new(reasons.into_iter().chain(declared).flatten().collect())
+    }
+
+    /// What a design declares against what a capture declares.
+    pub(crate) fn of_declared(viewport: Option<Viewport>, state: &ExplicitState, request: &Request) -> Self {
+        let sizes = [viewport, Some(request.viewport)].map(|size| size.map(|size| size.to_string()));
+        let declared = Reason::of_state([Some(state), request.explicit_state.as_ref()]);
+        Self::new([Reason::of_dimension("viewport", sizes)].into_iter().chain(declared).flatten().collect())
+    }
+
+    fn new(reasons: Vec<Reason>) -> Self {
         let any = |severity| reasons.iter().any(|reason| reason.severity == severity);
-        let state = match (any(Blocking), any(Warning)) {
+        let state = match (any(Weight::Blocking), any(Weight::Warning)) {
             (true, _) => ComparabilityState::Incomparable,
             (_, true) => ComparabilityState::ComparableWithWarnings,
             _ => ComparabilityState::Comparable,

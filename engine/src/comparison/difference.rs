@@ -53,6 +53,18 @@ pub enum Subject {
     },
 }
 
+impl Subject {
+    pub fn targets(&self) -> Vec<&TargetName> {
+        match self {
+            Self::Target { target } => vec![target],
+            Self::Page => Vec::new(),
+            Self::Relationship { subject_target, related_target, .. } => {
+                subject_target.iter().chain(related_target).collect()
+            }
+        }
+    }
+}
+
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -54,6 +54,16 @@ impl Relationship {
         }
     }
 
+    /// Each family's word on two boxes, and whether it is said of `b`: geometry decides which follows the other.
+    pub(crate) fn all_between(a: &Rect, b: &Rect, tolerance: f64) -> Vec<(Self, bool)> {
+        let above = Family::Vertical.between(a, b, tolerance) == Some(Self::Above);
+        let of_family = |family| match family {
+            Family::Sequence if above => Some((Self::FollowsVertically, true)),
+            _ => family.between(a, b, tolerance).map(|kind| (kind, false)),
+        };
+        Family::PAIRWISE.into_iter().filter_map(of_family).collect()
+    }
+
     pub fn of_page(observation: &Observation, tolerance: f64) -> Option<Self> {
         let (document, viewport) = observation.page_widths()?;
         Some(if document <= viewport + tolerance {
@@ -145,20 +155,15 @@ impl Graph {
         let (targets, unplaced): (Vec<_>, Vec<_>) = names.partition(|name| observation.placed(name).is_some());
         let mut pairwise_relationships = Vec::new();
         for (a, b) in pairs(&targets) {
-            let vertical = Family::Vertical.observed(observation, a, b, tolerance);
-            for family in Family::PAIRWISE {
-                let found = match family {
-                    Family::Sequence if vertical == Some(Relationship::Above) => {
-                        Some((Relationship::FollowsVertically, b, a))
-                    }
-                    _ => family.observed(observation, a, b, tolerance).map(|kind| (kind, a, b)),
-                };
-                pairwise_relationships.extend(found.map(|(kind, subject, related)| PairRecord {
+            let Some((first, second)) = observation.placed(a).zip(observation.placed(b)) else { continue };
+            for (kind, reversed) in Relationship::all_between(first, second, tolerance) {
+                let (subject, related) = if reversed { (b, a) } else { (a, b) };
+                pairwise_relationships.push(PairRecord {
                     kind,
                     subject_target: subject.clone(),
                     related_target: related.clone(),
                     evidence: pair_evidence(subject, related),
-                }));
+                });
             }
         }
         let page = Relationship::of_page(observation, tolerance);
@@ -187,7 +192,7 @@ impl Unresolved {
 }
 
 /// (1, 2), (1, 3), ... (2, 3), ...
-pub(super) fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+pub(crate) fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
     items.iter().enumerate().flat_map(|(index, a)| items[index + 1..].iter().map(move |b| (a, b)))
 }
 

@@ -45,6 +45,18 @@ pub enum Mode {
 
 display_as_json!(Category);
 
+impl Category {
+    pub(crate) fn takes(self, mode: Option<Mode>) -> Result<(), &'static str> {
+        let fits = (self == Self::ExpectedDependent) == mode.is_some();
+        fits.then_some(()).ok_or("expected `expectedDependentMode` exactly when `category` is `expected-dependent`")
+    }
+
+    /// Whether it limits how a request may be met.
+    pub(crate) fn binds(self, mode: Option<Mode>) -> bool {
+        matches!(self, Self::Protected | Self::Preserved) || mode == Some(Mode::Required)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BaselineClause {
@@ -70,9 +82,7 @@ checked_serde!(ChangeClause);
 
 impl ChangeClause {
     fn check(&self) -> Result<(), &'static str> {
-        if (self.category == Category::ExpectedDependent) != self.expected_dependent_mode.is_some() {
-            return Err("expected `expectedDependentMode` exactly when `category` is `expected-dependent`");
-        }
+        self.category.takes(self.expected_dependent_mode)?;
         if self.supersedes_baseline_clause_ids.as_ref().is_some_and(Vec::is_empty) {
             return Err("expected `supersedesBaselineClauseIds` to be left out or to have an id");
         }
@@ -121,8 +131,15 @@ impl<'a> Clause<'a> {
         }
     }
 
+    pub fn mode(self) -> Option<Mode> {
+        match self {
+            Self::Baseline(_) => None,
+            Self::Change(clause) => clause.expected_dependent_mode,
+        }
+    }
+
     pub fn is_permission(self) -> bool {
-        matches!(self, Self::Change(clause) if clause.expected_dependent_mode == Some(Mode::Permitted))
+        self.mode() == Some(Mode::Permitted)
     }
 
     /// Whether it claims that something which held before still holds.

@@ -25,6 +25,8 @@ pub enum Kind {
     ApproveBaseline,
     SaveChangeContract,
     EvaluateContract,
+    ImportReference,
+    ApproveReference,
 }
 
 display_as_json!(Kind);

@@ -1,6 +1,6 @@
 //! The one statement of which acts may enter a log.
 
-use super::{Act, ApproveBody, Body, CheckBody, State};
+use super::{Act, ApproveBody, Body, CheckBody, Kind, ReferenceBody, State};
 use crate::bounded::{NonEmpty, listed};
 use crate::check::Status;
 use crate::id::{ActId, Nonce};
@@ -34,18 +34,12 @@ pub enum Refusal {
     Evidence(String),
     #[error("{0}")]
     Selection(String),
+    /// Something was named by the start of its id.
+    #[error("{}", if *.found == 0 { format!("no {what} has an id like {typed}") } else { format!("{found} {what}s have an id like {typed}, so give more digits") })]
+    Unknown { what: &'static str, typed: String, found: usize },
     /// No command writes such an act.
     #[error("{0}")]
     Malformed(&'static str),
-}
-
-pub(super) const SOLO_STREAM: &str = "act/";
-
-impl Body {
-    /// Most acts are a stream of their own, so that unrelated work never conflicts.
-    pub(super) fn shared_stream(&self, branch: &NonEmpty) -> Option<NonEmpty> {
-        matches!(self, Self::Acceptance(_)).then(|| NonEmpty::composed(format!("activation/{branch}")))
-    }
 }
 
 /// Whether `act` may follow the acts that made `state`. It reads no blob.
@@ -53,18 +47,13 @@ pub fn admit(state: State, act: &Act) -> Result<(), Refusal> {
     if let Some(log) = state.project().filter(|project| *project != act.project) {
         return Err(Refusal::OtherProject { log, other: act.project.clone() });
     }
-    match act.body.shared_stream(&act.branch) {
-        Some(stream) => {
-            demand(act.stream == stream && act.after == state.last_in(&stream), "it does not continue its stream")?
-        }
-        None => demand(
-            act.stream.as_str().starts_with(SOLO_STREAM) && act.after.is_none(),
-            "it must be a stream of its own",
-        )?,
-    }
+    act.body.stream(state, &act.branch).check(state, act).map_err(Refusal::Malformed)?;
     demand(act.uses == act.body.uses(), "`uses` is not the list of acts that it rests on")?;
     let in_evidence = || act.body.views().iter().all(|view| view.path.below(EVIDENCE_DIR).is_some());
-    demand(matches!(act.body, Body::Output(_)) || in_evidence(), "it has a view outside the evidence folder")?;
+    demand(
+        matches!(act.body, Body::Output(_) | Body::Reference(_)) || in_evidence(),
+        "it has a view outside the evidence folder",
+    )?;
     match &act.body {
         Body::Capture(body) => named(&body.alias, body.scenes.len()),
         Body::Check(body) => admit_check(state, act, body),
@@ -74,6 +63,7 @@ pub fn admit(state: State, act: &Act) -> Result<(), Refusal> {
             demand(named.iter().all(|file| body.files.contains_key(file)), "it lacks a file that its block names")
         }
         Body::Output(_) => Ok(()),
+        Body::Reference(body) => admit_reference(state, act, body),
     }
 }
 
@@ -122,4 +112,17 @@ fn admit_approval(state: State, act: &Act, body: &ApproveBody) -> Result<(), Ref
         demand(!body.retired.contains(name), "it retires a scene that it approves")?;
     }
     Ok(())
+}
+
+fn admit_reference(state: State, act: &Act, body: &ReferenceBody) -> Result<(), Refusal> {
+    demand(body.artifact.manifest().is_some(), "it has no manifest")?;
+    demand(state.reference(&body.id).is_none(), "its id is already taken")?;
+    demand(
+        body.approves.is_some() == (act.kind == Kind::ApproveReference),
+        "importing and approving are separate acts",
+    )?;
+    let Some((approves, source)) = body.approves.as_ref().zip(body.source) else { return Ok(()) };
+    let is_its_import = |import: &super::KnownReference| import.act == source && import.body.image == body.image;
+    let import = state.reference(approves).filter(is_its_import);
+    demand(import.is_some_and(|import| import.body.approves.is_none()), "it does not approve the import that it names")
 }

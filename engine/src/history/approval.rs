@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{ApproveBody, ApprovedScene, Artifact, Batch, Body, Context, Decision, Kind, Refusal, State, decide};
-use crate::artifact::Stamp;
-use crate::blob::{self, Blobs, NewBlobs};
+use super::{ApproveBody, ApprovedScene, Artifact, Batch, Body, Context, Decider, Kind, Refusal, State};
+use crate::blob;
 use crate::bounded::Text;
 use crate::check::RULES;
 use crate::contract::{BaselineContract, draft_baseline};
+use crate::id::ActId;
 use crate::project::{Alias, Config, Glob, Lock, SceneName};
 
 pub struct ApprovalRequest<'a> {
@@ -19,47 +19,58 @@ pub struct ApprovalRequest<'a> {
     pub message: Option<&'a Text<1, 10_000>>,
 }
 
-/// Makes an alias's captures the baseline, each with a contract of what holds on it.
-pub fn decide_approval(
-    state: State,
-    context: &Context,
-    request: &ApprovalRequest,
-    blobs: &dyn Blobs,
-    stamp: &Stamp,
-) -> Result<Decision, Refusal> {
-    let ApprovalRequest { config, lock, .. } = request;
-    let (mut new_blobs, mut notes) = (NewBlobs::default(), Vec::new());
-    let (mut scenes, mut overrides) = (BTreeMap::new(), BTreeMap::new());
-    for (name, captured) in chosen(state, context, request)? {
-        let capture = captured.capture;
-        // What an approval pins must be there.
-        capture.blobs().try_for_each(|digest| blobs.get(&digest).map(drop)).map_err(Refusal::Evidence)?;
-        let supersedes = lock.baselines.get(&name).copied();
-        let earlier = supersedes.and_then(|act| state.approval(act, &name)).and_then(|approval| {
-            let contract = blob::manifest::<BaselineContract>(blobs, &approval.contract.manifest()?);
-            contract
-                .inspect_err(|problem| notes.push(format!("{name}: no earlier clause is kept, because {problem}")))
-                .ok()
-        });
-        let observation = blob::manifest(blobs, &capture.manifest).map_err(Refusal::Evidence)?;
-        let draft = draft_baseline(&observation, earlier.as_ref(), &stamp.derive(name.as_str()));
-        notes.extend(draft.dropped.iter().map(|clause| format!("{name}: dropped the clause {clause}")));
-        let contract = Artifact::contract(&draft.contract.baseline_id, &draft.contract, &mut new_blobs);
-        overrides.insert(captured.act, captured.overrides);
-        scenes.insert(name, ApprovedScene { source: captured.act, capture, contract, supersedes });
+impl Decider<'_> {
+    /// Makes an alias's captures the baseline, and retires those of scenes that have left the config.
+    /// The notes name the clauses that were dropped and the scenes that were retired.
+    pub fn approve(&mut self, request: &ApprovalRequest) -> Result<(ActId, Vec<String>), Refusal> {
+        let ApprovalRequest { config, lock, .. } = request;
+        let (batch, mut notes) = (chosen(self.state(), self.context, request)?, Vec::new());
+        let mut body = self.draft_approval(&config.default_baseline, lock, batch, &mut notes)?;
+        let gone = |scene: &&SceneName| !config.scenes.contains_key(*scene) && Glob::select(request.scenes, scene);
+        (body.retired, body.message) =
+            (lock.baselines.keys().filter(gone).cloned().collect(), request.message.cloned());
+        notes.extend(
+            body.retired.iter().map(|scene| format!("{scene} has left the config, so its baseline is retired")),
+        );
+        Ok((self.act(Kind::Approve, Body::Approve(body))?, notes))
     }
-    let gone = |scene: &&SceneName| !config.scenes.contains_key(*scene) && Glob::select(request.scenes, scene);
-    let retired: Vec<_> = lock.baselines.keys().filter(gone).cloned().collect();
-    notes.extend(retired.iter().map(|scene| format!("{scene} has left the config, so its baseline is retired")));
-    let body = ApproveBody {
-        alias: config.default_baseline.clone(),
-        message: request.message.cloned(),
-        rules: RULES,
-        overrides,
-        scenes,
-        retired,
-    };
-    Ok(Decision { blobs: new_blobs, notes, ..decide(state, context, Kind::Approve, Body::Approve(body), stamp)? })
+
+    /// An approval of these captures, each with a contract of what holds on it.
+    pub(crate) fn draft_approval(
+        &mut self,
+        alias: &Alias,
+        lock: &Lock,
+        batch: Batch,
+        notes: &mut Vec<String>,
+    ) -> Result<ApproveBody, Refusal> {
+        let (mut scenes, mut overrides) = (BTreeMap::new(), BTreeMap::new());
+        for (name, captured) in batch {
+            let (capture, supersedes) = (captured.capture, lock.baselines.get(&name).copied());
+            self.require(capture.blobs())?;
+            let superseded = supersedes.and_then(|act| self.state().approval(act, &name));
+            let earlier = superseded.as_ref().and_then(|approval| {
+                let contract = blob::manifest::<BaselineContract>(self, &approval.contract.manifest()?);
+                contract
+                    .inspect_err(|problem| notes.push(format!("{name}: no earlier clause is kept, because {problem}")))
+                    .ok()
+            });
+            let observation = blob::manifest(self, &capture.manifest).map_err(Refusal::Evidence)?;
+            let draft = draft_baseline(&observation, earlier.as_ref(), &self.stamp(name.as_str()));
+            notes.extend(draft.dropped.iter().map(|clause| format!("{name}: dropped the clause {clause}")));
+            let contract = Artifact::contract(&draft.contract.baseline_id, &draft.contract, &mut self.blobs);
+            overrides.insert(captured.act, captured.overrides);
+            scenes.insert(name, ApprovedScene { source: captured.act, capture, contract, supersedes });
+        }
+        Ok(ApproveBody { alias: alias.clone(), message: None, rules: RULES, overrides, scenes, retired: Vec::new() })
+    }
+}
+
+impl Lock {
+    /// Makes it name an approval that has entered the log.
+    pub fn follow(&mut self, act: ActId, approval: &ApproveBody) {
+        self.baselines.retain(|scene, _| !approval.retired.contains(scene));
+        self.baselines.extend(approval.scenes.keys().map(|scene| (scene.clone(), act)));
+    }
 }
 
 /// The alias's captures of the selected scenes. None may be missing, unless the run that made them left it out.
@@ -70,7 +81,7 @@ fn chosen(state: State, context: &Context, request: &ApprovalRequest) -> Result<
         state
             .last_check(&context.clone, &context.branch)
             .ok_or_else(|| Refusal::NoCheck(context.branch.clone()))?
-            .captures
+            .captures()
     } else {
         Some(state.alias(alias))
             .filter(|batch| !batch.is_empty())

@@ -13,6 +13,7 @@ use crate::json;
 use crate::observation::{self, Observation, TargetName};
 use crate::path::RelativePath;
 use crate::project::{Acceptance, Alias, Overrides, SceneConfig, SceneName};
+use crate::reference::Reference;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -24,6 +25,7 @@ pub enum Body {
     Acceptance(AcceptanceBody),
     /// One of the format commands.
     Output(OutputBody),
+    Reference(ReferenceBody),
 }
 
 /// One scene, captured once.
@@ -87,6 +89,19 @@ pub struct CheckedScene {
     pub capture: Option<Capture>,
     /// The comparison, the evaluation and whatever else the check derived.
     pub artifacts: Vec<Artifact>,
+    /// The documents behind its status, whether or not a view shows them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parts: BTreeMap<Part, Digest>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Comparison,
+    BaselineContract,
+    ChangeContract,
+    Evaluation,
+    Fidelity,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,6 +148,38 @@ pub struct OutputBody {
     pub inputs: BTreeMap<String, Digest>,
 }
 
+/// An imported or an approved design.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReferenceBody {
+    pub id: ArtifactId,
+    pub artifact: Artifact,
+    pub inputs: BTreeMap<String, Digest>,
+    pub image: Digest,
+    /// The import that an approval approves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approves: Option<ArtifactId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supersedes: Option<ArtifactId>,
+    /// The act that it came from, if the log has one: the import, or the annotation that was materialized.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<ActId>,
+}
+
+impl ReferenceBody {
+    pub fn new(reference: &Reference, output: OutputBody, image: Digest, source: Option<ActId>) -> Self {
+        Self {
+            id: reference.reference_id.clone(),
+            artifact: output.artifact,
+            inputs: output.inputs,
+            image,
+            approves: reference.is_approved().then(|| reference.image_owner().clone()),
+            supersedes: reference.supersedes_reference_id.clone(),
+            source,
+        }
+    }
+}
+
 impl Capture {
     pub fn new(
         observation: &Observation,
@@ -145,7 +192,7 @@ impl Capture {
             matches!(observation.status(name), observation::Status::Ambiguous | observation::Status::Unavailable)
         };
         Self {
-            ambiguous: config.targets.names().filter(unclear).cloned().collect(),
+            ambiguous: observation.request_config.targets.names().filter(unclear).cloned().collect(),
             config,
             url: observation.request_config.target_url.clone(),
             platform,
@@ -177,6 +224,7 @@ impl Body {
             | Kind::ApproveBaseline
             | Kind::SaveChangeContract
             | Kind::EvaluateContract => from_str(text).map(Self::Output),
+            Kind::ImportReference | Kind::ApproveReference => from_str(text).map(Self::Reference),
         }
     }
 
@@ -190,6 +238,7 @@ impl Body {
                 .chain(check.acceptance)
                 .collect(),
             Self::Approve(approval) => approval.scenes.values().map(|scene| scene.source).collect(),
+            Self::Reference(body) => body.source.into_iter().collect(),
             Self::Capture(_) | Self::Acceptance(_) | Self::Output(_) => BTreeSet::new(),
         };
         used.into_iter().collect()
@@ -204,12 +253,11 @@ impl Body {
     pub fn blobs(&self) -> BTreeSet<Digest> {
         let others: Vec<_> = match self {
             Self::Capture(body) => body.scenes.values().flat_map(Capture::blobs).collect(),
-            Self::Check(body) => {
-                body.captures().flat_map(|(_, capture)| capture.blobs()).chain([body.report]).collect()
-            }
+            Self::Check(body) => body.blobs().collect(),
             Self::Approve(body) => body.scenes.values().flat_map(|scene| scene.capture.blobs()).collect(),
             Self::Acceptance(body) => body.files.values().copied().collect(),
             Self::Output(body) => body.inputs.values().copied().collect(),
+            Self::Reference(body) => body.inputs.values().copied().chain([body.image]).collect(),
         };
         self.views().into_iter().flat_map(|view| view.files.into_values()).chain(others).collect()
     }
@@ -218,17 +266,16 @@ impl Body {
     pub fn views(&self) -> Vec<Artifact> {
         match self {
             Self::Capture(body) => body.scenes.values().map(|capture| capture.view(&body.alias)).collect(),
-            Self::Check(body) => {
-                let captures = body.captures().map(|(_, capture)| capture.view(&Alias::current()));
-                captures.chain(body.scenes.values().flat_map(|scene| scene.artifacts.clone())).collect()
-            }
+            Self::Check(body) => body.views().collect(),
             Self::Approve(body) => body
                 .scenes
                 .values()
                 .flat_map(|scene| [scene.capture.view(&body.alias), scene.contract.clone()])
                 .collect(),
             Self::Acceptance(_) => Vec::new(),
-            Self::Output(body) => vec![body.artifact.clone()],
+            Self::Output(OutputBody { artifact, .. }) | Self::Reference(ReferenceBody { artifact, .. }) => {
+                vec![artifact.clone()]
+            }
         }
     }
 
@@ -255,11 +302,22 @@ impl Body {
             Self::Acceptance(body) if body.files.is_empty() => "none".into(),
             Self::Acceptance(body) => listed(body.files.keys()),
             Self::Output(body) => body.artifact.path.to_string(),
+            Self::Reference(body) => format!("reference {}", body.id.short()),
         }
     }
 }
 
 impl CheckBody {
+    pub(super) fn blobs(&self) -> impl Iterator<Item = Digest> {
+        let parts = self.scenes.values().flat_map(|scene| scene.parts.values().copied());
+        self.captures().flat_map(|(_, capture)| capture.blobs()).chain(parts).chain([self.report])
+    }
+
+    pub(super) fn views(&self) -> impl Iterator<Item = Artifact> {
+        let captures = self.captures().map(|(_, capture)| capture.view(&Alias::current()));
+        captures.chain(self.scenes.values().flat_map(|scene| scene.artifacts.clone()))
+    }
+
     pub fn captures(&self) -> impl Iterator<Item = (&SceneName, &Capture)> {
         self.scenes.iter().filter_map(|(name, scene)| Some((name, scene.capture.as_ref()?)))
     }

@@ -1,43 +1,94 @@
-//! From a command to its act.
+//! From a command to its acts.
+
+use std::collections::BTreeMap;
 
 use super::act::VERSION;
-use super::admit::SOLO_STREAM;
-use super::{Act, Body, CaptureBody, Context, Kind, Refusal, State, admit};
+use super::{Act, Body, CaptureBody, Context, KeyValue, Kind, Refusal, State, admit, evolve};
 use crate::artifact::Stamp;
-use crate::blob::NewBlobs;
-use crate::bounded::NonEmpty;
+use crate::blob::{Blobs, NewBlobs};
+use crate::id::{ActId, Digest};
 use crate::project::{Alias, SceneName};
 
-/// An admitted act, and what goes with it. The same state and stamp always give the same decision.
-#[derive(Clone, Debug, PartialEq)]
+/// Admitted acts that enter the log together or not at all, and the blobs that they name.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
-    pub act: Act,
+    pub acts: Vec<Act>,
     pub blobs: NewBlobs,
-    /// What the actor should know.
-    pub notes: Vec<String>,
 }
 
-/// Wraps `body` as the next act of its stream, if it can be admitted.
-pub fn decide(state: State, context: &Context, kind: Kind, body: Body, stamp: &Stamp) -> Result<Decision, Refusal> {
-    let Context { project, actor, clone, branch, git, ci } = context.clone();
-    let shared = body.shared_stream(&branch);
-    let act = Act {
-        project,
-        kind,
-        version: VERSION,
-        after: shared.as_ref().and_then(|stream| state.last_in(stream)),
-        stream: shared.unwrap_or_else(|| NonEmpty::composed(format!("{SOLO_STREAM}{}", stamp.nonce))),
-        uses: body.uses(),
-        time: stamp.time,
-        actor,
-        clone,
-        branch,
-        git,
-        ci,
-        body,
-    };
-    admit(state, &act)?;
-    Ok(Decision { act, blobs: NewBlobs::default(), notes: Vec::new() })
+/// Makes a decision, act by act. Each act sees the earlier ones. The same state and stamp give the same decision.
+pub struct Decider<'a> {
+    pub context: &'a Context,
+    pub blobs: NewBlobs,
+    logged: State<'a>,
+    stored: &'a dyn Blobs,
+    stamp: &'a Stamp,
+    acts: Vec<Act>,
+    /// What those acts add to the state.
+    fresh: BTreeMap<String, Vec<u8>>,
+}
+
+impl<'a> Decider<'a> {
+    pub fn new(logged: State<'a>, stored: &'a dyn Blobs, context: &'a Context, stamp: &'a Stamp) -> Self {
+        Self { context, blobs: NewBlobs::default(), logged, stored, stamp, acts: Vec::new(), fresh: BTreeMap::new() }
+    }
+
+    pub fn state(&self) -> State<'_> {
+        State(self)
+    }
+
+    /// A stamp for one artifact of the next act.
+    pub fn stamp(&self, purpose: &str) -> Stamp {
+        self.stamp.derive(&format!("{}/{purpose}", self.acts.len()))
+    }
+
+    /// Wraps `body` as the next act of its stream, if it can be admitted.
+    pub fn act(&mut self, kind: Kind, body: Body) -> Result<ActId, Refusal> {
+        let Context { project, actor, clone, branch, git, ci } = self.context.clone();
+        let stream = body.stream(self.state(), &branch).named(&self.stamp("stream").nonce);
+        let (after, uses, time) = (self.state().last_in(&stream), body.uses(), self.stamp.time);
+        let act =
+            Act { project, kind, version: VERSION, after, stream, uses, time, actor, clone, branch, git, ci, body };
+        admit(self.state(), &act)?;
+        let id = ActId::of(&act.bytes());
+        evolve(self, id, &act);
+        self.acts.push(act);
+        Ok(id)
+    }
+
+    pub fn capture(&mut self, body: CaptureBody, replace: bool) -> Result<ActId, Refusal> {
+        may_capture(self.state(), &body.alias, body.scenes.keys(), replace)?;
+        self.act(Kind::Capture, Body::Capture(body))
+    }
+
+    /// Tests that what an act is about to pin is there.
+    pub(crate) fn require(&self, digests: impl IntoIterator<Item = Digest>) -> Result<(), Refusal> {
+        digests.into_iter().try_for_each(|digest| Blobs::get(self, &digest).map(drop)).map_err(Refusal::Evidence)
+    }
+
+    pub fn finish(self) -> Decision {
+        Decision { acts: self.acts, blobs: self.blobs }
+    }
+}
+
+impl KeyValue for Decider<'_> {
+    fn get(&self, key: &str) -> Option<Vec<u8>> {
+        self.fresh.get(key).cloned().or_else(|| self.logged.0.get(key))
+    }
+
+    fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {
+        self.logged.0.scan(prefix).into_iter().chain(self.fresh.scan(prefix)).collect()
+    }
+
+    fn put(&mut self, key: String, value: Vec<u8>) {
+        self.fresh.insert(key, value);
+    }
+}
+
+impl Blobs for Decider<'_> {
+    fn get(&self, digest: &Digest) -> Result<Vec<u8>, String> {
+        self.blobs.get(digest).or_else(|_| self.stored.get(digest))
+    }
 }
 
 /// Guards against replacing a capture by accident. It is no rule of the log: two clones may use one alias.
@@ -55,15 +106,4 @@ pub fn may_capture<'a>(
     } else {
         Ok(())
     }
-}
-
-pub fn decide_capture(
-    state: State,
-    context: &Context,
-    body: CaptureBody,
-    replace: bool,
-    stamp: &Stamp,
-) -> Result<Decision, Refusal> {
-    may_capture(state, &body.alias, body.scenes.keys(), replace)?;
-    decide(state, context, Kind::Capture, Body::Capture(body), stamp)
 }

@@ -5,15 +5,21 @@ mod admit;
 mod approval;
 mod body;
 mod decide;
+mod evolve;
 mod state;
+mod stream;
 mod view;
 
 pub use act::{Act, Context, Git, Kind};
 pub use admit::{Refusal, admit};
-pub use approval::{ApprovalRequest, decide_approval};
+pub use approval::ApprovalRequest;
 pub use body::{
-    AcceptanceBody, ApproveBody, ApprovedScene, Body, Capture, CaptureBody, CheckBody, CheckedScene, OutputBody,
+    AcceptanceBody, ApproveBody, ApprovedScene, Body, Capture, CaptureBody, CheckBody, CheckedScene, OutputBody, Part,
+    ReferenceBody,
 };
-pub use decide::{Decision, decide, decide_capture, may_capture};
-pub use state::{Approval, Batch, Captured, KeyValue, LAYOUT, LastCheck, Output, RecordedAcceptance, State, evolve};
+pub use decide::{Decider, Decision, may_capture};
+pub use evolve::evolve;
+pub use state::{
+    Approval, Batch, Captured, KeyValue, KnownReference, LAYOUT, LastCheck, Output, RecordedAcceptance, State,
+};
 pub use view::{Artifact, CATALOG, FileName, catalog};

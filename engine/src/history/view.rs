@@ -24,6 +24,13 @@ text_type!(
     |text| is_word(text, 128, "._-") && !text.starts_with('.')
 );
 
+impl FileName {
+    /// One of the engine's own constants.
+    pub(crate) fn fixed(name: &'static str) -> Self {
+        Self(name.into())
+    }
+}
+
 /// A folder of files, each a blob.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -33,6 +33,12 @@ impl Rect {
             && self.bottom.min(other.bottom) - self.y.max(other.y) > tolerance
     }
 
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        self.overlaps(other, 0.0)
+            .then(|| Self::new(x, y, self.right.min(other.right) - x, self.bottom.min(other.bottom) - y))
+    }
+
     pub fn fits_inside(&self, other: &Self, tolerance: f64) -> bool {
         self.x >= other.x - tolerance
             && self.y >= other.y - tolerance

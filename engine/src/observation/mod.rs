@@ -14,10 +14,14 @@ mod target;
 pub use draft::{RequestDraft, Sourced};
 pub use evidence::{Evidence, Source};
 pub use geometry::{Axis, Metrics, Property, Rect};
-pub use manifest::{Browser, Completion, CompletionState, Observation, PageEvidence, ScreenshotRef, SourceObservation};
+pub use manifest::{
+    Browser, Completion, CompletionState, FileRef, Observation, PageEvidence, ScreenshotRef, SourceObservation,
+};
 pub use measurement::{ElementMeasurement, Measurement, PageMeasurement, Reading, TargetMeasurement};
 pub use network::{NetworkPolicy, Origin, without_credentials};
-pub use record::{Attempt, Containment, Resolution, Semantics, Status, Style, TargetRecord};
-pub use request::{ExplicitState, Readiness, ReadinessCondition, Request, Timeout, Viewport};
-pub use scroll::{ScrollAction, ScrollEvidence, ScrollOwner, ScrollScenario, Vertical};
+pub use record::{Attempt, Containment, Resolution, Semantics, Status, Style, TargetRecord, Visibility};
+pub use request::{
+    AuthenticatedState, ExplicitState, Readiness, ReadinessCondition, Request, StateLabel, Timeout, Viewport,
+};
+pub use scroll::{Overflow, ScrollAction, ScrollEvidence, ScrollOwner, ScrollScenario, Vertical};
 pub use target::{Locator, Selector, Target, TargetName, Targets};

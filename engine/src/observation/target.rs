@@ -1,6 +1,5 @@
 //! Targets: the named elements of a page, and how to find them.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
@@ -19,19 +18,7 @@ text_type!(
     |text| is_word(text, 64, "_-")
 );
 
-impl PartialEq for TargetName {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.eq_ignore_ascii_case(&other.0)
-    }
-}
-
-impl Eq for TargetName {}
-
-impl Hash for TargetName {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.to_ascii_lowercase().hash(state);
-    }
-}
+ignoring_case!(TargetName);
 
 impl TargetName {
     /// The name that stands for the whole page in a 2.0.0 project.

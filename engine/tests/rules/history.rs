@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use observer_engine::blob::NewBlobs;
 use observer_engine::history::{
-    Act, ApprovalRequest, Capture, CaptureBody, Context, KeyValue, Refusal, State, admit, decide_approval,
-    decide_capture, evolve,
+    Act, ApprovalRequest, Capture, CaptureBody, Context, Decider, Refusal, State, admit, evolve,
 };
 use observer_engine::id::ActId;
 use observer_engine::project::{Config, Lock, Overrides};
@@ -13,22 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{observation, stamp};
 
-#[derive(Default)]
-struct Memory(BTreeMap<String, Vec<u8>>);
-
-impl KeyValue for Memory {
-    fn get(&self, key: &str) -> Option<Vec<u8>> {
-        self.0.get(key).cloned()
-    }
-
-    fn scan(&self, prefix: &str) -> Vec<Vec<u8>> {
-        self.0.iter().filter(|(key, _)| key.starts_with(prefix)).map(|(_, value)| value.clone()).collect()
-    }
-
-    fn put(&mut self, key: String, value: Vec<u8>) {
-        self.0.insert(key, value);
-    }
-}
+type Memory = BTreeMap<String, Vec<u8>>;
 
 /// A log that holds one capture, and the approval of it that comes next.
 fn given_a_capture() -> (Memory, Act) {
@@ -49,9 +33,10 @@ fn given_a_capture() -> (Memory, Act) {
     let capture = Capture::new(&observation(1, &[]), scene.clone(), "linux".into(), b"picture".into(), &mut blobs);
     let body =
         CaptureBody { alias: alias.clone(), overrides: Overrides::default(), scenes: [(name.clone(), capture)].into() };
-    let captured = decide_capture(State(&log), &context, body.clone(), false, &stamp(1)).unwrap().act;
-    evolve(&mut log, ActId::of(&captured.bytes()), &captured);
-    assert_eq!(decide_capture(State(&log), &context, body, false, &stamp(2)), Err(Refusal::AliasExists(alias.clone())));
+    let stamp = stamp(1);
+    let mut decider = Decider::new(State(&log), &blobs, &context, &stamp);
+    let id = decider.capture(body.clone(), false).unwrap();
+    assert_eq!(decider.capture(body, false), Err(Refusal::AliasExists(alias.clone())));
     let request = ApprovalRequest {
         config: &config,
         lock: &Lock::new(context.project.clone()),
@@ -59,7 +44,9 @@ fn given_a_capture() -> (Memory, Act) {
         scenes: &[],
         message: None,
     };
-    let approval = decide_approval(State(&log), &context, &request, &blobs, &stamp(3)).unwrap().act;
+    decider.approve(&request).unwrap();
+    let [captured, approval] = decider.finish().acts.try_into().unwrap();
+    evolve(&mut log, id, &captured);
     (log, approval)
 }
 

@@ -1,11 +1,16 @@
 //! The engine's rules, without a browser or a disk.
 
 mod clauses;
+mod context;
 mod contracts;
+mod fidelity;
 mod history;
 mod pictures;
+mod references;
 
 use observer_engine::artifact::Stamp;
+use observer_engine::comparison::{ComparisonConfig, Origins, compare};
+use observer_engine::contract::{BaselineContract, ChangeContract, Pair, change_contract, parse_clause};
 use observer_engine::observation::{NetworkPolicy, Observation, Rect, RequestDraft, Sourced};
 use serde_json::{Value, json};
 
@@ -35,4 +40,22 @@ fn observation(seed: u8, targets: &[(&str, Option<[f64; 4]>)]) -> Observation {
     let measurement =
         serde_json::from_value(json!({ "browserVersion": "1", "settled": settled, "diagnostics": [] })).unwrap();
     Observation::new(draft.normalize(&NetworkPolicy::default()).unwrap(), &measurement, &stamp(seed))
+}
+
+/// A copy with one value replaced.
+fn edited<T: serde::Serialize + serde::de::DeserializeOwned>(original: &T, pointer: &str, value: Value) -> T {
+    let mut copy = observer_engine::json::to_value(original);
+    *copy.pointer_mut(pointer).unwrap() = value;
+    serde_json::from_value(copy).unwrap()
+}
+
+/// A change contract of clauses like `request nav.width smaller`.
+fn change_of(baseline: &BaselineContract, page: &Observation, clauses: &[&str]) -> ChangeContract {
+    let targets: Vec<_> = page.request_config.targets.names().collect();
+    let term = |clause: &&str| {
+        let (purpose, text) = clause.split_once(' ').unwrap();
+        (serde_json::from_value(purpose.into()).unwrap(), parse_clause(text, &targets).unwrap().0)
+    };
+    let same = compare(page, page, &ComparisonConfig::default(), Origins::MustMatch, &stamp(0)).unwrap();
+    change_contract(baseline, &clauses.iter().map(term).collect::<Vec<_>>(), Pair::new(page, page, &same))
 }

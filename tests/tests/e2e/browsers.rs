@@ -69,7 +69,10 @@ fn a_crash_of_the_browser_or_the_page_is_named() {
 fn a_browser_that_dies_as_it_starts_gets_a_second_try() {
     let (_site, workspace) = shop();
     let real = observer_tests::Programs::find().browser;
-    workspace.write("browser", format!("#!/bin/sh\n[ -e \"$0.tried\" ] && exec '{real}' \"$@\"\ntouch \"$0.tried\"; exit 1\n"));
+    workspace.write(
+        "browser",
+        format!("#!/bin/sh\n[ -e \"$0.tried\" ] && exec '{real}' \"$@\"\ntouch \"$0.tried\"; exit 1\n"),
+    );
     let script = workspace.path("browser");
     std::fs::set_permissions(&script, std::fs::Permissions::from_mode(0o755)).unwrap();
     let workspace = workspace.with_variable("FRONTEND_OBSERVER_CHROME", script.to_str().unwrap());

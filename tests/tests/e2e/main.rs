@@ -10,6 +10,7 @@ mod network;
 mod observing;
 mod original;
 mod real_apps;
+mod references;
 mod settling;
 mod whole_page;
 

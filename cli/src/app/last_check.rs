@@ -1,0 +1,60 @@
+//! What can be asked about the last check without capturing again.
+
+use observer_engine::blob::Blobs;
+use observer_engine::bounded::listed;
+use observer_engine::check::{Report, StoredScene};
+use observer_engine::context::{AgentContext, StaticEvidence};
+use observer_engine::diagnostic::Diagnostic;
+use observer_engine::history::{LastCheck, Refusal};
+use observer_engine::json;
+use observer_engine::observation::Sourced;
+use observer_engine::project::{Glob, SceneName};
+use serde_json::Value;
+
+use super::environment::{Environment, stamp};
+use super::ledger::Ledger;
+use super::{Error, Project, Result};
+
+impl Ledger {
+    /// This clone's, on this branch.
+    pub(super) fn last_check(&mut self) -> Result<LastCheck> {
+        let (branch, clone) = (Environment::read(self.project.root()).branch, self.project.clone_id());
+        let last = self.read(|state| state.last_check(clone.as_ref()?, &branch))?;
+        last.ok_or_else(|| {
+            Error::project("check-not-found", format!("{}; run `check` first", Refusal::NoCheck(branch)))
+        })
+    }
+}
+
+/// The one scene that `glob` names among `scenes`.
+pub(super) fn one_scene<'a>(scenes: impl Iterator<Item = &'a SceneName> + Clone, glob: &Glob) -> Result<&'a SceneName> {
+    let problem = match scenes.clone().filter(|scene| glob.matches(scene)).collect::<Vec<_>>()[..] {
+        [only] => return Ok(only),
+        [] => format!("no scene matches `{glob}`; the scenes are {}", listed(scenes)),
+        ref several => format!("`{glob}` matches {}; name one", listed(several)),
+    };
+    Err(Error::project("scene-not-found", problem))
+}
+
+/// The bounded context of one scene of the last check: the worst, unless `scene` names another.
+pub fn context(
+    project: &Project,
+    scene: Option<&Glob>,
+    static_candidates: Option<&Sourced<Value>>,
+) -> Result<AgentContext> {
+    let mut ledger = Ledger::open(project)?;
+    let last = ledger.last_check()?;
+    let report =
+        Report::read(&ledger.blobs.get(&last.body.report).map_err(Refusal::Evidence)?).map_err(Refusal::Evidence)?;
+    let name = scene.map_or(Ok(&report.worst().scene), |glob| one_scene(last.body.scenes.keys(), glob))?;
+    let checked = &last.body.scenes[name];
+    let baseline = ledger.read(|state| state.kept(checked.baseline?, name))?.map(|captured| captured.capture);
+    let stored = StoredScene::read(checked, baseline.as_ref(), &ledger.blobs);
+    let context = stored.and_then(|stored| stored.context(report.scene(name), &stamp()));
+    let context = context
+        .map_err(|problem| Error::project("evidence-unavailable", format!("{name}: {problem}; run `check` again")))?;
+    let Some(Sourced { source, value }) = static_candidates else { return Ok(context) };
+    let evidence = json::typed::<StaticEvidence>(value, "$").map_err(|problem| problem.to_string());
+    let attached = evidence.and_then(StaticEvidence::correlate).and_then(|correlations| context.attach(correlations));
+    Ok(attached.map_err(|problem| Diagnostic::invalid(format!("{source}: {problem}")))?)
+}

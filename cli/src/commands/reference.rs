@@ -1,0 +1,146 @@
+use std::path::{Path, PathBuf};
+
+use observer_engine::bounded::{counted, quoted};
+use observer_engine::json;
+use observer_engine::project::Glob;
+use observer_engine::reference::Reference;
+use serde_json::json;
+
+use super::flags::{BindingFlags, BrowserFlags, JsonFlag};
+use super::output::{say_json, widest};
+use super::report::say_requirement;
+use super::{SUCCESS, here, project};
+use crate::app::references::{self, Listed};
+use crate::app::{self, Candidate, Result};
+
+/// List designs, look into one, or draw one beside the page
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the project's imports and approvals, oldest first
+    List(JsonFlag),
+    /// Show a design's image, regions and requirements
+    Show {
+        /// A folder, or the first digits of an id that `reference list` shows
+        reference: PathBuf,
+        #[command(flatten)]
+        format: JsonFlag,
+    },
+    /// Write a picture of the design beside a capture, with regions, targets and deltas drawn
+    Compare(Box<Compare>),
+}
+
+#[derive(clap::Args)]
+struct Compare {
+    /// A folder, or the first digits of an id that `reference list` shows
+    reference: PathBuf,
+    /// A PNG file, or an SVG file if it ends in .svg
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// A scene of the last check [default: the one that the design suits]
+    #[arg(long, value_name = "SCENE")]
+    scene: Option<Glob>,
+    /// An observation's folder, instead of the last check
+    #[arg(long, value_name = "DIR", conflicts_with = "scene")]
+    candidate: Option<PathBuf>,
+    #[command(flatten)]
+    bindings: BindingFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    match args.action {
+        Action::List(format) => list(format.json)?,
+        Action::Show { reference, format } => show(&reference, format.json)?,
+        Action::Compare(args) => {
+            let candidate = args.candidate.map_or(Candidate::Scene(args.scene), Candidate::Folder);
+            let (bindings, mut rig) = (args.bindings.read()?, args.browser.rig());
+            let fidelity = app::draw_fidelity(here(), &args.reference, &candidate, bindings, &args.output, &mut rig)?;
+            say!("Picture: {}", args.output.display());
+            say!("State: {}", fidelity.state);
+            fidelity.obstacle().iter().for_each(|obstacle| say!("Note: {obstacle}"));
+            fidelity.requirement_results.iter().for_each(|result| say_requirement(result.status, result));
+        }
+    }
+    Ok(SUCCESS)
+}
+
+fn state(reference: &Reference) -> &'static str {
+    if reference.is_approved() { "approved" } else { "imported" }
+}
+
+fn list(as_json: bool) -> Result<()> {
+    let all = references::list(&project()?)?;
+    let successor = |reference: &Reference| {
+        let supersedes =
+            |later: &&Listed| later.manifest.supersedes_reference_id.as_ref() == Some(&reference.reference_id);
+        all.iter()
+            .filter(supersedes)
+            .find(|later| later.manifest.is_approved())
+            .map(|later| &later.manifest.reference_id)
+    };
+    for Listed { known, manifest } in &all {
+        let (image, label) = (manifest.image(), manifest.provenance.label.as_deref());
+        if as_json {
+            say_json(&json!({
+                "referenceId": manifest.reference_id, "state": state(manifest), "label": label, "act": known.act,
+                "time": known.time, "actor": known.actor, "artifactPath": known.body.artifact.path,
+                "adequacy": manifest.adequacy().status, "supersededBy": successor(manifest),
+            }));
+            continue;
+        }
+        let replaced = successor(manifest).map(|id| format!(", superseded by {}", id.short())).unwrap_or_default();
+        say!(
+            "{}  {}  {:.10}  {}  {}x{}, {}{}{replaced}",
+            manifest.reference_id.short(),
+            state(manifest),
+            known.time.to_string(),
+            known.actor,
+            image.width,
+            image.height,
+            counted(manifest.requirements().len(), "requirement"),
+            label.map(|label| format!(", {}", quoted(label))).unwrap_or_default(),
+        );
+    }
+    if all.is_empty() {
+        note!("There is no reference yet. `import-reference` adds one.");
+    }
+    Ok(())
+}
+
+fn show(named: &Path, as_json: bool) -> Result<()> {
+    let (reference, folder) = references::show(here(), named)?;
+    let (image, adequacy) = (reference.image(), reference.adequacy());
+    if as_json {
+        say_json(&json!({ "reference": reference, "adequacy": adequacy }));
+        return Ok(());
+    }
+    say!("Reference: {}", reference.reference_id);
+    say!("State: {}", state(&reference));
+    reference.provenance.label.iter().for_each(|label| say!("Label: {label}"));
+    reference.supersedes_reference_id.iter().for_each(|id| say!("Supersedes: {}", id.short()));
+    say!("Artifact: {}", folder.display());
+    say!("Image: {}, {}x{}", image.format, image.width, image.height);
+    reference.applicability.iter().for_each(|declared| say!("Applicability: {}", json::compact(declared)));
+    say!(
+        "Scale: {}",
+        reference.scale().map_or_else(|problem| format!("none, because {problem}"), |[across, _]| format!("{across}x"))
+    );
+    say!("Regions:");
+    let width = widest(reference.regions().iter().map(|region| &region.id));
+    reference.regions().iter().for_each(|region| say!("  {:width$}  {}", region.id, region.rectangle));
+    say!("Requirements:");
+    reference
+        .requirements()
+        .iter()
+        .for_each(|stored| say!("  {} ({})", stored.requirement, stored.requirement.category));
+    say!("Adequacy: {}", adequacy.status);
+    adequacy.reasons.iter().for_each(|reason| say!("  {}", reason.detail));
+    Ok(())
+}

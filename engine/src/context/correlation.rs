@@ -1,0 +1,233 @@
+//! Joining targets with the source files that another tool proposes for them. A candidate is never called the cause.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{AgentContext, Losses, MAX_REFERENCES, MAX_TARGETS, OmissionReason, ReasonCode, Truncation};
+use crate::artifact::EvidenceRef;
+use crate::bounded::{NonEmpty, listed, quoted};
+use crate::reference::AdequacyStatus;
+
+const MAX_CANDIDATES: usize = 5;
+/// In UTF-16 code units.
+const MAX_BASIS: usize = 2000;
+
+/// What a static analysis found.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct StaticEvidence {
+    static_producer: StaticProducer,
+    correlated_at: NonEmpty,
+    targets: Vec<StaticTarget>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct StaticTarget {
+    runtime_target_id: NonEmpty,
+    required: bool,
+    runtime_evidence_refs: Vec<EvidenceRef>,
+    candidates: Vec<Candidate>,
+    evidence_basis: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct StaticProducer {
+    pub name: NonEmpty,
+    pub version: NonEmpty,
+    pub index_id: NonEmpty,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+pub struct Candidate {
+    pub candidate_id: NonEmpty,
+    pub kind: CandidateKind,
+    pub evidence_refs: Vec<EvidenceRef>,
+}
+
+checked_serde!(Candidate);
+
+impl Candidate {
+    fn check(&self) -> Result<(), String> {
+        let prefix = format!("{}:", self.kind);
+        let fits = self.candidate_id.as_str().starts_with(&prefix).then_some(());
+        fits.ok_or_else(|| format!("expected `candidateId` to start with `{prefix}`"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CandidateKind {
+    File,
+    Symbol,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CorrelationStatus {
+    Correlated,
+    Ambiguous,
+    Unavailable,
+}
+
+display_as_json!(CandidateKind);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Correlation {
+    pub runtime_target_id: NonEmpty,
+    pub runtime_evidence_refs: Vec<EvidenceRef>,
+    pub static_producer: StaticProducer,
+    pub status: CorrelationStatus,
+    pub candidates: Vec<Candidate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence_basis: Option<String>,
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Provenance {
+    pub correlated_at: NonEmpty,
+}
+
+/// At most 25 records in the order of their targets, and what was cut to get them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Correlations {
+    records: Vec<Correlation>,
+    #[serde(flatten)]
+    losses: Losses,
+    #[serde(skip)]
+    required_is_ambiguous: bool,
+}
+
+impl StaticEvidence {
+    pub fn correlate(mut self) -> Result<Correlations, String> {
+        self.targets.sort_by(|a, b| a.runtime_target_id.cmp(&b.runtime_target_id));
+        if let Some(twins) = self.targets.windows(2).find(|pair| pair[0].runtime_target_id == pair[1].runtime_target_id)
+        {
+            return Err(format!("the `runtimeTargetId` {} is repeated", quoted(twins[0].runtime_target_id.as_str())));
+        }
+
+        let mut losses = Losses::default();
+        let mut records: Vec<_> =
+            self.targets.iter().map(|target| (target.required, self.record(target, &mut losses))).collect();
+        records.sort_by_key(|(required, _)| !required);
+        for (required, dropped) in records.split_off(MAX_TARGETS.min(records.len())) {
+            losses.crowd_out(format!("correlation-record:{}", dropped.runtime_target_id), required);
+        }
+        let required_is_ambiguous =
+            records.iter().any(|(required, record)| *required && record.status == CorrelationStatus::Ambiguous);
+        records.sort_by(|(_, a), (_, b)| a.runtime_target_id.cmp(&b.runtime_target_id));
+        Ok(Correlations {
+            records: records.into_iter().map(|(_, record)| record).collect(),
+            losses,
+            required_is_ambiguous,
+        })
+    }
+
+    fn record(&self, target: &StaticTarget, losses: &mut Losses) -> Correlation {
+        let (subject, required) = (format!("correlation:{}", target.runtime_target_id), target.required);
+        let mut merged: BTreeMap<_, Candidate> = BTreeMap::new();
+        for candidate in &target.candidates {
+            let pooled = merged
+                .entry(&candidate.candidate_id)
+                .and_modify(|known| known.evidence_refs.extend(candidate.evidence_refs.clone()));
+            pooled.or_insert_with(|| candidate.clone());
+        }
+        let mut candidates: Vec<_> = merged.into_values().collect();
+        losses.cut(&format!("{subject}.candidates"), &mut candidates, MAX_CANDIDATES, |_| required);
+        let mut bounded = |part: &str, references: &[EvidenceRef]| {
+            let paths: BTreeSet<_> = references.iter().map(|reference| reference.path.clone()).collect();
+            let mut references = paths.into_iter().map(|path| EvidenceRef { path }).collect();
+            losses.cut(&format!("{subject}.{part}"), &mut references, MAX_REFERENCES, |_| required);
+            references
+        };
+        for candidate in &mut candidates {
+            candidate.evidence_refs =
+                bounded(&format!("candidate:{}.evidenceRefs", candidate.candidate_id), &candidate.evidence_refs);
+        }
+        let runtime_evidence_refs = bounded("runtimeEvidenceRefs", &target.runtime_evidence_refs);
+        let evidence_basis = target.evidence_basis.as_ref().map(|basis| {
+            let (actual_count, mut units) = (basis.encode_utf16().count(), 0);
+            if actual_count > MAX_BASIS {
+                losses.truncations.push(Truncation {
+                    subject: format!("{subject}.evidenceBasis"),
+                    limit: MAX_BASIS,
+                    actual_count,
+                    required,
+                });
+            }
+            let fits = |c: &char| {
+                units += c.len_utf16();
+                units <= MAX_BASIS
+            };
+            basis.chars().take_while(fits).collect()
+        });
+        if required && candidates.is_empty() {
+            losses.omit(subject, OmissionReason::UnsupportedOrUnavailable, true, None);
+        }
+        Correlation {
+            runtime_target_id: target.runtime_target_id.clone(),
+            runtime_evidence_refs,
+            static_producer: self.static_producer.clone(),
+            status: match candidates.len() {
+                0 => CorrelationStatus::Unavailable,
+                1 => CorrelationStatus::Correlated,
+                _ => CorrelationStatus::Ambiguous,
+            },
+            candidates,
+            evidence_basis,
+            provenance: Provenance { correlated_at: self.correlated_at.clone() },
+        }
+    }
+}
+
+impl AgentContext {
+    /// The context with these correlations. Its ids stay the same.
+    pub fn attach(
+        mut self,
+        Correlations { records, losses, required_is_ambiguous }: Correlations,
+    ) -> Result<Self, String> {
+        use {AdequacyStatus as State, ReasonCode as Why};
+        if !self.correlations.is_empty() {
+            return Err("the context already has correlations".into());
+        }
+        let known = || self.targets.iter().map(|target| target.target_id.as_str());
+        if let Some(stranger) =
+            records.iter().map(|record| record.runtime_target_id.as_str()).find(|id| known().all(|known| known != *id))
+        {
+            return Err(format!("the context has no target {}; it has {}", quoted(stranger), listed(known())));
+        }
+        for omission in losses.omissions.iter().filter(|loss| loss.required) {
+            let dropped = omission.reason == OmissionReason::RequiredEvidenceLostByBound;
+            let code = if dropped { Why::RequiredEvidenceOmittedByBound } else { Why::StaticEvidenceUnavailable };
+            self.adequacy.lower(State::Inadequate, code, &omission.subject);
+        }
+        for truncation in losses.truncations.iter().filter(|loss| loss.required) {
+            let of_candidates = truncation.limit == MAX_CANDIDATES;
+            let code =
+                if of_candidates { Why::StaticCorrelationAmbiguous } else { Why::RequiredSourceEvidenceTruncated };
+            self.adequacy.lower(State::Inadequate, code, &truncation.subject);
+        }
+        if required_is_ambiguous {
+            self.adequacy.lower(
+                State::Partial,
+                Why::StaticCorrelationAmbiguous,
+                "a required target has several candidates",
+            );
+        } else if self.adequacy.state == State::Adequate && losses.any(false) {
+            self.adequacy.lower(
+                State::Partial,
+                Why::StaticCorrelationAmbiguous,
+                "optional static evidence is left out",
+            );
+        }
+        self.correlations = records;
+        self.losses.extend(losses);
+        Ok(Self { losses: self.losses.capped("correlation-"), ..self })
+    }
+}

@@ -1,0 +1,121 @@
+//! The fold of the acts into the projections.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{
+    Act, Approval, ApproveBody, Artifact, Batch, Body, Captured, CheckBody, KeyValue, Kind, KnownReference, LastCheck,
+    Output, RecordedAcceptance, State,
+};
+use crate::id::ActId;
+use crate::project::{Alias, SceneName};
+
+/// Records an admitted act. It cannot fail.
+pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act) {
+    let mut fold = Fold { store, id, act };
+    if fold.state().project().is_none() {
+        fold.put("project".into(), &act.project);
+    }
+    if act.can_be_continued() {
+        fold.put(format!("stream/{}", act.stream), &id);
+    }
+    match &act.body {
+        Body::Capture(body) => {
+            let (time, overrides) = (act.time, &body.overrides);
+            let captured =
+                |capture| Captured { act: id, time, git: act.git.clone(), overrides: overrides.clone(), capture };
+            let batch = body.scenes.iter().map(|(scene, capture)| (scene.clone(), captured(capture.clone()))).collect();
+            fold.point(&body.alias, batch, &[]);
+        }
+        Body::Check(body) => fold.check(body),
+        Body::Approve(body) => fold.approve(body),
+        Body::Acceptance(body) => {
+            fold.put(format!("acceptance/{}", act.branch), &RecordedAcceptance { act: id, body: body.clone() })
+        }
+        Body::Output(body) => fold.output(&body.artifact),
+        Body::Reference(body) => {
+            fold.output(&body.artifact);
+            let known = KnownReference { act: id, time: act.time, actor: act.actor.clone(), body: body.clone() };
+            fold.put(format!("reference/{}", body.id), &known);
+        }
+    }
+}
+
+struct Fold<'a> {
+    store: &'a mut dyn KeyValue,
+    id: ActId,
+    act: &'a Act,
+}
+
+impl Fold<'_> {
+    fn state(&self) -> State<'_> {
+        State(self.store)
+    }
+
+    fn put(&mut self, key: String, value: &impl Serialize) {
+        self.store.put(key, serde_json::to_vec(value).expect("projections have string keys"));
+    }
+
+    fn output(&mut self, artifact: &Artifact) {
+        self.put(format!("output/{}", artifact.path), &Output { kind: self.act.kind, artifact: artifact.clone() });
+    }
+
+    /// Moves an alias, scene by scene, and keeps what it now points to.
+    fn point(&mut self, alias: &Alias, batch: Batch, retired: &[SceneName]) {
+        batch.iter().for_each(|(scene, captured)| self.put(format!("capture/{}/{scene}", captured.act), captured));
+        let by_approval = self.act.kind == Kind::Approve;
+        batch.keys().for_each(|scene| self.put(format!("moved/{alias}/{scene}"), &by_approval));
+        let mut all = self.state().alias(alias);
+        all.retain(|scene, _| !retired.contains(scene));
+        all.extend(batch);
+        self.put(format!("alias/{alias}"), &(alias, all));
+    }
+
+    fn note_baselines(&mut self, key: String, changes: impl Iterator<Item = (SceneName, Option<ActId>)>) {
+        let before: BTreeMap<SceneName, Option<ActId>> = self.state().read(&key).unwrap_or_default();
+        let after: BTreeMap<_, _> = before.clone().into_iter().chain(changes).collect();
+        if after != before {
+            self.put(key, &after);
+        }
+    }
+
+    fn check(&mut self, body: &CheckBody) {
+        let last = LastCheck { act: self.id, time: self.act.time, git: self.act.git.clone(), body: body.clone() };
+        let (act, captures) = (self.act, last.captures());
+        if !captures.is_empty() {
+            self.put("alias/current".into(), &(Alias::current(), &captures));
+        }
+        let used = body
+            .scenes
+            .iter()
+            .filter(|(_, scene)| scene.approval.is_some())
+            .map(|(name, scene)| (name.clone(), scene.approval));
+        self.note_baselines(format!("inherited/{}", act.branch), used);
+        self.put(format!("check/{}/{}", act.clone, act.branch), &last);
+    }
+
+    fn approve(&mut self, body: &ApproveBody) {
+        let (id, act, mut batch) = (self.id, self.act, Batch::new());
+        for (name, scene) in &body.scenes {
+            let Some(captured) = self.state().approvable(act, scene.source, name) else { continue };
+            let message = body.message.as_ref().map(ToString::to_string);
+            let approval = Approval {
+                act: id,
+                time: act.time,
+                actor: act.actor.clone(),
+                message,
+                captured,
+                contract: scene.contract.clone(),
+            };
+            self.put(format!("approval/{id}/{name}"), &approval);
+            batch.insert(name.clone(), approval.captured);
+        }
+        self.point(&body.alias, batch, &body.retired);
+        let approved = body.scenes.keys().map(|scene| (scene.clone(), Some(id)));
+        self.note_baselines(
+            format!("approved/{}", act.branch),
+            approved.chain(body.retired.iter().map(|scene| (scene.clone(), None))),
+        );
+    }
+}

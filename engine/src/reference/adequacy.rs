@@ -1,0 +1,96 @@
+//! Whether a reference itself shows all that it requires. No page plays a part.
+
+use serde::{Deserialize, Serialize};
+
+use super::requirement::Scaled;
+use super::{Region, StoredRequirement, Subject, Unavailable, region};
+use crate::comparison::{DEFAULT_TOLERANCE_PX, Relationship};
+use crate::id::ArtifactId;
+
+/// What the image shows of a subject.
+#[derive(Clone, Copy)]
+pub(super) enum Expectation {
+    Value(f64),
+    Relationship(Relationship),
+}
+
+impl Subject {
+    pub(super) fn expectation(&self, regions: &[Region]) -> Result<Expectation, (Unavailable, String)> {
+        let missing = |detail| (Unavailable::ReferenceEvidenceUnavailable, detail);
+        let scaled = |id| region::find(regions, id).map(|region| Scaled::plain(region.rectangle.rect()));
+        let boxes = self.regions().into_iter().map(scaled).collect::<Result<Vec<_>, _>>().map_err(missing)?;
+        let Self::Relationship { relationship, .. } = *self else {
+            let no_gap = || missing("the regions overlap on that axis, so the design has no gap".into());
+            return self.value(&boxes).map(Expectation::Value).ok_or_else(no_gap);
+        };
+        match relationship.family().between(&boxes[0].0, &boxes[1].0, DEFAULT_TOLERANCE_PX) {
+            Some(shown) if shown == relationship => Ok(Expectation::Relationship(shown)),
+            Some(shown) => Err((Unavailable::ReferenceRelationshipNotExhibited, format!("the design shows {shown}"))),
+            None => Err(missing("the design does not show it in that order".into())),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AdequacyStatus {
+    Adequate,
+    Partial,
+    Inadequate,
+}
+
+display_as_json!(AdequacyStatus);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Adequacy {
+    pub status: AdequacyStatus,
+    pub total_requirements: usize,
+    pub evaluable_requirements: usize,
+    pub unavailable_requirements: usize,
+    pub reasons: Vec<Reason>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reason {
+    pub code: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requirement_id: Option<ArtifactId>,
+    pub detail: String,
+}
+
+impl Adequacy {
+    pub(super) fn of(regions: &[Region], requirements: &[StoredRequirement]) -> Self {
+        let reason = |StoredRequirement { requirement_id, requirement }: &StoredRequirement| {
+            let (_, detail) = requirement.subject.expectation(regions).err()?;
+            Some(Reason {
+                code: "missing-reference-relationship-evidence".into(),
+                requirement_id: Some(requirement_id.clone()),
+                detail: format!("{}: {detail}", requirement.subject),
+            })
+        };
+        let mut reasons: Vec<_> = requirements.iter().filter_map(reason).collect();
+        let (total, unavailable) = (requirements.len(), reasons.len());
+        if total == 0 {
+            let detail = "the reference requires nothing".into();
+            reasons.push(Reason { code: "no-selected-requirements".into(), requirement_id: None, detail });
+        }
+        Self {
+            status: match unavailable {
+                _ if unavailable == total => AdequacyStatus::Inadequate,
+                0 => AdequacyStatus::Adequate,
+                _ => AdequacyStatus::Partial,
+            },
+            total_requirements: total,
+            evaluable_requirements: total - unavailable,
+            unavailable_requirements: unavailable,
+            reasons,
+        }
+    }
+
+    /// The reasons, as one sentence.
+    pub fn gaps(&self) -> String {
+        self.reasons.iter().map(|reason| reason.detail.as_str()).collect::<Vec<_>>().join("; ")
+    }
+}

@@ -1,0 +1,297 @@
+//! The reference manifest. Importing and approving each make a new one.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Adequacy, AdequacyStatus, Image, Region, Requirement, StoredRequirement, Subject, region, requirement};
+use crate::artifact::{Producer, Stamp, Time};
+use crate::comparison::Comparability;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::id::ArtifactId;
+use crate::json;
+use crate::observation::{
+    AuthenticatedState, Completion, CompletionState, ExplicitState, Observation, Sourced, StateLabel, Viewport,
+};
+
+constant!(Kind = "my-frontend-observer/external-reference");
+constant!(Version = "1.0.0");
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", rename_all = "camelCase")]
+pub struct Reference {
+    pub artifact_kind: Kind,
+    pub schema_version: Version,
+    pub reference_request_id: ArtifactId,
+    pub reference_id: ArtifactId,
+    pub producer: Producer,
+    pub provenance: Provenance,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supersedes_reference_id: Option<ArtifactId>,
+    pub lifecycle: Lifecycle,
+    /// An import owns its image, and an approval points to the import's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    image: Option<Image>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source_reference: Option<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<Vec<Region>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    requirements: Option<Vec<StoredRequirement>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub applicability: Option<Applicability>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub completion: Completion,
+}
+
+checked_serde!(Reference);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Provenance {
+    pub imported_at: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum Lifecycle {
+    Imported,
+    Approved { approved_at: Time },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Source {
+    reference_id: ArtifactId,
+    reference_request_id: ArtifactId,
+    producer: Producer,
+    schema_version: Version,
+    image: Image,
+}
+
+/// The state of the page that a design shows. The viewport is in CSS pixels, whatever the image's size.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+pub struct Applicability {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub viewport: Option<Viewport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theme: Option<StateLabel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub application_state: Option<StateLabel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub authenticated_state: Option<AuthenticatedState>,
+}
+
+checked_serde!(Applicability);
+
+impl Applicability {
+    fn check(&self) -> Result<(), &'static str> {
+        let declared = (*self != Self::default()).then_some(());
+        declared.ok_or("expected at least one of `viewport`, `theme`, `applicationState` and `authenticatedState`")
+    }
+}
+
+/// What an import is made of. An absent list and an empty one give different ids.
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub image: Image,
+    pub label: Option<String>,
+    pub supersedes: Option<ArtifactId>,
+    pub regions: Option<Vec<Region>>,
+    pub requirements: Option<Vec<Requirement>>,
+    pub applicability: Option<Applicability>,
+}
+
+/// An import as it was given.
+#[derive(Clone, Debug, Default)]
+pub struct ImportDraft {
+    pub image: Sourced<Vec<u8>>,
+    pub label: Option<String>,
+    pub regions: Option<Sourced<Value>>,
+    pub requirements: Option<Sourced<Value>>,
+    pub applicability: Option<Sourced<Value>>,
+}
+
+impl ImportDraft {
+    /// Gives the first problem, looking at the image, the regions, the requirements and the applicability in turn.
+    pub fn normalize(&self) -> Result<Import, Diagnostic> {
+        fn part<T: DeserializeOwned>(
+            given: &Option<Sourced<Value>>,
+            path: &str,
+            code: Code,
+        ) -> Result<Option<T>, Diagnostic> {
+            let typed = |Sourced { source, value }: &Sourced<Value>| {
+                json::typed(value, path).map_err(|problem| Diagnostic::new(code, format!("{source}: {problem}")))
+            };
+            given.as_ref().map(typed).transpose()
+        }
+        let mut import = Import {
+            image: Image::inspect(&self.image.source, &self.image.value)?,
+            label: self.label.clone(),
+            supersedes: None,
+            regions: part(&self.regions, "$.regions", Code::InvalidReferenceRegion)?,
+            requirements: None,
+            applicability: None,
+        };
+        import.stored_requirements()?;
+        import.requirements = part(&self.requirements, "$.requirements", Code::InvalidReferenceRequirement)?;
+        import.stored_requirements()?;
+        import.applicability = part(&self.applicability, "$", Code::InvalidReferenceApplicability)?;
+        Ok(import)
+    }
+
+    /// What the person should know about the reference that came of it.
+    pub fn warnings(&self, reference: &Reference) -> Vec<String> {
+        let mut warnings = reference.image().surprises(&self.image.source, &self.image.value);
+        let numeric = |stored: &StoredRequirement| !matches!(stored.requirement.subject, Subject::Relationship { .. });
+        if let (Err(problem), true) = (reference.scale(), reference.requirements().iter().any(numeric)) {
+            warnings.push(format!("no size or position can be checked, because {problem}"));
+        }
+        let adequacy = reference.adequacy();
+        warnings.extend((adequacy.unavailable_requirements > 0).then(|| adequacy.gaps()));
+        warnings
+    }
+}
+
+impl Import {
+    fn stored_requirements(&self) -> Result<Option<Vec<StoredRequirement>>, Diagnostic> {
+        let stored: Option<Vec<_>> =
+            self.requirements.clone().map(|list| list.into_iter().map(Requirement::stored).collect());
+        check_lists(&self.image, self.regions.as_deref().unwrap_or_default(), stored.as_deref().unwrap_or_default())?;
+        Ok(stored)
+    }
+
+    pub fn reference(self, stamp: &Stamp) -> Result<Reference, Diagnostic> {
+        let requirements = self.stored_requirements()?;
+        let Self { image, label, supersedes, regions, applicability, .. } = self;
+        let mut meaning = json!({
+            "imageSha256": image.sha256, "format": image.format, "width": image.width, "height": image.height,
+            "supersedes": supersedes,
+        });
+        let optional = [
+            ("regions", json!(regions)),
+            ("requirements", json!(requirements)),
+            ("applicability", json!(applicability)),
+        ];
+        optional.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| meaning[key] = value);
+        let request_id = ArtifactId::of_request(&meaning);
+        Ok(Reference {
+            artifact_kind: Kind::Only,
+            schema_version: Version::Only,
+            reference_id: request_id.instance(&stamp.nonce),
+            reference_request_id: request_id,
+            producer: Producer::current(),
+            provenance: Provenance { imported_at: stamp.time, label },
+            supersedes_reference_id: supersedes,
+            lifecycle: Lifecycle::Imported,
+            image: Some(image),
+            source_reference: None,
+            regions,
+            requirements,
+            applicability,
+            diagnostics: Vec::new(),
+            completion: Completion { state: CompletionState::Complete, diagnostics: Vec::new() },
+        })
+    }
+}
+
+fn check_lists(image: &Image, regions: &[Region], requirements: &[StoredRequirement]) -> Result<(), Diagnostic> {
+    region::check(regions, image.size()).map_err(|problem| Diagnostic::new(Code::InvalidReferenceRegion, problem))?;
+    requirement::check(requirements, regions)
+        .map_err(|problem| Diagnostic::new(Code::InvalidReferenceRequirement, problem))
+}
+
+impl Reference {
+    fn check(&self) -> Result<(), String> {
+        if self.is_approved() != self.source_reference.is_some() || self.is_approved() == self.image.is_some() {
+            return Err("expected `image` if it is imported, and `sourceReference` if it is approved".into());
+        }
+        check_lists(self.image(), self.regions(), self.requirements()).map_err(|problem| problem.message)
+    }
+
+    pub fn is_approved(&self) -> bool {
+        self.lifecycle != Lifecycle::Imported
+    }
+
+    pub fn image(&self) -> &Image {
+        let borrowed = self.source_reference.as_ref().map(|source| &source.image);
+        self.image.as_ref().or(borrowed).expect("a reference has an image or a source")
+    }
+
+    /// The import whose folder holds the image.
+    pub fn image_owner(&self) -> &ArtifactId {
+        self.source_reference.as_ref().map_or(&self.reference_id, |source| &source.reference_id)
+    }
+
+    pub fn regions(&self) -> &[Region] {
+        self.regions.as_deref().unwrap_or_default()
+    }
+
+    pub fn requirements(&self) -> &[StoredRequirement] {
+        self.requirements.as_deref().unwrap_or_default()
+    }
+
+    pub fn adequacy(&self) -> Adequacy {
+        Adequacy::of(self.regions(), self.requirements())
+    }
+
+    pub fn is_adequate(&self) -> bool {
+        self.adequacy().status == AdequacyStatus::Adequate
+    }
+
+    /// A new, approved manifest for this import, which stays as it is.
+    pub fn approve(&self, image: &[u8], supersedes: Option<ArtifactId>, stamp: &Stamp) -> Result<Self, Diagnostic> {
+        if self.is_approved() {
+            return Err(Diagnostic::invalid(format!(
+                "reference {} is already an approval; name its import",
+                self.reference_id
+            )));
+        }
+        if !self.image().is(image) {
+            let problem = format!("{} is not the image that was imported; import it again", self.image().path);
+            return Err(Diagnostic::new(Code::ReferenceNotFound, problem));
+        }
+        let source = Source {
+            reference_id: self.reference_id.clone(),
+            reference_request_id: self.reference_request_id.clone(),
+            producer: self.producer.clone(),
+            schema_version: Version::Only,
+            image: self.image().clone(),
+        };
+        Ok(Self {
+            reference_id: self.reference_request_id.instance(&stamp.nonce),
+            producer: Producer::current(),
+            supersedes_reference_id: supersedes.or_else(|| self.supersedes_reference_id.clone()),
+            lifecycle: Lifecycle::Approved { approved_at: stamp.time },
+            image: None,
+            source_reference: Some(source),
+            ..self.clone()
+        })
+    }
+
+    /// Whether the design and the page declare the same state. What only one declares is unassessed.
+    pub fn compatibility(&self, candidate: &Observation) -> Comparability {
+        let Applicability { viewport, theme, application_state, authenticated_state } =
+            self.applicability.clone().unwrap_or_default();
+        let state = ExplicitState { theme, application_state, authenticated_state };
+        Comparability::of_declared(viewport, &state, &candidate.request_config)
+    }
+
+    /// Image pixels for each CSS pixel, across and down. The image must show the whole viewport and no more.
+    pub fn scale(&self) -> Result<[f64; 2], String> {
+        let viewport = self.applicability.as_ref().and_then(|applicability| applicability.viewport);
+        let viewport = viewport.ok_or("the reference declares no viewport; import it with `--viewport WxH`")?;
+        let [width, height] = self.image().size();
+        let [across, down] = [width / f64::from(viewport.width.get()), height / f64::from(viewport.height.get())];
+        if (across - down).abs() / across.max(down) > 0.01 {
+            return Err(format!(
+                "the image of {width}x{height} does not have the shape of the viewport {viewport}; crop it, or declare the \
+                 viewport that it shows"
+            ));
+        }
+        Ok([across, down])
+    }
+}
