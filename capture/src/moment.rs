@@ -84,7 +84,7 @@ impl Shutter<'_> {
     }
 
     async fn measure(&self) -> Result<(Reading, Option<Snapshot>)> {
-        let targets = &self.job.scene.targets;
+        let targets = &self.job.request.targets;
         if self.locate {
             self.tab.run::<()>("locate", json!([targets])).await?;
         }

@@ -13,5 +13,7 @@
 pub mod app;
 #[doc(hidden)]
 pub mod commands;
+mod mcp;
+pub mod render;
 
 pub use observer_engine as engine;

@@ -32,6 +32,11 @@ impl Stamp {
 pub struct Time(i64);
 
 impl Time {
+    /// For lists: `2026-01-31T09:00:00Z`.
+    pub fn to_second(self) -> String {
+        format!("{:.19}Z", self.to_string())
+    }
+
     pub fn unix_ms(self) -> i64 {
         self.0
     }

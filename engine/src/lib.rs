@@ -7,9 +7,11 @@
 #[macro_use]
 mod macros;
 
+pub mod annotation;
 pub mod artifact;
 pub mod blob;
 pub mod bounded;
+pub mod change;
 pub mod check;
 pub mod comparison;
 pub mod context;

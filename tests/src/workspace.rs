@@ -141,6 +141,15 @@ impl Workspace {
         Outcome { _folder: Some(self.folder.clone()), ..self.command(arguments).output().unwrap().into() }
     }
 
+    /// The arguments are split as a shell would split them.
+    pub fn command_line(&self, line: &str) -> Command {
+        self.command(&shlex::split(line).unwrap().iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    pub fn line(&self, line: &str) -> Outcome {
+        Outcome { _folder: Some(self.folder.clone()), ..self.command_line(line).output().unwrap().into() }
+    }
+
     pub fn spawn(&self, arguments: &[&str]) -> Child {
         self.command(arguments).spawn().unwrap()
     }

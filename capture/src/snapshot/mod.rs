@@ -62,7 +62,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
     let mut lists = node_lists(&marked["deepSerializedValue"]).into_iter();
     let masked = lists.next().unwrap_or_default().into_iter().collect();
     let targets =
-        lists.zip(job.scene.targets.names()).filter_map(|(list, name)| Some((*list.first()?, name))).collect();
+        lists.zip(job.request.targets.names()).filter_map(|(list, name)| Some((*list.first()?, name))).collect();
     let origin = job
         .request
         .target_url

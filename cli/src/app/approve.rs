@@ -40,19 +40,22 @@ impl Ledger {
     pub(super) fn append_approving<T>(
         &mut self,
         context: &Context,
-        command: impl Fn(&mut Decider, &Lock) -> Result<T, Refusal>,
+        command: impl Fn(&mut Decider, &mut Lock) -> Result<T, Refusal>,
     ) -> Result<T> {
         // Held to the end, so that two approvals cannot supersede the same one or drop each other's lines.
         let project = self.project.clone();
         let guard = project.guard()?;
-        let mut lock = match project.lock()? {
+        let before = match project.lock()? {
             Some(lock) => lock,
             None => Lock {
                 project: context.project.clone(),
                 baselines: self.read(|state| state.baselines(&context.branch))?,
             },
         };
-        let (outcome, decision) = self.append(context, |decider| command(decider, &lock))?;
+        let ((outcome, mut lock), decision) = self.append(context, |decider| {
+            let mut lock = before.clone();
+            command(decider, &mut lock).map(|outcome| (outcome, lock))
+        })?;
         for act in &decision.acts {
             if let Body::Approve(approval) = &act.body {
                 lock.follow(ActId::of(&act.bytes()), approval);

@@ -37,7 +37,7 @@ pub(crate) fn stamp() -> Stamp {
 #[derive(Clone)]
 pub(crate) struct Environment {
     actor: NonEmpty,
-    pub branch: NonEmpty,
+    branch: NonEmpty,
     git: Option<Git>,
     ci: Option<NonEmpty>,
 }
@@ -63,15 +63,10 @@ impl Environment {
                 variable("GITHUB_RUN_ID")?
             ))
         };
-        let or = |found: Option<NonEmpty>, otherwise: &str| {
-            found.or_else(|| text(otherwise)).expect("the fallback is not empty")
-        };
+
         Self {
             actor: or(variable("FRONTEND_OBSERVER_ACTOR").or_else(|| git_user(root)).or_else(system_user), "unknown"),
-            branch: or(
-                BRANCH_VARIABLES.into_iter().find_map(variable).or_else(|| text(header("# branch.head ")?)),
-                "default",
-            ),
+            branch: branch_or(|| text(header("# branch.head ")?)),
             git: header("# branch.oid ").and_then(text).map(|commit| Git { commit, dirty }),
             ci: github_run().or_else(|| RUN_VARIABLES.into_iter().find_map(variable)),
         }
@@ -87,6 +82,19 @@ impl Environment {
     pub fn context(self, project: Nonce, clone: Nonce) -> Context {
         Context { project, clone, actor: self.actor, branch: self.branch, git: self.git, ci: self.ci }
     }
+}
+
+/// Quicker than the whole [`Environment`], since git need not look at the files.
+pub(crate) fn branch(root: &Path) -> NonEmpty {
+    branch_or(|| text(&git(root, &["branch", "--show-current"])))
+}
+
+fn branch_or(checked_out: impl FnOnce() -> Option<NonEmpty>) -> NonEmpty {
+    or(BRANCH_VARIABLES.into_iter().find_map(variable).or_else(checked_out), "default")
+}
+
+fn or(found: Option<NonEmpty>, otherwise: &str) -> NonEmpty {
+    found.or_else(|| text(otherwise)).expect("the fallback is not empty")
 }
 
 fn text(value: &str) -> Option<NonEmpty> {

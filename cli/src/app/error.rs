@@ -3,7 +3,7 @@
 use std::fmt;
 
 use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::Refusal;
+use observer_engine::history::{Refusal, Rule};
 use observer_store::StoreError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,6 +20,9 @@ pub enum Error {
     /// A project command's failure. The code is fixed, and the message is not.
     #[error("{message}")]
     Project { code: &'static str, message: String },
+    /// A rule about annotations, changes or trust forbids it.
+    #[error("{message}")]
+    Refused { rule: Rule, message: String },
     #[error("interrupted")]
     Interrupted,
 }
@@ -84,8 +87,45 @@ impl From<Refusal> for Error {
             Refusal::Unknown { what, .. } => {
                 return Self::project("not-found", format!("{refusal}; `{what} list` shows them"));
             }
+            Refusal::Rule(rule, fact) => {
+                let message = way_forward(*rule).map_or(fact.clone(), |hint| format!("{fact}; {hint}"));
+                return Self::Refused { rule: *rule, message };
+            }
             _ => ("act-refused", "run `verify`"),
         };
         Self::project(code, format!("{refusal}; {hint}"))
     }
+}
+
+/// Nothing, where the fact says it already.
+fn way_forward(rule: Rule) -> Option<&'static str> {
+    Some(match rule {
+        Rule::StaleParent => "edit its newest revision, which `annotation list` shows",
+        Rule::InvalidSelection => "`annotation show` lists the items",
+        Rule::BaselineAliasMissing | Rule::ContractNotConfigured => "`status` says how to get an approved baseline",
+        Rule::ReferenceNotApproved => "run `approve-reference`, and use the id that it prints",
+        Rule::ReferenceInadequate => "import it again with requirements that the image meets",
+        Rule::IntentNotRepresented => "materialize the annotation, approve the result, and start from that",
+        Rule::BindingCoverageIncomplete => "add `--bind REGION=TARGET`",
+        Rule::BindingNotBound => "bind another target, or add a new one with `--target`",
+        Rule::ChangeNotFound => "`change start` makes one, and `change list` shows those of other branches",
+        Rule::WorkflowSuperseded | Rule::InvalidTransition | Rule::GovernanceRequiresAccepted => "see `change show`",
+        Rule::WorkflowAccepted => "run `change land`",
+        Rule::WorkflowAbandoned
+        | Rule::WorkflowLanded
+        | Rule::ActivationAlreadyRestored
+        | Rule::ActivationRepeated
+        | Rule::AttemptLimitReached => "`change rebase --activate` asks for the same again",
+        Rule::ActivationNotConfigured => "run `change activate`",
+        Rule::ActivationConflict => "pass `--replace`, or end it with `change restore`",
+        Rule::AcceptanceDrift => {
+            "undo that, or end the change with `change restore`, then `check`, `approve` and `change rebase`"
+        }
+        Rule::BaselineDrift => "run `change rebase --activate`, or end the change with `change restore`",
+        Rule::ReviewRequired => "a person runs `change correct`, `change accept` or `change abandon`",
+        Rule::NoAttempts => "run `change check`",
+        Rule::AcceptanceRequiresPass => "run `change correct`, and try again",
+        Rule::CandidateNotProduced => "mend that, and run `change check` again",
+        _ => return None,
+    })
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use observer_engine::blob::Blobs as _;
 use observer_engine::bounded::quoted;
 use observer_engine::check::Report;
-use observer_engine::history::{Act, Body};
+use observer_engine::history::Act;
 use observer_engine::id::ActId;
 use observer_store::{Entry, Hash, Position};
 use serde_json::{Value, json};
@@ -130,11 +130,7 @@ pub fn show(project: &Project, point: &Point) -> Result<Shown> {
     let recorded = index.map(|index| log(project)?.nth(index as usize).transpose()).transpose()?.flatten();
     let recorded =
         recorded.ok_or_else(|| Error::project("act-not-found", "no act is that old; `log` lists the acts"))?;
-    let report = match &recorded.act.body {
-        Body::Check(check) => {
-            Blobs(project.blobs()).get(&check.report).ok().and_then(|bytes| Report::read(&bytes).ok())
-        }
-        _ => None,
-    };
+    let report =
+        recorded.act.body.check().and_then(|check| Report::read(&Blobs(project.blobs()).get(&check.report).ok()?).ok());
     Ok(Shown { recorded, report })
 }

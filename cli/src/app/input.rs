@@ -24,7 +24,10 @@ fn read_start(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
 
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let bytes = Some(read_start(path, limit)?).filter(|bytes| bytes.len() as u64 <= limit);
-    bytes.ok_or_else(|| format!("the file is larger than the limit of {} MiB", limit >> 20))
+    bytes.ok_or_else(|| match limit % (1 << 20) {
+        0 => format!("the file is larger than the limit of {} MiB", limit >> 20),
+        _ => format!("the file is larger than the limit of {limit} bytes"),
+    })
 }
 
 pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
@@ -66,4 +69,11 @@ pub fn read_targets(path: &Path) -> Result<Sourced<Vec<Value>>> {
         Sourced { source, value: Value::Array(value) } => Ok(Sourced { source, value }),
         Sourced { source, .. } => Err(Error::Usage(format!("{source}: at $.targets: expected a list"))),
     }
+}
+
+/// A bounded context that another run or tool made.
+pub fn read_context(path: &Path) -> Result<Value> {
+    let document =
+        read_at_most(path, 2_000_000).and_then(|bytes| json::value(&bytes).map_err(|error| error.to_string()));
+    document.map_err(|problem| Error::Usage(format!("{}: {problem}", path.display())))
 }

@@ -1,8 +1,10 @@
 //! What can be asked about the last check without capturing again.
 
+use std::path::Path;
+
 use observer_engine::blob::Blobs;
 use observer_engine::bounded::listed;
-use observer_engine::check::{Report, StoredScene};
+use observer_engine::check::{self, Crop, Report, Status, StoredScene};
 use observer_engine::context::{AgentContext, StaticEvidence};
 use observer_engine::diagnostic::Diagnostic;
 use observer_engine::history::{LastCheck, Refusal};
@@ -11,14 +13,14 @@ use observer_engine::observation::Sourced;
 use observer_engine::project::{Glob, SceneName};
 use serde_json::Value;
 
-use super::environment::{Environment, stamp};
+use super::environment::{branch, stamp};
 use super::ledger::Ledger;
-use super::{Error, Project, Result};
+use super::{Checked, Error, Project, Result};
 
 impl Ledger {
     /// This clone's, on this branch.
     pub(super) fn last_check(&mut self) -> Result<LastCheck> {
-        let (branch, clone) = (Environment::read(self.project.root()).branch, self.project.clone_id());
+        let (branch, clone) = (branch(self.project.root()), self.project.clone_id());
         let last = self.read(|state| state.last_check(clone.as_ref()?, &branch))?;
         last.ok_or_else(|| {
             Error::project("check-not-found", format!("{}; run `check` first", Refusal::NoCheck(branch)))
@@ -57,4 +59,22 @@ pub fn context(
     let evidence = json::typed::<StaticEvidence>(value, "$").map_err(|problem| problem.to_string());
     let attached = evidence.and_then(StaticEvidence::correlate).and_then(|correlations| context.attach(correlations));
     Ok(attached.map_err(|problem| Diagnostic::invalid(format!("{source}: {problem}")))?)
+}
+
+/// Pictures of at most `most` places where a check that has just run did not pass.
+pub fn failure_crops(start: &Path, checked: &Checked, most: usize) -> Result<Vec<(SceneName, Crop)>> {
+    let (mut crops, Some(act)) = (Vec::new(), checked.act.filter(|_| checked.report.status() != Status::Pass)) else {
+        return Ok(Vec::new());
+    };
+    let mut ledger = Ledger::open(&Project::find(start)?)?;
+    let last = Some(ledger.last_check()?).filter(|last| last.act == act);
+    for report in checked.report.scenes().iter().filter(|report| report.result.status != Status::Pass) {
+        let Some(scene) = last.as_ref().and_then(|last| last.body.scenes.get(&report.scene)) else { continue };
+        let baseline = ledger.read(|state| state.kept(scene.baseline?, &report.scene))?;
+        let (Some(before), Some(after), room @ 1..) = (&baseline, &scene.capture, most - crops.len()) else { continue };
+        let found =
+            check::failure_crops(report, [&before.capture, after], room, &ledger.blobs).map_err(Refusal::Evidence)?;
+        crops.extend(found.into_iter().map(|crop| (report.scene.clone(), crop)));
+    }
+    Ok(crops)
 }

@@ -1,8 +1,13 @@
 //! The use cases. Each joins the engine, the store and the browser, and prints nothing.
 
 mod acceptance;
+pub mod annotations;
 mod approve;
+mod blame;
+mod brief;
 mod capture;
+mod change_view;
+pub mod changes;
 mod check;
 mod desk;
 mod dev_server;
@@ -26,16 +31,19 @@ mod status;
 mod verify;
 mod views;
 mod watch;
+mod workbench;
 
 pub use approve::{Approved, approve};
+pub use blame::{Blamed, BlamedChange, blame};
 pub use capture::{CapturedScene, capture};
-pub use check::{CheckOptions, Checked, check};
+pub use change_view::{ChangeSummary, ChangeView, SceneView};
+pub use check::{AttemptOptions, CheckOptions, Checked, check};
 pub use doctor::{Examination, doctor};
 pub use error::{Error, Result};
 pub use history::{Point, Recorded, Shown, log, show};
 pub use init::{InitOptions, Initialized, init};
-pub use input::{read_image, read_json, read_targets, read_wrapped};
-pub use last_check::context;
+pub use input::{read_context, read_image, read_json, read_targets, read_wrapped};
+pub use last_check::{context, failure_crops};
 pub use project::Project;
 pub use replay::{Written, export, replay};
 pub use rig::Rig;

@@ -10,7 +10,7 @@ use observer_engine::path::{RelativePath, STATE_DIR};
 use observer_engine::project::Lock;
 use observer_store::{At, StoreError, files};
 
-use super::environment::{Environment, nonce};
+use super::environment::{branch, nonce};
 use super::history::rebuild;
 use super::ledger::{Blobs, Ledger};
 use super::{Error, Point, Project, Result, views};
@@ -63,7 +63,7 @@ pub fn replay(project: &Project) -> Result<Written> {
     Ledger::open(project)?.refresh_catalog()?;
     let (state, guard) = (State(&projections), project.guard()?);
     if let (None, Some(id)) = (project.lock()?, state.project()) {
-        let branch = Environment::read(project.root()).branch;
+        let branch = branch(project.root());
         guard.write_lock(&Lock { project: id, baselines: state.baselines(&branch) })?;
         written.notes.push(format!("the lock file was restored from the latest approvals on branch {branch}"));
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use observer_engine::artifact::Time;
 use observer_engine::bounded::NonEmpty;
+use observer_engine::change::Stage;
 use observer_engine::check::Status;
 use observer_engine::history::{Git, State};
 use observer_engine::id::{ActId, ArtifactId, Nonce};
@@ -12,10 +13,10 @@ use observer_engine::project::{Alias, Config, Overrides, SceneName};
 use observer_store::Head;
 use serde::Serialize;
 
-use super::environment::Environment;
+use super::environment::branch;
 use super::history::rebuild;
 use super::ledger::Ledger;
-use super::{Point, Project, Result};
+use super::{ChangeSummary, Point, Project, Result};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +32,9 @@ pub struct ProjectStatus {
     /// This clone's, on this branch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_check: Option<CheckSummary>,
+    /// The one that is active on this branch, or else the last that was started here, until it has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ChangeSummary>,
     /// What to do next. The past has no such thing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
@@ -84,7 +88,7 @@ pub struct CheckSummary {
 
 /// Now, the lock file says what the baselines are. In the past, this branch's latest approvals do.
 pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
-    let (branch, clone, config) = (Environment::read(project.root()).branch, project.clone_id(), project.config()?);
+    let (branch, clone, config) = (branch(project.root()), project.clone_id(), project.config()?);
     let question = Question { branch: &branch, clone: clone.as_ref(), config: &config, now: at.is_none() };
     if at.is_some() {
         let mut head = Head::EMPTY;
@@ -98,7 +102,9 @@ pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
     let next = if lock_is_lost {
         "the lock file is missing; restore it from git, or run `replay`".into()
     } else {
-        next_step(&status, &config.default_baseline)
+        let restored = |change: &&ChangeSummary| !change.active && change.attempt_count > 0;
+        let of_change = status.change.as_ref().filter(|change| !restored(change) || change.state == Stage::Accepted);
+        of_change.and_then(|change| change.next.clone()).unwrap_or_else(|| next_step(&status, &config.default_baseline))
     };
     Ok(ProjectStatus { next: Some(next), ..status })
 }
@@ -145,6 +151,9 @@ impl Question<'_> {
                 last_check: check.as_ref().and_then(|check| Some(check.body.scenes.get(scene)?.status)),
             }
         };
+        let change =
+            state.find_change(None, self.branch).ok().map(|change| ChangeSummary::new(state, &change, self.branch));
+        let change = change.filter(|change| change.next.is_some());
         let observations = |batch: observer_engine::history::Batch| {
             batch.into_iter().map(|(scene, captured)| (scene, captured.capture.observation_id)).collect()
         };
@@ -169,6 +178,7 @@ impl Question<'_> {
                 status: check.body.status,
                 overrides: check.body.overrides,
             }),
+            change: change.map(|change| ChangeSummary { next: change.next.clone().filter(|_| now), ..change }),
             next: None,
         }
     }

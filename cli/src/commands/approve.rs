@@ -1,4 +1,3 @@
-use observer_engine::bounded::Text;
 use observer_engine::project::{Glob, LOCK_FILE};
 
 use super::output::widest;
@@ -11,16 +10,15 @@ pub struct Args {
     /// The captures to approve. `current` is this clone's last check on this branch
     #[arg(default_value = "current")]
     alias: String,
-    /// Why
-    #[arg(long, short, allow_hyphen_values = true, value_parser = |text: &str| Text::<1, 10_000>::try_from(text.to_owned()))]
-    message: Option<Text<1, 10_000>>,
+    #[command(flatten)]
+    why: flags::MessageFlag,
     /// Only these scenes. Repeat it for more
     #[arg(long, value_name = "GLOB")]
     scene: Vec<Glob>,
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let approved = app::approve(&project()?, &flags::alias(&args.alias)?, &args.scene, args.message.as_ref())?;
+    let approved = app::approve(&project()?, &flags::alias(&args.alias)?, &args.scene, args.why.message.as_ref())?;
     say!("Approved: {}", approved.act);
     let width = widest(approved.scenes.iter().map(|(scene, _)| scene));
     for (scene, approval) in &approved.scenes {

@@ -20,7 +20,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<u8> {
     let (project, alias) = (project()?, flags::alias(&args.alias)?);
     let captured = with_progress(|progress| {
-        app::capture(&project, &alias, args.replace, &args.run.options(), &mut args.run.browser.rig(), progress)
+        app::capture(&project, &alias, args.replace, &args.run.options(), &mut args.run.origin.browser.rig(), progress)
     });
     let scenes = captured.map_err(|error| match error {
         Error::Diagnostics(_) => {

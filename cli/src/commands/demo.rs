@@ -26,25 +26,44 @@ enum Beat {
     Edit(&'static str, &'static str),
 }
 
-const NARROWER: &[&str] = &["check", "--request", "sidebar.width -30", "--allow", "page reflow"];
-
 const STORY: &[Beat] = &[
     Beat::Tell("Capture two pages, and approve them as the baseline."),
     Beat::Run(&["capture", "baseline"], 0),
     Beat::Run(&["approve", "baseline", "-m", "The launch look"], 0),
-    Beat::Tell("Nothing has changed, so the check passes."),
     Beat::Run(&["check"], 0),
-    Beat::Tell("Ask for a narrower sidebar. The cards wrap differently, which `page reflow` permits."),
+    Beat::Tell("Ask for a narrower sidebar. The cards may wrap differently, but the header must keep its height."),
+    Beat::Run(
+        &[
+            "change",
+            "start",
+            "Narrow the sidebar",
+            "--activate",
+            "--request",
+            "sidebar.width -30",
+            "--allow",
+            "page reflow",
+            "--protect",
+            "header.height unchanged",
+        ],
+        0,
+    ),
+    Beat::Run(&["change", "handoff", "--markdown"], 0),
+    Beat::Tell("A person or a coding agent makes the edit, and two regressions slip in beside it."),
     Beat::Edit("--sidebar-width: 224px", "--sidebar-width: 194px"),
-    Beat::Run(NARROWER, 0),
-    Beat::Tell("Now a regression slips in beside it, and the check names it."),
+    Beat::Edit("padding: 14px 28px", "padding: 20px 28px"),
     Beat::Edit("#1b2444; color: #ffffff", "#1b2444; color: #26315a"),
-    Beat::Run(NARROWER, 1),
+    Beat::Run(&["change", "check"], 1),
+    Beat::Run(&["change", "correct", "-m", "Leave the header and the colours alone"], 0),
+    Beat::Tell("The second attempt does what was asked, and nothing else."),
+    Beat::Edit("padding: 20px 28px", "padding: 14px 28px"),
     Beat::Edit("#1b2444; color: #26315a", "#1b2444; color: #ffffff"),
-    Beat::Run(NARROWER, 0),
-    Beat::Run(&["approve", "-m", "A narrower sidebar"], 0),
+    Beat::Run(&["change", "check"], 0),
+    Beat::Run(&["change", "accept", "-m", "Looks right"], 0),
+    Beat::Run(&["change", "land"], 0),
+    Beat::Run(&["check"], 0),
     Beat::Tell("Every act is in the log, and the log proves itself."),
     Beat::Run(&["log"], 0),
+    Beat::Run(&["blame", "dashboard@desktop", "sidebar"], 0),
     Beat::Run(&["verify"], 0),
 ];
 

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use observer_engine::bounded::Invalid;
+use observer_engine::change::Message;
 use observer_engine::contract::{Purpose, TypedClause};
 use observer_engine::observation::{Origin, Sourced};
 use observer_engine::project::Glob;
@@ -63,6 +64,25 @@ pub struct RunFlags {
     /// Only these scenes, such as `orders` or `*@phone`. Repeat it for more
     #[arg(long, value_name = "GLOB")]
     scene: Vec<Glob>,
+    #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
+    pub origin: OriginFlags,
+}
+
+impl RunFlags {
+    pub fn options(&self) -> RunOptions {
+        let mut options = self.origin.options();
+        let overrides = &mut options.overrides;
+        (overrides.scenes, overrides.allow_origins) = (self.scene.clone(), self.access.allow_origin.clone());
+        overrides.accept_insecure_certs = self.access.accept_insecure_certs;
+        options
+    }
+}
+
+/// The flags of a run that neither narrow nor loosen it.
+#[derive(clap::Args)]
+pub struct OriginFlags {
     /// Capture from this origin instead of the config's
     #[arg(long, value_name = "ORIGIN")]
     base_url: Option<Origin>,
@@ -73,20 +93,22 @@ pub struct RunFlags {
     #[arg(long)]
     block_external: bool,
     #[command(flatten)]
-    access: AccessFlags,
-    #[command(flatten)]
     pub browser: BrowserFlags,
 }
 
-impl RunFlags {
+impl OriginFlags {
     pub fn options(&self) -> RunOptions {
         let mut options = RunOptions { jobs: self.jobs, ..RunOptions::default() };
-        let overrides = &mut options.overrides;
-        (overrides.scenes, overrides.base_url) = (self.scene.clone(), self.base_url.clone());
-        (overrides.allow_origins, overrides.block_external) = (self.access.allow_origin.clone(), self.block_external);
-        overrides.accept_insecure_certs = self.access.accept_insecure_certs;
+        (options.overrides.base_url, options.overrides.block_external) = (self.base_url.clone(), self.block_external);
         options
     }
+}
+
+#[derive(clap::Args)]
+pub struct MessageFlag {
+    /// Why
+    #[arg(long, short, allow_hyphen_values = true)]
+    pub message: Option<Message>,
 }
 
 #[derive(clap::Args)]
@@ -128,7 +150,7 @@ impl ClauseFlags {
 #[derive(clap::Args)]
 pub struct JsonFlag {
     /// Print JSON
-    #[arg(long)]
+    #[arg(long, global = true)]
     pub json: bool,
 }
 

@@ -18,9 +18,9 @@ pub fn run(args: Args) -> Result<u8> {
         } else {
             let Recorded { seq, id, act, .. } = &recorded;
             say!(
-                "{seq:>4}  {}  {:.19}Z  {}  {:<8} {}",
+                "{seq:>4}  {}  {}  {}  {:<8} {}",
                 id.short(),
-                act.time.to_string(),
+                act.time.to_second(),
                 act.actor,
                 act.kind,
                 act.body.summary()

@@ -3,11 +3,14 @@
 #[macro_use]
 mod output;
 
+mod annotation;
 mod approve;
 mod approve_baseline;
 mod approve_reference;
+mod blame;
 mod browser;
 mod capture;
+mod change;
 mod check;
 mod compare;
 mod context;
@@ -20,6 +23,7 @@ mod flags;
 mod import_reference;
 mod init;
 mod log;
+mod mcp;
 mod observe;
 mod progress;
 mod reference;
@@ -57,11 +61,15 @@ enum Command {
     Capture(capture::Args),
     Approve(approve::Args),
     Check(check::Args),
+    Change(change::Args),
+    Annotation(annotation::Args),
+    Mcp(mcp::Args),
     Context(context::Args),
     Reference(reference::Args),
     Status(status::Args),
     Log(log::Args),
     Show(show::Args),
+    Blame(blame::Args),
     Verify(verify::Args),
     Replay(replay::Args),
     Export(export::Args),
@@ -80,20 +88,17 @@ enum Command {
 
 pub fn main() -> ExitCode {
     output::report_warnings();
+    // From a check, 1 would read as FAIL.
+    let words: Vec<_> = std::env::args_os().skip(1).filter(|word| word != "--json").take(2).collect();
+    let is_check = words.first().is_some_and(|first| first == "check") || words == ["change", "check"];
+    let failure = if is_check { Status::Blocked.exit_code() } else { FAILURE };
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         Err(usage) => {
             let _ = usage.print(); // Nothing more can be said on a closed stream.
-            // From `check`, 1 would read as FAIL.
-            let failure = if std::env::args_os().nth(1).is_some_and(|name| name == "check") {
-                Status::Blocked.exit_code()
-            } else {
-                FAILURE
-            };
             return if usage.use_stderr() { failure } else { SUCCESS }.into();
         }
     };
-    let failure = if matches!(command, Command::Check(_)) { Status::Blocked.exit_code() } else { FAILURE };
     let outcome = match command {
         Command::Init(args) => init::run(args),
         Command::Capture(args) => capture::run(args),
@@ -116,6 +121,10 @@ pub fn main() -> ExitCode {
         Command::ImportReference(args) => import_reference::run(args),
         Command::ApproveReference(args) => approve_reference::run(args),
         Command::EvaluateReferenceFidelity(args) => evaluate_reference_fidelity::run(args),
+        Command::Change(args) => change::run(args),
+        Command::Annotation(args) => annotation::run(args),
+        Command::Mcp(args) => mcp::run(args),
+        Command::Blame(args) => blame::run(args),
         Command::Context(args) => context::run(args),
         Command::Reference(args) => reference::run(args),
     };
@@ -131,6 +140,7 @@ fn complain(error: &Error) {
     match error {
         Error::Diagnostics(diagnostics) => diagnostics.iter().for_each(|diagnostic| note!("{diagnostic}")),
         Error::Project { code, message } => note!("error [{code}]: {message}"),
+        Error::Refused { rule, message } => note!("error [{rule}]: {message}"),
         Error::Interrupted => note!("error: interrupted; nothing more was recorded"),
         Error::Usage(message) => {
             note!("error: {message}");

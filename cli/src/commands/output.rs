@@ -41,6 +41,11 @@ pub(super) fn say_json(value: &impl Serialize) {
     write_line(&mut io::stdout(), &json::compact(value));
 }
 
+/// A whole document that is safe as it is.
+pub(super) fn say_document(bytes: &[u8]) {
+    let _ = io::stdout().write_all(bytes);
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Tone {
     Good = 32,

@@ -71,10 +71,6 @@ pub fn run(args: Args) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-fn state(reference: &Reference) -> &'static str {
-    if reference.is_approved() { "approved" } else { "imported" }
-}
-
 fn list(as_json: bool) -> Result<()> {
     let all = references::list(&project()?)?;
     let successor = |reference: &Reference| {
@@ -89,7 +85,7 @@ fn list(as_json: bool) -> Result<()> {
         let (image, label) = (manifest.image(), manifest.provenance.label.as_deref());
         if as_json {
             say_json(&json!({
-                "referenceId": manifest.reference_id, "state": state(manifest), "label": label, "act": known.act,
+                "referenceId": manifest.reference_id, "state": manifest.state(), "label": label, "act": known.act,
                 "time": known.time, "actor": known.actor, "artifactPath": known.body.artifact.path,
                 "adequacy": manifest.adequacy().status, "supersededBy": successor(manifest),
             }));
@@ -99,7 +95,7 @@ fn list(as_json: bool) -> Result<()> {
         say!(
             "{}  {}  {:.10}  {}  {}x{}, {}{}{replaced}",
             manifest.reference_id.short(),
-            state(manifest),
+            manifest.state(),
             known.time.to_string(),
             known.actor,
             image.width,
@@ -122,7 +118,7 @@ fn show(named: &Path, as_json: bool) -> Result<()> {
         return Ok(());
     }
     say!("Reference: {}", reference.reference_id);
-    say!("State: {}", state(&reference));
+    say!("State: {}", reference.state());
     reference.provenance.label.iter().for_each(|label| say!("Label: {label}"));
     reference.supersedes_reference_id.iter().for_each(|id| say!("Supersedes: {}", id.short()));
     say!("Artifact: {}", folder.display());

@@ -29,6 +29,7 @@ pub fn print(report: &Report, act: Option<ActId>) {
     if report.status() == Status::ReviewRequired {
         say!("Acceptance: {}", worst.review.join("; "));
     }
+    report.change.iter().for_each(|change| say!("Change: {} {}", change.id.short(), change.title));
     if !report.overrides.is_empty() {
         say!("Flags: this result holds only with {}", report.overrides.flags().join(" "));
     }
@@ -114,11 +115,13 @@ fn explanation(scene: &SceneReport) {
             ClauseStatus::Fail => (Tone::Bad, "  FAIL"),
             ClauseStatus::Unavailable | ClauseStatus::Conflict => (Tone::Unsure, "  open"),
         };
-        let id = if line.clause_id.ends_with(&line.expected.replace(' ', "-")) {
-            String::new()
-        } else {
-            format!(" {}", line.clause_id)
-        };
+        // An id that was made from the clause tells nothing more.
+        let id =
+            if line.clause_id.ends_with(&line.expected.replace(' ', "-")) || line.clause_id.parse::<ActId>().is_ok() {
+                String::new()
+            } else {
+                format!(" {}", line.clause_id)
+            };
         say_marked(tone, mark, format_args!("  {:width$}  {} ({}{id})", line.expected, line.actual, line.role));
     }
     scene.requirements.iter().for_each(|line| say_requirement(line.status, &line.description));

@@ -40,6 +40,7 @@ pub fn run(args: Args) -> Result<u8> {
         };
         say!("Last check: {} at {} ({}){flags}", check.status, check.time, check.act.short());
     }
+    status.change.iter().for_each(super::change::say_standing);
     status.next.iter().for_each(|next| say!("Next: {next}"));
     Ok(SUCCESS)
 }

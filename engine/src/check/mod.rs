@@ -1,6 +1,8 @@
 //! The check: one scene's capture against its baseline, and the result of all scenes.
 
 mod baseline;
+mod blame;
+mod crops;
 mod explanation;
 mod report;
 mod result;
@@ -10,8 +12,10 @@ mod terms;
 mod whole_page;
 
 pub use baseline::Baseline;
+pub use blame::changes_between;
+pub use crops::{Crop, failure_crops};
 pub use explanation::{ClauseLine, Pixels, Region, RequirementLine};
-pub use report::{Report, SceneReport};
+pub use report::{ActiveChange, Report, SceneReport};
 pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};
 pub use scene::{SceneCheck, SceneOutcome};
 pub use stored::StoredScene;

@@ -5,11 +5,13 @@ use serde_json::Value;
 
 use super::result::Side;
 use super::{Baseline, Blocker, BlockerCode, CheckResult, ClauseLine, Pixels, RequirementLine, SectionState, Status};
-use crate::contract::TypedClause;
+use crate::change::Title;
+use crate::contract::{ClauseStatus, TypedClause};
 use crate::id::ActId;
 use crate::json;
 use crate::page::ChangeLine;
 use crate::project::{Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
+use crate::reference::RequirementStatus;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -63,6 +65,22 @@ impl SceneReport {
         report
     }
 
+    /// Why it is not `PASS`, one reason a line.
+    pub fn problems(&self) -> Vec<String> {
+        let blockers = self.result.blockers.iter().map(|blocker| format!("{}: {}", blocker.code, blocker.message));
+        let clauses = self.clauses.iter().filter(|line| line.status != ClauseStatus::Pass);
+        let requirements = self.requirements.iter().filter(|line| line.status != RequirementStatus::Pass);
+        let label = if self.result.contract.persisted.is_some() { "unexpected" } else { "changed" };
+        let more = self.change_count.saturating_sub(self.changes.len());
+        let all = blockers
+            .chain(clauses.map(|line| format!("{} ({}): {}", line.expected, line.role, line.actual)))
+            .chain(requirements.map(|line| line.description.clone()))
+            .chain(self.changes.iter().map(|change| format!("{label}, {}: {}", change.target, change.description)))
+            .chain((more > 0).then(|| format!("and {more} more changes")))
+            .chain(self.review.iter().cloned());
+        all.filter(|_| self.result.status != Status::Pass).collect()
+    }
+
     /// One blocked report for each approved scene that is no longer in the config. Deleting a page must not make it pass.
     pub fn of_dropped_scenes(config: &Config, lock: &Lock, selection: &[Glob]) -> Vec<Self> {
         let dropped =
@@ -82,16 +100,33 @@ pub struct Report {
     /// Whether the project has named scenes. If not, the result is that of my-frontend-observer.
     pub has_scenes: bool,
     pub overrides: Overrides,
+    /// The change whose scope judged it.
+    #[serde(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ActiveChange>,
     /// After a failure: clauses under which all of it would be what was asked, if there are any.
     pub draft: Vec<TypedClause>,
     /// Never empty.
     scenes: Vec<SceneReport>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ActiveChange {
+    pub id: ActId,
+    pub title: Title,
+}
+
 impl Report {
     pub fn new(config: &Config, overrides: &Overrides, scenes: Vec<SceneReport>) -> Self {
         assert!(!scenes.is_empty(), "a selection always has a scene");
-        Self { has_scenes: config.sees_whole_page(), overrides: overrides.clone(), draft: Vec::new(), scenes }
+        Self {
+            has_scenes: config.sees_whole_page(),
+            overrides: overrides.clone(),
+            change: None,
+            draft: Vec::new(),
+            scenes,
+        }
     }
 
     /// A check that stopped before it captured anything.
@@ -103,6 +138,7 @@ impl Report {
         Self {
             has_scenes: config.is_some_and(Config::sees_whole_page),
             overrides: Overrides::default(),
+            change: None,
             draft: Vec::new(),
             scenes: vec![scene],
         }
@@ -143,6 +179,7 @@ impl Report {
         if !self.overrides.is_empty() {
             value["overrides"] = json::to_value(&self.overrides);
         }
+        self.change.iter().for_each(|change| value["change"] = json::to_value(change));
         if !self.draft.is_empty() {
             value["draft"] = json::to_value(&self.draft);
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::artifact::EvidenceRef;
 use crate::comparison::{ComparabilityState, Comparison};
 use crate::contract::{Category, ClauseStatus, Evaluated, Judged, Primitive, UnexpectedChange, Verdict};
-use crate::history::Capture;
+use crate::history::{Capture, Rule};
 use crate::id::ArtifactId;
 use crate::path::RelativePath;
 use crate::project::Alias;
@@ -62,6 +62,9 @@ pub enum BlockerCode {
     ReferenceNotEvaluated,
     ReferenceEvidenceUnavailable,
     ProjectStateWriteFailure,
+    /// A rule of the active change.
+    #[serde(untagged)]
+    Rule(Rule),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use super::{Baseline, Blocker, BlockerCode, ClauseLine, ComparisonState, SceneRe
 use crate::artifact::{MANIFEST, Stamp};
 use crate::blob::{self, Blobs, NewBlobs};
 use crate::bounded::listed;
-use crate::comparison::{Comparison, Origins, compare};
+use crate::comparison::{Comparison, DEFAULT_TOLERANCE_PX, Origins, compare};
 use crate::contract::{Accounting, BaselineContract, ChangeContract, ClauseStatus, Pair, Term, evaluate};
 use crate::history::{Artifact, Capture, CheckedScene, Part};
 use crate::id::Digest;
@@ -120,7 +120,8 @@ impl Run<'_> {
         self.report.warnings.extend(about_the_page.map(|diagnostic| diagnostic.message.clone()));
 
         let baseline = baseline.map_err(Clone::clone)?;
-        let before = baseline.observation(self.blobs)?;
+        let before =
+            baseline.observation(self.blobs)?.with_absent(&candidate.config.added).map_err(Baseline::unreadable)?;
         let drift = candidate.config.drift(&baseline.captured.capture.config);
         if whole_page && !drift.is_empty() {
             let message = format!(
@@ -176,6 +177,14 @@ impl Run<'_> {
     ) -> Result<Comparison, Blocker> {
         let mut config = self.check.terms.comparison.clone().unwrap_or_default();
         config.geometry_tolerance_px = candidate.config.geometry_tolerance_px.unwrap_or(config.geometry_tolerance_px);
+        if self.check.whole_page
+            && candidate.config.geometry_tolerance_px.is_none()
+            && config.tolerance() > DEFAULT_TOLERANCE_PX
+        {
+            return Err(BlockerCode::BaselineConfigDrifted.because(
+                "`comparisonConfigFile` has a larger tolerance than was approved; set `geometryTolerancePx` in the config, and `approve` again",
+            ));
+        }
         let origins = if self.check.whole_page { Origins::MayDiffer } else { Origins::MustMatch };
         self.report.result.comparison.state = ComparisonState::Blocked;
         let comparison = compare(before, after, &config, origins, &self.stamp.derive("comparison"))

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Blocker, BlockerCode};
+use super::{Baseline, Blocker, BlockerCode};
 use crate::artifact::MANIFEST;
 use crate::blob::Blobs;
 use crate::comparison::ComparisonConfig;
 use crate::contract::{Accounting, BaselineContract, ChangeContract};
-use crate::history::AcceptanceBody;
+use crate::history::{AcceptanceBody, Artifact};
 use crate::json::{self, JsonError};
 use crate::path::RelativePath;
 use crate::project::{Acceptance, SceneName};
@@ -67,16 +67,47 @@ impl Configured {
         Ok(Self { body, terms })
     }
 
-    pub fn has_contracts(&self) -> bool {
-        self.terms.contracts.is_some()
+    pub fn written_baseline(&self) -> Option<&BaselineContract> {
+        self.terms.contracts.as_ref().map(|contracts| &contracts.baseline)
     }
 
-    pub fn terms(&self, scene: &SceneName) -> Terms {
-        if self.body.block.scenes.as_ref().is_none_or(|glob| glob.matches(scene)) {
-            self.terms.clone()
-        } else {
-            Terms::default()
-        }
+    fn is_retired(&self, baseline: Option<&Baseline>) -> bool {
+        baseline
+            .and_then(|baseline| baseline.approval.as_ref()?.retires)
+            .is_some_and(|digest| digest == self.body.digest())
+    }
+
+    /// What the block itself says of a scene. A landing retires its contracts until it is edited.
+    pub(crate) fn written(&self, scene: &SceneName, baseline: Option<&Baseline>) -> Terms {
+        let covered = self.body.block.scenes.as_ref().is_none_or(|glob| glob.matches(scene));
+        let terms = if covered { self.terms.clone() } else { Terms::default() };
+        Terms { contracts: terms.contracts.filter(|_| !self.is_retired(baseline)), ..terms }
+    }
+
+    pub(crate) fn baseline_contract(&self, scene: &SceneName, baseline: &Baseline) -> Option<Artifact> {
+        self.written(scene, Some(baseline)).contracts?;
+        let folder = &self.body.block.contract.as_ref()?.baseline_artifact;
+        Some(Artifact::new(folder.clone(), [(MANIFEST, *self.body.files.get(&folder.child(MANIFEST))?)]))
+    }
+
+    /// What judges a scene while no change is active. Once one has landed, a 1.x project too must stay as approved.
+    pub fn terms(
+        &self,
+        scene: &SceneName,
+        baseline: Option<&Baseline>,
+        whole_page: bool,
+        blobs: &dyn Blobs,
+    ) -> Result<Terms, String> {
+        let terms = self.written(scene, baseline);
+        let Some(approval) =
+            baseline.and_then(|it| it.approval.as_ref()).filter(|_| !whole_page && self.is_retired(baseline))
+        else {
+            return Ok(terms);
+        };
+        let baseline = approval.contract.read(blobs)?;
+        let change = ChangeContract::new(&baseline, Vec::new());
+        let contracts = Contracts { baseline, change, accounting: Accounting::ChangeClauses, approved: true };
+        Ok(Terms { configured: true, contracts: Some(contracts), ..terms })
     }
 }
 

@@ -22,6 +22,11 @@ impl ClauseId {
         Self(primitive.to_string().replace(' ', "-"))
     }
 
+    /// The id that a promotion gives.
+    pub(crate) fn hashing(primitive: &Primitive) -> Self {
+        Self(super::clause_id(primitive, None).to_string())
+    }
+
     pub(super) fn prefixed(self, word: impl std::fmt::Display) -> Self {
         Self(format!("{word}-{self}"))
     }

@@ -1,6 +1,6 @@
 //! The two classes of contract file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::judge::{Outcome, judge_state};
 use super::{BaselineClause, ChangeClause, ClauseId, Primitive, Tolerance};
-use crate::artifact::SchemaVersion;
+use crate::artifact::{SchemaVersion, Stamp};
 use crate::bounded::{NonEmpty, quoted};
 use crate::comparison::DEFAULT_TOLERANCE_PX;
 use crate::diagnostic::Diagnostic;
@@ -95,17 +95,38 @@ impl ChangeContract {
 
     /// A contract of `clauses` against `baseline`, named by its content.
     pub fn new(baseline: &BaselineContract, clauses: Vec<ChangeClause>) -> Self {
-        let supersedes: Vec<_> = clauses.iter().flat_map(ChangeClause::supersedes).collect();
+        let name = |request_id: &ArtifactId, clauses: &[ChangeClause]| {
+            ArtifactId::of_request(&(request_id, &baseline.baseline_id, clauses))
+        };
+        Self::named(&baseline.source_observation.observation_id, Some(baseline), clauses, name)
+    }
+
+    /// A contract from an annotation of `source`. Each promotion has an id of its own.
+    pub(crate) fn promoted(
+        source: &ArtifactId,
+        baseline: Option<&BaselineContract>,
+        clauses: Vec<ChangeClause>,
+        stamp: &Stamp,
+    ) -> Self {
+        Self::named(source, baseline, clauses, |request_id, _| request_id.instance(&stamp.nonce))
+    }
+
+    fn named(
+        source: &ArtifactId,
+        baseline: Option<&BaselineContract>,
+        clauses: Vec<ChangeClause>,
+        name: impl Fn(&ArtifactId, &[ChangeClause]) -> ArtifactId,
+    ) -> Self {
+        let supersedes: BTreeSet<_> = clauses.iter().flat_map(ChangeClause::supersedes).collect();
         let primitives: Vec<_> = clauses.iter().map(|clause| (&clause.primitive, None)).collect();
-        let request_id =
-            contract_request_id(baseline.source_observation.observation_id.as_str(), &primitives, &supersedes);
+        let request_id = contract_request_id(source.as_str(), &primitives, &Vec::from_iter(supersedes));
         Self {
             artifact_kind: Kind::Only,
             schema_version: SchemaVersion::extended_if(clauses.iter().any(|clause| clause.primitive.is_addition())),
             contract_class: ChangeClass::Only,
-            contract_id: ArtifactId::of_request(&(&request_id, &baseline.baseline_id, &clauses)),
+            contract_id: name(&request_id, &clauses),
             contract_request_id: NonEmpty::composed(request_id.as_str()),
-            active_baseline_ids: vec![NonEmpty::composed(baseline.baseline_id.as_str())],
+            active_baseline_ids: baseline.map(|it| NonEmpty::composed(it.baseline_id.as_str())).into_iter().collect(),
             clauses,
         }
     }

@@ -25,4 +25,5 @@ pub use manifest::{BaselineContract, ChangeContract, clause_id, contract_request
 pub use parse::{ClauseError, parse_clause};
 pub use primitive::{Aspect, Axes, Presence, Primitive, StyleName, Tolerance};
 pub use propose::propose;
+pub(crate) use typed::scope_beside;
 pub use typed::{Purpose, Scope, Term, TypedClause, change_contract, scope, shortest_wording};

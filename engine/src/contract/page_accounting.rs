@@ -8,15 +8,9 @@ use crate::page::{Change, ChangeKind, PageDiff, readable, same_value};
 
 /// Whether `inner` is `outer` or lies inside it.
 pub(super) fn within(inner: &TargetName, outer: &TargetName, pair: Pair) -> bool {
-    let contained = |side: &crate::observation::Observation| {
-        side.record(inner)
-            .and_then(|record| record.containment.value())
-            .is_some_and(|known| known.contained_by_target_ids.contains(outer))
-    };
-    inner == outer
-        || outer.is_page()
-        || contained(pair.before)
-        || contained(pair.after)
+    outer.is_page()
+        || pair.before.is_inside(inner, outer)
+        || pair.after.is_inside(inner, outer)
         || pair.page.is_some_and(|page| page.nests(inner, outer))
 }
 

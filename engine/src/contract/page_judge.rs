@@ -51,6 +51,13 @@ pub(super) fn judge(primitive: &Primitive, permitted: bool, pair: Pair) -> Findi
     let target = primitive.added_target().ok_or_else(|| format!("`{primitive}` does not describe a change"))?;
     let standing = pair.standing(target)?;
     if let Primitive::TargetPresence { change, .. } = primitive {
+        // A target that a change adds is only taken to have been absent. Its selector may name something old.
+        let is_new = |page: &PageDiff| {
+            page.changes.iter().any(|change| page.is_within(change, target) && !change.kind.is_geometry())
+        };
+        if !permitted && pair.presence(target) == Some(Presence::Added) && !pair.page.is_none_or(is_new) {
+            return Ok((false, "it shows nothing that was not there before".into()));
+        }
         return Ok((
             pair.presence(target) == Some(*change) || (permitted && standing[0] == standing[1]),
             in_words(standing),

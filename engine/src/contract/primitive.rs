@@ -241,7 +241,7 @@ impl Primitive {
     }
 
     /// Whether my-frontend-observer does not know it.
-    pub(super) fn is_addition(&self) -> bool {
+    pub(crate) fn is_addition(&self) -> bool {
         self.added_target().is_some()
     }
 
@@ -280,15 +280,25 @@ impl Primitive {
         !constant && (self.is_addition() || self.measure().is_some())
     }
 
+    /// Whether only a 2.0.0 project has the evidence to judge it.
+    pub(crate) fn needs_snapshots(&self) -> bool {
+        matches!(self, Self::StyleBecomes { .. } | Self::TargetUnchanged { .. } | Self::TargetChanges { .. })
+    }
+
+    /// Whether it removes or hides a target that `other` is about, or one that has such a target inside it.
+    pub(crate) fn takes_away(&self, other: &Self, is_inside: impl Fn(&TargetName, &TargetName) -> bool) -> bool {
+        matches!(self, Self::TargetPresence { target, change } if !change.arrives() && other.targets().iter().any(|name| is_inside(name, target)))
+    }
+
     /// Whether the two say different things about one measure.
-    pub(super) fn contradicts(&self, other: &Self) -> bool {
+    pub(crate) fn contradicts(&self, other: &Self) -> bool {
         self.measure().is_some()
             && self.measure() == other.measure()
             && std::mem::discriminant(self) != std::mem::discriminant(other)
     }
 
     /// Whether one says that a measure grows and the other that it shrinks.
-    pub(super) fn opposes(&self, other: &Self) -> bool {
+    pub(crate) fn opposes(&self, other: &Self) -> bool {
         let directed =
             |primitive: &Self| matches!(primitive, Self::PropertyIncreases { .. } | Self::PropertyDecreases { .. });
         directed(self) && directed(other) && self.contradicts(other)

@@ -6,7 +6,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::page_accounting::within;
-use super::{BaselineContract, Category, ChangeClause, ChangeContract, ClauseId, Mode, Pair, Primitive, parse_clause};
+use super::{
+    BaselineContract, Category, ChangeClause, ChangeContract, Clause, ClauseId, Mode, Pair, Primitive, parse_clause,
+};
 use crate::bounded::{NonEmpty, listed, shell_word};
 use crate::observation::{Observation, Status, TargetName};
 use crate::project::SceneName;
@@ -25,11 +27,32 @@ pub enum Purpose {
 display_as_json!(Purpose);
 
 impl Purpose {
-    fn demands(self) -> bool {
+    /// A baseline clause preserves.
+    pub fn of(clause: Clause) -> Self {
+        match clause.category() {
+            _ if clause.is_permission() => Self::Allow,
+            Some(Category::Requested) => Self::Request,
+            Some(Category::ExpectedDependent) => Self::Expect,
+            Some(Category::Protected) => Self::Protect,
+            Some(Category::Preserved) | None => Self::Preserve,
+        }
+    }
+
+    pub(crate) fn category(self) -> (Category, Option<Mode>) {
+        match self {
+            Self::Request => (Category::Requested, None),
+            Self::Expect => (Category::ExpectedDependent, Some(Mode::Required)),
+            Self::Allow => (Category::ExpectedDependent, Some(Mode::Permitted)),
+            Self::Protect => (Category::Protected, None),
+            Self::Preserve => (Category::Preserved, None),
+        }
+    }
+
+    pub(crate) fn demands(self) -> bool {
         matches!(self, Self::Request | Self::Expect)
     }
 
-    fn guards(self) -> bool {
+    pub(crate) fn guards(self) -> bool {
         matches!(self, Self::Protect | Self::Preserve)
     }
 }
@@ -39,6 +62,12 @@ impl Purpose {
 pub struct TypedClause {
     pub purpose: Purpose,
     pub text: String,
+}
+
+impl TypedClause {
+    pub(crate) fn only_in(&self, scene: &SceneName) -> Self {
+        Self { purpose: self.purpose, text: format!("{} in {scene}", self.text) }
+    }
 }
 
 /// As its flag.
@@ -54,6 +83,15 @@ pub type Scope = BTreeMap<SceneName, Vec<Term>>;
 
 /// Gives each scene its clauses, by what its baseline shows. A clause that applies nowhere is refused.
 pub fn scope(clauses: &[TypedClause], baselines: &[(SceneName, Observation)]) -> Result<Scope, String> {
+    scope_beside(clauses, baselines, &[])
+}
+
+/// [`scope`], where a design is a request in each of `designed`.
+pub(crate) fn scope_beside(
+    clauses: &[TypedClause],
+    baselines: &[(SceneName, Observation)],
+    designed: &[SceneName],
+) -> Result<Scope, String> {
     let mut targets: Vec<&TargetName> = Vec::new();
     for name in baselines.iter().flat_map(|(_, baseline)| baseline.request_config.targets.names()) {
         targets.extend(Some(name).filter(|name| !targets.contains(name)));
@@ -75,7 +113,8 @@ pub fn scope(clauses: &[TypedClause], baselines: &[(SceneName, Observation)]) ->
         for (scene, baseline) in baselines {
             let Some(terms) = scope.get_mut(scene) else { continue };
             let in_reach = clause.purpose != Purpose::Allow
-                || demands.is_empty()
+                || (demands.is_empty() && designed.is_empty())
+                || designed.contains(scene)
                 || terms.iter().any(|(purpose, _)| purpose.demands());
             let named = glob.as_ref().map(|glob| glob.matches(scene));
             for primitive in apply(clause.purpose, &primitive, baseline, named.is_some())
@@ -162,19 +201,13 @@ pub fn shortest_wording(wanted: &Scope, baselines: &[(SceneName, Observation)]) 
 /// The contract of a scene's terms. A demand that a target go supersedes what the baseline says of it and all inside.
 pub fn change_contract(baseline: &BaselineContract, terms: &[Term], pair: Pair) -> ChangeContract {
     let clause = |(purpose, primitive): &Term| {
-        let leaves = |name: &&TargetName| matches!(primitive, Primitive::TargetPresence { target, change } if !change.arrives() && within(name, target, pair));
         let contradicted = baseline.clauses.iter().filter(|clause| {
             purpose.demands()
-                && (clause.primitive.targets().iter().any(leaves) || primitive.contradicts(&clause.primitive))
+                && (primitive.takes_away(&clause.primitive, |inner, outer| within(inner, outer, pair))
+                    || primitive.contradicts(&clause.primitive))
         });
         let superseded: Vec<_> = contradicted.map(|clause| NonEmpty::composed(clause.clause_id.as_str())).collect();
-        let (category, expected_dependent_mode) = match purpose {
-            Purpose::Request => (Category::Requested, None),
-            Purpose::Expect => (Category::ExpectedDependent, Some(Mode::Required)),
-            Purpose::Allow => (Category::ExpectedDependent, Some(Mode::Permitted)),
-            Purpose::Protect => (Category::Protected, None),
-            Purpose::Preserve => (Category::Preserved, None),
-        };
+        let (category, expected_dependent_mode) = purpose.category();
         ChangeClause {
             clause_id: ClauseId::describing(primitive).prefixed(purpose),
             category,

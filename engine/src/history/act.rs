@@ -27,6 +27,16 @@ pub enum Kind {
     EvaluateContract,
     ImportReference,
     ApproveReference,
+    Annotate,
+    Promote,
+    Materialize,
+    Start,
+    Activate,
+    Restore,
+    Attempt,
+    Review,
+    Land,
+    Govern,
 }
 
 display_as_json!(Kind);

@@ -1,53 +1,18 @@
 //! The one statement of which acts may enter a log.
 
-use super::{Act, ApproveBody, Body, CheckBody, Kind, ReferenceBody, State};
-use crate::bounded::{NonEmpty, listed};
+use super::{Act, ApproveBody, Body, CheckBody, Kind, ReferenceBody, Refusal, State, demand};
+use crate::annotation::{admit_annotation, admit_promotion};
+use crate::change::{admit_landing_approval, admit_start, admit_step};
 use crate::check::Status;
-use crate::id::{ActId, Nonce};
-use crate::observation::TargetName;
+use crate::id::ActId;
 use crate::path::EVIDENCE_DIR;
 use crate::project::{Alias, SceneName};
-
-/// Why something may not be done.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    #[error("the log belongs to project {log}, not to {other}")]
-    OtherProject { log: Nonce, other: Nonce },
-    #[error("`current` is reserved for the last check")]
-    AliasReserved,
-    #[error("the alias `{0}` already exists")]
-    AliasExists(Alias),
-    #[error("there is no capture named `{0}`")]
-    UnknownAlias(Alias),
-    #[error("this clone has no check on branch {0}")]
-    NoCheck(NonEmpty),
-    #[error("`{alias}` has no capture of {}", listed(scenes))]
-    NotCaptured { alias: Alias, scenes: Vec<SceneName> },
-    #[error("the config of {scene} has changed since it was captured ({})", listed(keys))]
-    Outdated { scene: SceneName, keys: Vec<String> },
-    #[error("in {scene}, no single element is known for {}", listed(targets))]
-    Ambiguous { scene: SceneName, targets: Vec<TargetName> },
-    #[error("act {} has no such capture of {scene}", act.short())]
-    UnknownCapture { act: ActId, scene: SceneName },
-    #[error("the evidence cannot be read: {0}")]
-    Evidence(String),
-    #[error("{0}")]
-    Selection(String),
-    /// Something was named by the start of its id.
-    #[error("{}", if *.found == 0 { format!("no {what} has an id like {typed}") } else { format!("{found} {what}s have an id like {typed}, so give more digits") })]
-    Unknown { what: &'static str, typed: String, found: usize },
-    /// No command writes such an act.
-    #[error("{0}")]
-    Malformed(&'static str),
-}
 
 /// Whether `act` may follow the acts that made `state`. It reads no blob.
 pub fn admit(state: State, act: &Act) -> Result<(), Refusal> {
     if let Some(log) = state.project().filter(|project| *project != act.project) {
         return Err(Refusal::OtherProject { log, other: act.project.clone() });
     }
-    act.body.stream(state, &act.branch).check(state, act).map_err(Refusal::Malformed)?;
     demand(act.uses == act.body.uses(), "`uses` is not the list of acts that it rests on")?;
     let in_evidence = || act.body.views().iter().all(|view| view.path.below(EVIDENCE_DIR).is_some());
     demand(
@@ -64,18 +29,20 @@ pub fn admit(state: State, act: &Act) -> Result<(), Refusal> {
         }
         Body::Output(_) => Ok(()),
         Body::Reference(body) => admit_reference(state, act, body),
-    }
-}
-
-fn demand(holds: bool, otherwise: &'static str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Refusal::Malformed(otherwise)) }
+        Body::Annotate(body) => admit_annotation(state, body),
+        Body::Promote(body) => admit_promotion(body),
+        Body::Start(body) => admit_start(state, body),
+        Body::Step(body) => admit_step(state, act, body),
+    }?;
+    // Last, because the rules above can say who was quicker.
+    act.body.stream(state, &act.branch).check(state, act).map_err(Refusal::Malformed)
 }
 
 fn named(alias: &Alias, scenes: usize) -> Result<(), Refusal> {
     if alias.is_current() { Err(Refusal::AliasReserved) } else { demand(scenes > 0, "it has no scene") }
 }
 
-fn admit_check(state: State, act: &Act, body: &CheckBody) -> Result<(), Refusal> {
+pub(crate) fn admit_check(state: State, act: &Act, body: &CheckBody) -> Result<(), Refusal> {
     named(&body.alias, body.scenes.len())?;
     demand(
         body.scenes.values().map(|scene| scene.status).max() == Some(body.status),
@@ -87,17 +54,25 @@ fn admit_check(state: State, act: &Act, body: &CheckBody) -> Result<(), Refusal>
             scene.status == Status::Blocked || (scene.baseline.is_some() && scene.capture.is_some()),
             "it has a verdict without evidence",
         )?;
-        if let Some(baseline) = scene.baseline.filter(|baseline| state.kept(*baseline, name).is_none()) {
-            return Err(Refusal::UnknownCapture { act: baseline, scene: name.clone() });
-        }
-        let approved =
-            scene.approval.map(|approval| state.approval(approval, name).map(|approval| approval.captured.act));
-        demand(
-            approved.is_none_or(|source| source.is_some() && source == scene.baseline),
-            "its baseline was not approved by the act that it names",
-        )?;
+        known_baseline(state, name, scene.baseline, scene.approval)?;
     }
     Ok(())
+}
+
+pub(crate) fn known_baseline(
+    state: State,
+    scene: &SceneName,
+    baseline: Option<ActId>,
+    approval: Option<ActId>,
+) -> Result<(), Refusal> {
+    if let Some(act) = baseline.filter(|baseline| state.kept(*baseline, scene).is_none()) {
+        return Err(Refusal::UnknownCapture { act, scene: scene.clone() });
+    }
+    let approved = approval.map(|approval| state.approval(approval, scene).map(|approval| approval.captured.act));
+    demand(
+        approved.is_none_or(|source| source.is_some() && source == baseline),
+        "its baseline was not approved by the act that it names",
+    )
 }
 
 fn admit_approval(state: State, act: &Act, body: &ApproveBody) -> Result<(), Refusal> {
@@ -111,7 +86,7 @@ fn admit_approval(state: State, act: &Act, body: &ApproveBody) -> Result<(), Ref
         }
         demand(!body.retired.contains(name), "it retires a scene that it approves")?;
     }
-    Ok(())
+    body.change.map_or(Ok(()), |change| admit_landing_approval(state, change, body))
 }
 
 fn admit_reference(state: State, act: &Act, body: &ReferenceBody) -> Result<(), Refusal> {

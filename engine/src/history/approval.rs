@@ -59,9 +59,26 @@ impl Decider<'_> {
             notes.extend(draft.dropped.iter().map(|clause| format!("{name}: dropped the clause {clause}")));
             let contract = Artifact::contract(&draft.contract.baseline_id, &draft.contract, &mut self.blobs);
             overrides.insert(captured.act, captured.overrides);
-            scenes.insert(name, ApprovedScene { source: captured.act, capture, contract, supersedes });
+            scenes.insert(
+                name,
+                ApprovedScene {
+                    source: captured.act,
+                    capture,
+                    contract,
+                    supersedes,
+                    retires: superseded.and_then(|it| it.retires),
+                },
+            );
         }
-        Ok(ApproveBody { alias: alias.clone(), message: None, rules: RULES, overrides, scenes, retired: Vec::new() })
+        Ok(ApproveBody {
+            alias: alias.clone(),
+            message: None,
+            rules: RULES,
+            overrides,
+            scenes,
+            retired: Vec::new(),
+            change: None,
+        })
     }
 }
 

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Artifact, Kind};
+use crate::annotation::{AnnotateBody, PromoteBody};
 use crate::blob::NewBlobs;
 use crate::bounded::{NonEmpty, Text, counted, listed, quoted};
+use crate::change::{StartBody, StepBody};
 use crate::check::Status;
 use crate::id::{ActId, ArtifactId, Digest};
 use crate::json;
@@ -26,6 +28,11 @@ pub enum Body {
     /// One of the format commands.
     Output(OutputBody),
     Reference(ReferenceBody),
+    Annotate(AnnotateBody),
+    Promote(PromoteBody),
+    Start(Box<StartBody>),
+    /// Any later act on a change.
+    Step(StepBody),
 }
 
 /// One scene, captured once.
@@ -69,6 +76,9 @@ pub struct CheckBody {
     pub overrides: Overrides,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub acceptance: Option<ActId>,
+    /// The active change, whose scope judged it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ActId>,
     pub status: Status,
     pub scenes: BTreeMap<SceneName, CheckedScene>,
     /// The result, with its explanations.
@@ -118,6 +128,9 @@ pub struct ApproveBody {
     /// Scenes that left the config, and so lose their baseline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retired: Vec<SceneName>,
+    /// The change that it lands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ActId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,6 +143,9 @@ pub struct ApprovedScene {
     /// The approval that the lock file named. It may be in a log that this clone has not seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub supersedes: Option<ActId>,
+    /// The `acceptance` block whose contracts a landing has used up. Later approvals inherit it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retires: Option<Digest>,
 }
 
 /// A hand-written `acceptance` block and the files that it names. An empty one ends the last.
@@ -164,6 +180,12 @@ pub struct ReferenceBody {
     /// The act that it came from, if the log has one: the import, or the annotation that was materialized.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<ActId>,
+}
+
+impl AcceptanceBody {
+    pub fn digest(&self) -> Digest {
+        Digest::of(&json::canonical(self))
+    }
 }
 
 impl ReferenceBody {
@@ -224,24 +246,39 @@ impl Body {
             | Kind::ApproveBaseline
             | Kind::SaveChangeContract
             | Kind::EvaluateContract => from_str(text).map(Self::Output),
-            Kind::ImportReference | Kind::ApproveReference => from_str(text).map(Self::Reference),
+            Kind::ImportReference | Kind::ApproveReference | Kind::Materialize => from_str(text).map(Self::Reference),
+            Kind::Annotate => from_str(text).map(Self::Annotate),
+            Kind::Promote => from_str(text).map(Self::Promote),
+            Kind::Start => from_str(text).map(Self::Start),
+            Kind::Activate | Kind::Restore | Kind::Attempt | Kind::Review | Kind::Land | Kind::Govern => {
+                from_str(text).map(Self::Step)
+            }
         }
     }
 
     /// The acts that it rests on, in order of id.
     pub(super) fn uses(&self) -> Vec<ActId> {
         let used: BTreeSet<_> = match self {
-            Self::Check(check) => check
-                .scenes
-                .values()
-                .filter_map(|scene| scene.approval.or(scene.baseline))
-                .chain(check.acceptance)
-                .collect(),
-            Self::Approve(approval) => approval.scenes.values().map(|scene| scene.source).collect(),
+            Self::Check(check) => check.uses().collect(),
+            Self::Promote(body) => [body.annotation].into(),
+            Self::Start(body) => body.uses().collect(),
+            Self::Step(body) => body.uses().into_iter().collect(),
+            Self::Approve(approval) => {
+                approval.scenes.values().map(|scene| scene.source).chain(approval.change).collect()
+            }
             Self::Reference(body) => body.source.into_iter().collect(),
-            Self::Capture(_) | Self::Acceptance(_) | Self::Output(_) => BTreeSet::new(),
+            Self::Capture(_) | Self::Acceptance(_) | Self::Output(_) | Self::Annotate(_) => BTreeSet::new(),
         };
         used.into_iter().collect()
+    }
+
+    /// The check in it, if it is a check or an attempt.
+    pub fn check(&self) -> Option<&CheckBody> {
+        match self {
+            Self::Check(check) => Some(check),
+            Self::Step(body) => body.check(),
+            _ => None,
+        }
     }
 
     /// Whether its blobs must be kept. A plain check only mentions its own.
@@ -254,6 +291,10 @@ impl Body {
         let others: Vec<_> = match self {
             Self::Capture(body) => body.scenes.values().flat_map(Capture::blobs).collect(),
             Self::Check(body) => body.blobs().collect(),
+            Self::Annotate(body) => vec![body.picture.manifest, body.picture.image],
+            Self::Promote(_) => Vec::new(),
+            Self::Start(body) => body.blobs().collect(),
+            Self::Step(body) => body.check().into_iter().flat_map(CheckBody::blobs).collect(),
             Self::Approve(body) => body.scenes.values().flat_map(|scene| scene.capture.blobs()).collect(),
             Self::Acceptance(body) => body.files.values().copied().collect(),
             Self::Output(body) => body.inputs.values().copied().collect(),
@@ -267,13 +308,20 @@ impl Body {
         match self {
             Self::Capture(body) => body.scenes.values().map(|capture| capture.view(&body.alias)).collect(),
             Self::Check(body) => body.views().collect(),
+            Self::Start(body) => body.manifests.values().cloned().collect(),
+            Self::Step(body) => {
+                body.check().into_iter().flat_map(CheckBody::views).chain(body.manifests.values().cloned()).collect()
+            }
             Self::Approve(body) => body
                 .scenes
                 .values()
                 .flat_map(|scene| [scene.capture.view(&body.alias), scene.contract.clone()])
                 .collect(),
             Self::Acceptance(_) => Vec::new(),
-            Self::Output(OutputBody { artifact, .. }) | Self::Reference(ReferenceBody { artifact, .. }) => {
+            Self::Output(OutputBody { artifact, .. })
+            | Self::Reference(ReferenceBody { artifact, .. })
+            | Self::Annotate(AnnotateBody { artifact, .. })
+            | Self::Promote(PromoteBody { artifact, .. }) => {
                 vec![artifact.clone()]
             }
         }
@@ -302,12 +350,40 @@ impl Body {
             Self::Acceptance(body) if body.files.is_empty() => "none".into(),
             Self::Acceptance(body) => listed(body.files.keys()),
             Self::Output(body) => body.artifact.path.to_string(),
+            Self::Annotate(body) => format!("annotation {}", body.id.short()),
+            Self::Promote(body) => counted(body.items.len(), "clause"),
+            Self::Start(body) => {
+                format!("{}: {}", quoted(body.title.as_str()), scenes(body.manifests.keys().collect()))
+            }
+            Self::Step(body) => body.summary(),
             Self::Reference(body) => format!("reference {}", body.id.short()),
         }
     }
 }
 
+impl CheckedScene {
+    /// A scene of which nothing is known.
+    pub fn blocked() -> Self {
+        Self {
+            status: Status::Blocked,
+            baseline: None,
+            approval: None,
+            capture: None,
+            artifacts: Vec::new(),
+            parts: BTreeMap::new(),
+        }
+    }
+}
+
 impl CheckBody {
+    pub(crate) fn uses(&self) -> impl Iterator<Item = ActId> {
+        self.scenes
+            .values()
+            .filter_map(|scene| scene.approval.or(scene.baseline))
+            .chain(self.acceptance)
+            .chain(self.change)
+    }
+
     pub(super) fn blobs(&self) -> impl Iterator<Item = Digest> {
         let parts = self.scenes.values().flat_map(|scene| scene.parts.values().copied());
         self.captures().flat_map(|(_, capture)| capture.blobs()).chain(parts).chain([self.report])

@@ -8,6 +8,7 @@ use super::{
     Act, Approval, ApproveBody, Artifact, Batch, Body, Captured, CheckBody, KeyValue, Kind, KnownReference, LastCheck,
     Output, RecordedAcceptance, State,
 };
+use crate::annotation::KnownAnnotation;
 use crate::id::ActId;
 use crate::project::{Alias, SceneName};
 
@@ -28,7 +29,20 @@ pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act) {
             let batch = body.scenes.iter().map(|(scene, capture)| (scene.clone(), captured(capture.clone()))).collect();
             fold.point(&body.alias, batch, &[]);
         }
-        Body::Check(body) => fold.check(body),
+        Body::Check(body) => drop(fold.check(body)),
+        Body::Annotate(body) => {
+            let known = KnownAnnotation {
+                act: id,
+                time: act.time,
+                actor: act.actor.clone(),
+                stream: act.stream.clone(),
+                body: body.clone(),
+            };
+            fold.put(format!("annotation/{}", body.id), &known);
+        }
+        Body::Promote(body) => fold.output(&body.artifact),
+        Body::Start(body) => fold.start(body),
+        Body::Step(body) => fold.step(body),
         Body::Approve(body) => fold.approve(body),
         Body::Acceptance(body) => {
             fold.put(format!("acceptance/{}", act.branch), &RecordedAcceptance { act: id, body: body.clone() })
@@ -42,28 +56,36 @@ pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act) {
     }
 }
 
-struct Fold<'a> {
+/// One act on its way into the projections.
+pub(crate) struct Fold<'a> {
     store: &'a mut dyn KeyValue,
-    id: ActId,
-    act: &'a Act,
+    pub id: ActId,
+    pub act: &'a Act,
 }
 
 impl Fold<'_> {
-    fn state(&self) -> State<'_> {
+    pub fn state(&self) -> State<'_> {
         State(self.store)
     }
 
-    fn put(&mut self, key: String, value: &impl Serialize) {
+    pub fn put(&mut self, key: String, value: &impl Serialize) {
         self.store.put(key, serde_json::to_vec(value).expect("projections have string keys"));
     }
 
     fn output(&mut self, artifact: &Artifact) {
-        self.put(format!("output/{}", artifact.path), &Output { kind: self.act.kind, artifact: artifact.clone() });
+        self.put(
+            format!("output/{}", artifact.path),
+            &Output { act: self.id, kind: self.act.kind, artifact: artifact.clone() },
+        );
+    }
+
+    pub fn keep(&mut self, batch: &Batch) {
+        batch.iter().for_each(|(scene, captured)| self.put(format!("capture/{}/{scene}", captured.act), captured));
     }
 
     /// Moves an alias, scene by scene, and keeps what it now points to.
     fn point(&mut self, alias: &Alias, batch: Batch, retired: &[SceneName]) {
-        batch.iter().for_each(|(scene, captured)| self.put(format!("capture/{}/{scene}", captured.act), captured));
+        self.keep(&batch);
         let by_approval = self.act.kind == Kind::Approve;
         batch.keys().for_each(|scene| self.put(format!("moved/{alias}/{scene}"), &by_approval));
         let mut all = self.state().alias(alias);
@@ -80,7 +102,8 @@ impl Fold<'_> {
         }
     }
 
-    fn check(&mut self, body: &CheckBody) {
+    /// Gives its captures.
+    pub fn check(&mut self, body: &CheckBody) -> Batch {
         let last = LastCheck { act: self.id, time: self.act.time, git: self.act.git.clone(), body: body.clone() };
         let (act, captures) = (self.act, last.captures());
         if !captures.is_empty() {
@@ -93,6 +116,7 @@ impl Fold<'_> {
             .map(|(name, scene)| (name.clone(), scene.approval));
         self.note_baselines(format!("inherited/{}", act.branch), used);
         self.put(format!("check/{}/{}", act.clone, act.branch), &last);
+        captures
     }
 
     fn approve(&mut self, body: &ApproveBody) {
@@ -107,6 +131,9 @@ impl Fold<'_> {
                 message,
                 captured,
                 contract: scene.contract.clone(),
+                supersedes: scene.supersedes,
+                change: body.change,
+                retires: scene.retires,
             };
             self.put(format!("approval/{id}/{name}"), &approval);
             batch.insert(name.clone(), approval.captured);

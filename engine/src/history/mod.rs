@@ -6,19 +6,25 @@ mod approval;
 mod body;
 mod decide;
 mod evolve;
+mod refusal;
 mod state;
 mod stream;
 mod view;
 
 pub use act::{Act, Context, Git, Kind};
-pub use admit::{Refusal, admit};
+pub use admit::admit;
+pub(crate) use admit::{admit_check, known_baseline};
 pub use approval::ApprovalRequest;
 pub use body::{
     AcceptanceBody, ApproveBody, ApprovedScene, Body, Capture, CaptureBody, CheckBody, CheckedScene, OutputBody, Part,
     ReferenceBody,
 };
 pub use decide::{Decider, Decision, may_capture};
+pub(crate) use evolve::Fold;
 pub use evolve::evolve;
+pub(crate) use refusal::demand;
+pub use refusal::{Refusal, Rule};
+pub(crate) use state::only;
 pub use state::{
     Approval, Batch, Captured, KeyValue, KnownReference, LAYOUT, LastCheck, Output, RecordedAcceptance, State,
 };

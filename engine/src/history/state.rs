@@ -59,6 +59,9 @@ pub struct Approval {
     pub message: Option<String>,
     pub captured: Captured,
     pub contract: Artifact,
+    pub supersedes: Option<ActId>,
+    pub change: Option<ActId>,
+    pub retires: Option<Digest>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +104,7 @@ pub struct RecordedAcceptance {
 /// What a format command last wrote to a folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Output {
+    pub act: ActId,
     pub kind: Kind,
     pub artifact: Artifact,
 }
@@ -122,7 +126,7 @@ impl State<'_> {
         self.read("project")
     }
 
-    pub(super) fn last_in(self, stream: &NonEmpty) -> Option<ActId> {
+    pub(crate) fn last_in(self, stream: &NonEmpty) -> Option<ActId> {
         self.read(&format!("stream/{stream}"))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Act, Body, State};
 use crate::bounded::NonEmpty;
+use crate::change::{Move, StepBody};
 use crate::id::Nonce;
 
 /// Where an act belongs.
@@ -14,9 +15,18 @@ pub(super) enum Stream {
 const SOLO: &str = "act";
 
 impl Body {
-    pub(super) fn stream(&self, _state: State, branch: &NonEmpty) -> Stream {
+    pub(super) fn stream(&self, state: State, branch: &NonEmpty) -> Stream {
+        let activation = || Stream::Existing(NonEmpty::composed(format!("activation/{branch}")));
+        let continuing = |stream: Option<NonEmpty>, word| stream.map_or(Stream::New(word), Stream::Existing);
         match self {
-            Self::Acceptance(_) => Stream::Existing(NonEmpty::composed(format!("activation/{branch}"))),
+            Self::Acceptance(_) | Self::Step(StepBody { step: Move::Activate { .. } | Move::Restore {}, .. }) => {
+                activation()
+            }
+            Self::Annotate(body) => {
+                continuing(body.parent.as_ref().and_then(|id| state.annotation(id)).map(|it| it.stream), "annotation")
+            }
+            Self::Start(_) => Stream::New("change"),
+            Self::Step(body) => continuing(state.change(body.change).map(|it| it.stream), "change"),
             _ => Stream::New(SOLO),
         }
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Capture, State};
 use crate::artifact::{MANIFEST, SCREENSHOT};
-use crate::blob::NewBlobs;
+use crate::blob::{self, Blobs, NewBlobs};
 use crate::bounded::is_word;
 use crate::id::{ArtifactId, Digest};
 use crate::json;
@@ -61,6 +61,10 @@ impl Artifact {
 
     pub fn file(&self, name: &str) -> Option<Digest> {
         self.files.get(&FileName(name.into())).copied()
+    }
+
+    pub fn read<T: serde::de::DeserializeOwned>(&self, blobs: &dyn Blobs) -> Result<T, String> {
+        blob::manifest(blobs, &self.manifest().ok_or_else(|| format!("{} has no manifest", self.path))?)
     }
 
     pub fn manifest(&self) -> Option<Digest> {

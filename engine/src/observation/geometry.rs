@@ -33,6 +33,11 @@ impl Rect {
             && self.bottom.min(other.bottom) - self.y.max(other.y) > tolerance
     }
 
+    pub fn union(&self, other: &Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right.max(other.right) - x, self.bottom.max(other.bottom) - y)
+    }
+
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         self.overlaps(other, 0.0)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Evidence, Measurement, PageMeasurement, Rect, Request, ScrollEvidence, ScrollOwner, Status, TargetName,
-    TargetRecord,
+    TargetRecord, Targets,
 };
 use crate::artifact::{Producer, SCREENSHOT, Stamp};
 use crate::bounded::NonEmpty;
@@ -164,6 +164,20 @@ impl Observation {
             producer: self.producer.clone(),
             observation_schema_version: NonEmpty::composed("1.2.0"),
         }
+    }
+
+    /// The same, as if it had also looked for those of `more` that it lacks, and had found none of them.
+    pub fn with_absent(mut self, more: &Targets) -> Result<Self, String> {
+        let new = more.filtered(|name| self.request_config.targets.get(name).is_none());
+        self.request_config.targets = self.request_config.targets.and(&new)?;
+        self.target_evidence.extend(new.names().map(|name| (name.clone(), TargetRecord::absent())));
+        Ok(self)
+    }
+
+    /// Whether `inner` is `outer`, or one of its descendants.
+    pub fn is_inside(&self, inner: &TargetName, outer: &TargetName) -> bool {
+        let containment = self.record(inner).and_then(|record| record.containment.value());
+        inner == outer || containment.is_some_and(|known| known.contained_by_target_ids.contains(outer))
     }
 
     /// The evidence about a configured target.

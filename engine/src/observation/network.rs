@@ -19,6 +19,10 @@ pub struct Origin {
 }
 
 impl Origin {
+    pub fn serves(&self, address: &str) -> bool {
+        Url::parse(address).ok().as_ref().and_then(Self::of).as_ref() == Some(self)
+    }
+
     /// The origin of a web or WebSocket address.
     pub fn of(url: &Url) -> Option<Self> {
         let secure = match url.scheme() {

@@ -156,6 +156,11 @@ impl TargetRecord {
         }
     }
 
+    pub(super) fn absent() -> Self {
+        let resolution = Resolution { selection_status: Status::NotFound, ..Resolution::new(&[]) };
+        Self::unmatched(Evidence::derived(resolution, ["change-scope"]))
+    }
+
     fn unmatched(resolution: Evidence<Resolution>) -> Self {
         Self {
             resolution,

@@ -123,6 +123,20 @@ impl Targets {
         items.iter().enumerate().map(move |(index, item)| (format!("{path}[{index}]"), item))
     }
 
+    pub fn filtered(&self, keep: impl Fn(&TargetName) -> bool) -> Self {
+        Self(self.0.iter().filter(|target| keep(&target.name)).cloned().collect())
+    }
+
+    /// These, and then those of `more` whose names are new.
+    pub fn and(&self, more: &Self) -> Result<Self, String> {
+        let all = [self.0.clone(), more.filtered(|name| self.get(name).is_none()).0].concat();
+        if all.len() > MAX_TARGETS {
+            Err(format!("a scene may have at most {MAX_TARGETS} targets"))
+        } else {
+            Ok(Self(all))
+        }
+    }
+
     pub fn get(&self, name: &TargetName) -> Option<&Target> {
         self.0.iter().find(|target| target.name == *name)
     }

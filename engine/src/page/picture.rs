@@ -63,6 +63,34 @@ impl Picture {
         })
     }
 
+    fn to_png(&self) -> Vec<u8> {
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Up);
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&self.pixels))
+            .expect("the pixels fit the size");
+        png
+    }
+
+    /// A box in CSS pixels as a PNG file, unless the picture has none of it.
+    pub fn crop(&self, area: &Rect, scale: f64) -> Option<Vec<u8>> {
+        let [columns, rows] = Some(self.span(area, scale)).filter(|span| span.iter().all(|range| !range.is_empty()))?;
+        let pixels = rows.clone().flat_map(|y| self.row(y)[columns.clone()].as_flattened()).copied().collect();
+        Some(Self { width: columns.len(), height: rows.len(), pixels }.to_png())
+    }
+
+    fn span(&self, area: &Rect, scale: f64) -> [Range<usize>; 2] {
+        let range = |from: f64, to: f64, size: usize| {
+            let end = ((to * scale).ceil() as usize).min(size);
+            ((from * scale) as usize).min(end)..end
+        };
+        [range(area.x, area.right, self.width), range(area.y, area.bottom, self.height)]
+    }
+
     fn row(&self, y: usize) -> &[Rgb] {
         &self.pixels.as_chunks().0[y * self.width..][..self.width]
     }
@@ -116,7 +144,7 @@ impl<'a> PixelDiff<'a> {
         let device = shift.map(|by| by * self.scale);
         if device.iter().all(|by| (by - by.round()).abs() < 0.01) {
             self.fill(area, Mark::Same);
-            self.scan(self.span(area), device.map(|by| by.round() as isize));
+            self.scan(self.pictures[1].span(area, self.scale), device.map(|by| by.round() as isize));
         }
     }
 
@@ -128,16 +156,8 @@ impl<'a> PixelDiff<'a> {
         self.count
     }
 
-    fn span(&self, area: &Rect) -> [Range<usize>; 2] {
-        let range = |from: f64, to: f64, size: usize| {
-            let end = ((to * self.scale).ceil() as usize).min(size);
-            ((from * self.scale) as usize).min(end)..end
-        };
-        [range(area.x, area.right, self.pictures[1].width), range(area.y, area.bottom, self.pictures[1].height)]
-    }
-
     fn fill(&mut self, area: &Rect, mark: Mark) {
-        let ([columns, rows], width) = (self.span(area), self.pictures[1].width);
+        let ([columns, rows], width) = (self.pictures[1].span(area, self.scale), self.pictures[1].width);
         for y in rows {
             let marks = &mut self.marks[y * width..][columns.clone()];
             if self.count > 0 {
@@ -214,16 +234,7 @@ impl<'a> PixelDiff<'a> {
             *pixel =
                 if *mark == Mark::Changed { [230, 0, 40] } else { [255 - ((255 - brightness(*pixel)) / 4) as u8; 3] };
         }
-        let mut png = Vec::new();
-        let mut encoder = png::Encoder::new(&mut png, after.width as u32, after.height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
-        encoder.set_filter(png::Filter::Up);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&pixels))
-            .expect("the pixels fit the size");
-        png
+        Picture { pixels, ..*after }.to_png()
     }
 }
 

@@ -76,6 +76,10 @@ text_type!(
 );
 
 impl Glob {
+    pub fn only(scene: &SceneName) -> Self {
+        Self(scene.0.clone())
+    }
+
     pub fn matches(&self, scene: &SceneName) -> bool {
         let page = scene.0.split('@').next().filter(|_| !self.0.contains('@'));
         globset::Glob::new(&self.0).is_ok_and(|glob| {

@@ -211,6 +211,7 @@ fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonErr
         path: page.path.under(&shared.base_url.1),
         viewport: Viewport::default(),
         targets,
+        added: Targets::default(),
         steps: [&shared.steps[..], &page.steps].concat(),
         mask: [&shared.mask[..], &page.mask].concat(),
         cookies: [&shared.cookies[..], &page.cookies].concat(),

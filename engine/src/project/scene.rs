@@ -23,6 +23,9 @@ pub struct SceneConfig {
     pub path: PagePath,
     pub viewport: Viewport,
     pub targets: Targets,
+    /// Targets that a change added and the config lacks. A baseline hands them on to the checks against it.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub added: Targets,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -73,7 +76,7 @@ impl SceneConfig {
         Request {
             target_url,
             viewport: self.viewport,
-            targets: self.targets.clone(),
+            targets: self.all_targets(),
             output_location,
             timeout_ms,
             readiness: Readiness::within(timeout_ms),
@@ -82,15 +85,38 @@ impl SceneConfig {
         }
     }
 
+    /// If both lists do not fit, the config's win, and the loss shows as drift.
+    pub fn all_targets(&self) -> Targets {
+        self.targets.and(&self.added).unwrap_or_else(|_| self.targets.clone())
+    }
+
+    pub(crate) fn adding(self, more: &Targets) -> Result<Self, String> {
+        self.all_targets().and(more)?;
+        Ok(Self { added: self.added.and(more)?, ..self })
+    }
+
+    /// How to capture it for a check against `baseline`. A 1.x config has no scenario or state, and repeats those too.
+    pub fn following(&self, baseline: &Self, whole_page: bool) -> Self {
+        let mut config =
+            Self { added: baseline.added.filtered(|name| self.targets.get(name).is_none()), ..self.clone() };
+        if !whole_page {
+            (config.scroll_scenario, config.explicit_state) =
+                (baseline.scroll_scenario.clone(), baseline.explicit_state.clone());
+        }
+        config
+    }
+
     /// Device pixels for each CSS pixel.
     pub fn scale(&self) -> f64 {
         self.device_scale.map_or(1.0, |scale| scale.0)
     }
 
-    /// The keys whose values are not those of `approved`. The order of the targets plays no part.
+    /// The keys whose values are not those of `approved`. The order of the targets plays no part, and nor do those
+    /// that a change adds.
     pub fn drift(&self, approved: &Self) -> Vec<String> {
-        let [now, then] = [self, approved].map(|config| {
-            let mut value = json::to_value(config);
+        let [now, then] = [&self.following(approved, true), approved].map(|config| {
+            let mut value =
+                json::to_value(&Self { targets: config.all_targets(), added: Targets::default(), ..config.clone() });
             value["targets"].as_array_mut().into_iter().for_each(|targets| targets.sort_by_key(ToString::to_string));
             value
         });

@@ -216,6 +216,10 @@ impl Reference {
         self.lifecycle != Lifecycle::Imported
     }
 
+    pub fn state(&self) -> &'static str {
+        if self.is_approved() { "approved" } else { "imported" }
+    }
+
     pub fn image(&self) -> &Image {
         let borrowed = self.source_reference.as_ref().map(|source| &source.image);
         self.image.as_ref().or(borrowed).expect("a reference has an image or a source")

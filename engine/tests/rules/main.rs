@@ -1,5 +1,6 @@
 //! The engine's rules, without a browser or a disk.
 
+mod annotations;
 mod clauses;
 mod context;
 mod contracts;

@@ -1,13 +1,18 @@
 //! The real binary, real Chromium, real git and a real disk. One test binary keeps linking short.
 
+mod annotations;
 mod approvals;
 mod bad_input;
 mod browsers;
+mod change_model;
+mod changes;
 mod clauses;
 mod durability;
 mod history;
+mod mcp;
 mod network;
 mod observing;
+mod orchestrator;
 mod original;
 mod real_apps;
 mod references;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{change_contract, page};
 
-fn project() -> (Site, Workspace) {
+pub fn project() -> (Site, Workspace) {
     let (site, workspace) = (Site::with_page(&page(60)), Workspace::default());
     let targets = json!([{ "name": "header", "selector": "header" }]);
     workspace.write(
@@ -21,7 +21,7 @@ fn clause(id: &str, category: &str, primitive: Value) -> Value {
 }
 
 /// Captures a baseline and configures a contract that asks for a taller header.
-fn with_contracts(workspace: &Workspace) {
+pub fn with_contracts(workspace: &Workspace) {
     let captured = workspace.run(&["capture", "baseline"]).exits(0);
     let observation = captured.manifest();
     let baseline = json!({

@@ -192,7 +192,7 @@ fn outside_a_project_the_commands_are_file_tools() {
         ("light", json!({ "theme": "light" })),
     ];
     files.iter().for_each(|(name, value)| workspace.write(name, value.to_string()));
-    let words = |line: &str| workspace.run(&line.split(' ').collect::<Vec<_>>());
+    let words = |line: &str| workspace.line(line);
     let imported = words("import-reference design.jpg --output r --regions-file regions --requirements-file requirements --applicability-file applicability").exits(0);
     assert_eq!(labels(&imported), "Reference,State,Artifact,Image,Regions,Requirements,Applicability,Adequacy");
     let folder = imported.label("Artifact");

@@ -1,0 +1,153 @@
+//! A change as people and programs are shown it.
+
+use observer_engine::bounded::NonEmpty;
+use observer_engine::change::{
+    Attempt, Change, Deed, Governance, Landing, MAX_ATTEMPTS, Message, Review, Stage, Title,
+};
+use observer_engine::check::Status;
+use observer_engine::contract::TypedClause;
+use observer_engine::history::State;
+use observer_engine::id::{ActId, ArtifactId};
+use observer_engine::observation::{Origin, Targets};
+use observer_engine::path::RelativePath;
+use observer_engine::project::SceneName;
+use observer_engine::reference::Binding;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ChangeSummary {
+    pub id: ActId,
+    pub title: Title,
+    pub state: Stage,
+    /// On the branch that was asked about.
+    pub active: bool,
+    pub started: Deed,
+    pub attempt_count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ChangeView {
+    #[serde(flatten)]
+    pub summary: ChangeSummary,
+    /// Its latest act.
+    pub revision: ActId,
+    pub notes: Vec<Message>,
+    pub origin: Origin,
+    pub after_edit: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebases: Option<ActId>,
+    pub added_targets: Targets,
+    /// Those with clauses or a design.
+    pub scenes: Vec<SceneView>,
+    pub unchanged_scenes: Vec<SceneName>,
+    pub attempts: Vec<Attempt>,
+    pub reviews: Vec<Review>,
+    pub activations: Vec<Deed>,
+    pub restorations: Vec<Deed>,
+    pub governance: Vec<Governance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landing: Option<Landing>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SceneView {
+    pub scene: SceneName,
+    pub clauses: Vec<TypedClause>,
+    /// The baseline clauses that it sets aside.
+    pub supersedes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference_id: Option<ArtifactId>,
+    pub bindings: Vec<Binding>,
+    /// The folder of its newest workflow manifest.
+    pub artifact_path: RelativePath,
+}
+
+impl ChangeSummary {
+    pub(crate) fn new(state: State, change: &Change, branch: &NonEmpty) -> Self {
+        let (active, last_status) =
+            (change.is_active(state, branch).is_ok(), change.attempts.last().map(|attempt| attempt.status));
+        let was_here = change.activations.iter().any(|deed| deed.branch == *branch);
+        let next = match change.stage() {
+            Stage::Landed => None,
+            Stage::Abandoned => active.then_some("run `change restore`, so that checks stop using its scope"),
+            Stage::Accepted => Some("run `change land`, to make the accepted captures the baseline"),
+            Stage::Initial | Stage::CorrectionRequested if change.attempts.len() >= MAX_ATTEMPTS => {
+                Some("it has no attempt left; run `change abandon`, or `change rebase --activate`")
+            }
+            _ if was_here && !active => {
+                Some("it is no longer active; `change rebase --activate` asks for the same again")
+            }
+            Stage::ReviewRequired if last_status == Some(Status::Pass) => {
+                Some("a person looks at the attempt, and runs `change accept`, `change correct` or `change abandon`")
+            }
+            Stage::ReviewRequired => {
+                Some("a person runs `change correct` to allow another attempt, or `change abandon`")
+            }
+            _ if active => {
+                Some("edit the source, run `check` until it passes, then `change check`. `change handoff` has the task")
+            }
+            _ => Some("run `change activate`"),
+        };
+        Self {
+            id: change.id(),
+            title: change.title.clone(),
+            state: change.stage(),
+            active,
+            started: change.started.clone(),
+            attempt_count: change.attempts.len(),
+            last_status,
+            next: next.map(Into::into),
+        }
+    }
+}
+
+impl ChangeView {
+    pub(crate) fn new(state: State, change: &Change, branch: &NonEmpty) -> Self {
+        let (request, manifests) = (state.request(change), state.manifests(change));
+        let scenes = request.scopes().zip(manifests.into_values()).map(|((scene, scope), manifest)| SceneView {
+            scene: scene.clone(),
+            clauses: scope.clauses.clone(),
+            supersedes: scope.supersedes.clone(),
+            reference_id: scope.design.as_ref().map(|design| design.id.clone()),
+            bindings: scope.design.iter().flat_map(|design| design.bindings.clone()).collect(),
+            artifact_path: manifest.path,
+        });
+        let Change { revision, attempts, reviews, activations, restorations, governance, landing, .. } = change.clone();
+        Self {
+            summary: ChangeSummary::new(state, change, branch),
+            scenes: scenes.collect(),
+            unchanged_scenes: request
+                .scenes
+                .iter()
+                .filter(|(_, scene)| scene.scope.is_none())
+                .map(|(name, _)| name.clone())
+                .collect(),
+            notes: request.notes,
+            origin: request.origin,
+            after_edit: request.after_edit,
+            rebases: request.rebases,
+            added_targets: request.targets,
+            revision,
+            attempts,
+            reviews,
+            activations,
+            restorations,
+            governance,
+            landing,
+        }
+    }
+
+    /// Whether a person has to confirm it before it starts.
+    pub fn needs_confirmation(&self) -> bool {
+        (self.after_edit && self.rebases.is_none()) || self.scenes.iter().any(|scene| !scene.supersedes.is_empty())
+    }
+}

@@ -1,0 +1,255 @@
+//! The life of a change. `which` is the start of its id; without one, this branch's change is meant.
+//!
+//! An attempt is a [`check`](super::check()) with [`AttemptOptions`](super::AttemptOptions).
+
+use std::path::Path;
+
+use observer_engine::blob::Blobs as _;
+use observer_engine::change::{
+    Change, Coordination, DesignRequest, Handoff, HandoffRequest, Message, Situation, StartRequest, Title, Verdict,
+};
+use observer_engine::check::{Report, Status};
+use observer_engine::contract::TypedClause;
+use observer_engine::history::{Decider, Kind, Refusal, Rule};
+use observer_engine::observation::{Origin, Targets};
+use observer_engine::project::Glob;
+use observer_engine::reference::Binding;
+use serde_json::Value;
+
+use super::environment::{Environment, branch, stamp};
+use super::last_check::one_scene;
+use super::ledger::Ledger;
+use super::workbench::Workbench;
+use super::{ChangeSummary, ChangeView, Error, Project, Result};
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StartOptions {
+    pub notes: Vec<Message>,
+    pub clauses: Vec<TypedClause>,
+    /// Takes the clauses that explain the last check.
+    pub from_diff: bool,
+    pub targets: Targets,
+    /// The start of an approved reference's id, with its bindings and the scenes that it is for.
+    pub reference: Option<(String, Vec<Binding>, Vec<Glob>)>,
+    /// The start of an annotation's id, and its items. With none, all that are confirmed and ask for something.
+    pub annotation: Option<(String, Vec<String>)>,
+    pub origin: Option<Origin>,
+    pub activation: Activation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activation {
+    #[default]
+    No,
+    /// Unless another change is active.
+    Yes,
+    Replacing,
+}
+
+/// Is shown a change that [needs it](ChangeView::needs_confirmation), before anything is recorded.
+pub type Confirm<'a> = &'a dyn Fn(&ChangeView) -> bool;
+
+pub fn start(project: &Project, title: Title, options: StartOptions, confirm: Confirm) -> Result<ChangeView> {
+    let mut bench = Workbench::open(project)?;
+    let design = options.reference.map(|(typed, bindings, scenes)| {
+        Ok::<_, Error>(DesignRequest {
+            reference: bench.ledger.read(|state| state.find_reference(&typed))??,
+            bindings,
+            scenes,
+        })
+    });
+    let request = StartRequest {
+        design: design.transpose()?,
+        annotation: options.annotation.map(|(typed, items)| bench.ledger.selection(&typed, items)).transpose()?,
+        clauses: if options.from_diff {
+            [drafted(&mut bench.ledger)?, options.clauses].concat()
+        } else {
+            options.clauses
+        },
+        notes: options.notes,
+        targets: options.targets,
+        after_edit: options.from_diff,
+        origin: options.origin,
+        ..StartRequest::titled(title)
+    };
+    bench.start(&request, options.activation, confirm)
+}
+
+/// Starts a linked change with the same request, on the baseline as it is now.
+pub fn rebase(project: &Project, which: Option<&str>, activation: Activation, confirm: Confirm) -> Result<ChangeView> {
+    let mut bench = Workbench::open(project)?;
+    let earlier = bench.find(which)?;
+    let request = bench.ledger.read(|state| StartRequest::rebasing(&earlier, state, bench.files.now()))?;
+    let takes_over = activation == Activation::Yes
+        && bench.ledger.read(|state| earlier.is_active(state, &bench.context.branch))?.is_ok();
+    bench.start(&request, if takes_over { Activation::Replacing } else { activation }, confirm)
+}
+
+fn drafted(ledger: &mut Ledger) -> Result<Vec<TypedClause>> {
+    let digest = ledger.last_check()?.body.report;
+    let report = ledger.blobs.get(&digest).and_then(|bytes| Report::read(&bytes)).map_err(Refusal::Evidence)?;
+    let clauses = if report.status() == Status::Pass { &report.overrides.clauses } else { &report.draft };
+    if clauses.is_empty() {
+        let problem = format!(
+            "the last check was {}, and has no draft of clauses; run `check`, and see what it says",
+            report.status()
+        );
+        return Err(Error::project("nothing-to-draft", problem));
+    }
+    Ok(clauses.clone())
+}
+
+impl Workbench {
+    pub(super) fn start(
+        &mut self,
+        request: &StartRequest,
+        activation: Activation,
+        confirm: Confirm,
+    ) -> Result<ChangeView> {
+        let command = |decider: &mut Decider, now: Situation| {
+            let mut change = decider.start(request, now)?;
+            if activation != Activation::No {
+                change = decider.activate(&change, activation == Activation::Replacing, now)?;
+            }
+            Ok(view(decider, &change))
+        };
+        let proposed = self.rehearse(command)?;
+        if proposed.needs_confirmation() && !confirm(&proposed) {
+            return Err(Error::project(
+                "confirmation-required",
+                "nothing was started; pass `--yes` to confirm this scope",
+            ));
+        }
+        self.append(command)
+    }
+}
+
+fn view(decider: &Decider, change: &Change) -> ChangeView {
+    ChangeView::new(decider.state(), change, &decider.context.branch)
+}
+
+pub fn activate(project: &Project, which: Option<&str>, replace: bool) -> Result<ChangeView> {
+    let mut bench = Workbench::open(project)?;
+    // The change to activate is rarely the one that is active.
+    let latest = bench.ledger.read(|state| state.latest(&bench.context.branch))?.filter(|_| which.is_none());
+    let change = latest.map_or_else(|| bench.find(which), Ok)?;
+    bench.append(|decider, now| decider.activate(&change, replace, now).map(|change| view(decider, &change)))
+}
+
+/// Takes a step that needs no config, so that it works however far the working copy has drifted.
+fn step(
+    project: &Project,
+    which: Option<&str>,
+    command: impl Fn(&mut Decider, &Change) -> Result<Change, Refusal>,
+) -> Result<ChangeView> {
+    let mut ledger = Ledger::open(project)?;
+    let change = ledger.find_change(which, &branch(project.root()))?;
+    ledger.decide(|decider| command(decider, &change).map(|change| view(decider, &change)))
+}
+
+pub fn restore(project: &Project, which: Option<&str>) -> Result<ChangeView> {
+    step(project, which, |decider, change| decider.restore(change))
+}
+
+pub fn review(
+    project: &Project,
+    which: Option<&str>,
+    decision: Verdict,
+    message: Option<&Message>,
+) -> Result<ChangeView> {
+    if decision == Verdict::Abandoned {
+        return step(project, which, |decider, change| decider.review(change, decision, message, None));
+    }
+    let mut bench = Workbench::open(project)?;
+    let change = bench.find(which)?;
+    bench.append(|decider, now| {
+        decider.review(&change, decision, message, Some(now)).map(|change| view(decider, &change))
+    })
+}
+
+/// Makes the accepted captures the baseline. If the change has landed but this lock file lacks that, it is added.
+pub fn land(project: &Project, which: Option<&str>, message: Option<&Message>) -> Result<(ChangeView, Vec<String>)> {
+    let (config, mut ledger) = (project.config()?, Ledger::open(project)?);
+    let context = ledger.context(Environment::read(project.root()))?;
+    let change = ledger.find_change(which, &context.branch)?;
+    ledger.append_approving(&context, |decider, lock| {
+        if lock.catch_up(decider.state(), &change, &config) {
+            return Ok((view(decider, &change), vec!["it had landed already, and the lock file now says so".into()]));
+        }
+        let (landed, notes) = decider.land(&change, message, &config, lock)?;
+        Ok((view(decider, &landed), notes))
+    })
+}
+
+/// An approval that was made separately.
+#[derive(Clone, Copy, Debug)]
+pub enum Governed<'a> {
+    /// What `approve` wrote to the lock file.
+    Approved,
+    /// The folder that `approve-baseline` wrote.
+    Contract(&'a Path),
+    /// The start of a reference's id.
+    Reference(&'a str),
+}
+
+pub fn govern(project: &Project, which: Option<&str>, approval: Governed) -> Result<ChangeView> {
+    let lock = project.lock()?;
+    step(project, which, |decider, change| {
+        let (state, mismatch) = (decider.state(), |problem: &str| Rule::GovernanceMismatch.because(problem));
+        let approved: Vec<_> = match approval {
+            Governed::Reference(typed) => return decider.govern_reference(change, &state.find_reference(typed)?),
+            Governed::Contract(folder) => {
+                let output = folder.canonicalize().ok().and_then(|folder| state.output(&project.relative(&folder)?));
+                let output = output.filter(|output| output.kind == Kind::ApproveBaseline);
+                vec![
+                    output
+                        .map(|it| (it.act, it.artifact))
+                        .ok_or_else(|| mismatch("the log has no `approve-baseline` of that folder"))?,
+                ]
+            }
+            Governed::Approved => {
+                let (request, locked) = (state.request(change), lock.iter().flat_map(|lock| &lock.baselines));
+                let newer = locked.filter(|(scene, act)| {
+                    request.scenes.get(*scene).is_some_and(|frozen| frozen.approval != Some(**act))
+                });
+                newer.filter_map(|(scene, act)| Some((*act, state.approval(*act, scene)?.contract))).collect()
+            }
+        };
+        decider.govern_baseline(change, &approved)
+    })
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HandoffOptions {
+    pub scene: Option<Glob>,
+    pub supplemental_context: Option<Value>,
+    pub coordination: Option<Coordination>,
+}
+
+pub fn handoff(project: &Project, which: Option<&str>, options: &HandoffOptions) -> Result<Handoff> {
+    let mut bench = Workbench::open(project)?;
+    let (change, blobs) = (bench.find(which)?, bench.ledger.blobs.clone());
+    let scoped = bench.ledger.read(|state| state.manifests(&change))?;
+    let asked = HandoffRequest {
+        scene: options.scene.as_ref().map(|glob| one_scene(scoped.keys(), glob)).transpose()?,
+        supplemental_context: options.supplemental_context.as_ref(),
+        coordination: options.coordination.as_ref(),
+    };
+    Ok(bench.ledger.read(|state| {
+        Handoff::new(state, (&change, &bench.context.branch), bench.files.now(), asked, &blobs, &stamp())
+    })??)
+}
+
+/// Those of all branches, oldest first.
+pub fn list(project: &Project) -> Result<Vec<ChangeSummary>> {
+    let branch = branch(project.root());
+    Ledger::open(project)?
+        .read(|state| state.changes().iter().map(|change| ChangeSummary::new(state, change, &branch)).collect())
+}
+
+pub fn show(project: &Project, which: Option<&str>) -> Result<ChangeView> {
+    let (mut ledger, branch) = (Ledger::open(project)?, branch(project.root()));
+    let change = ledger.find_change(which, &branch)?;
+    ledger.read(|state| ChangeView::new(state, &change, &branch))
+}

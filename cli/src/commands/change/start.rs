@@ -1,0 +1,101 @@
+use std::io::{IsTerminal, stdin};
+
+use observer_engine::change::{Message, Title};
+use observer_engine::observation::{Origin, Targets};
+use observer_engine::project::Glob;
+
+use crate::app::changes::{self, Activation, StartOptions};
+use crate::app::{ChangeView, Error, Result};
+use crate::commands::flags::{BindingFlags, ClauseFlags, TargetFlags};
+use crate::commands::project;
+
+#[derive(clap::Args)]
+pub struct Start {
+    /// What is asked for, in a few words
+    title: Title,
+    /// More for whoever makes the edit. Repeat it for more
+    #[arg(long, short = 'm', value_name = "TEXT", allow_hyphen_values = true)]
+    note: Vec<Message>,
+    /// Take the fewest clauses that explain the last check, and record that they came after the edit
+    #[arg(long, conflicts_with_all = ["reference", "annotation"])]
+    from_diff: bool,
+    /// Ask for this approved design
+    #[arg(long, value_name = "ID")]
+    reference: Option<String>,
+    #[command(flatten)]
+    bindings: BindingFlags,
+    /// The scenes that the design is for. Repeat it for more [default: all that it suits]
+    #[arg(long, value_name = "GLOB", requires = "reference")]
+    scene: Vec<Glob>,
+    /// Ask for the items of this annotation, which is drawn on a baseline or on the design
+    #[arg(long, value_name = "ID")]
+    annotation: Option<String>,
+    /// One of those items. Repeat it for more [default: all that are confirmed and ask for something]
+    #[arg(long, value_name = "ITEM", requires = "annotation")]
+    item: Vec<String>,
+    #[command(flatten)]
+    targets: TargetFlags,
+    /// Freeze this origin instead of the config's
+    #[arg(long, value_name = "ORIGIN")]
+    base_url: Option<Origin>,
+    #[command(flatten)]
+    launch: Launch,
+    #[command(flatten)]
+    clauses: ClauseFlags,
+}
+
+#[derive(clap::Args)]
+pub struct Launch {
+    /// Also activate it on this branch
+    #[arg(long)]
+    activate: bool,
+    /// Displace the change that is active
+    #[arg(long, requires = "activate")]
+    replace: bool,
+    /// Confirm drafted clauses, and the setting aside of baseline clauses that the request contradicts
+    #[arg(long, short)]
+    yes: bool,
+}
+
+impl Launch {
+    pub fn activation(&self) -> Activation {
+        match (self.activate, self.replace) {
+            (false, _) => Activation::No,
+            (true, false) => Activation::Yes,
+            (true, true) => Activation::Replacing,
+        }
+    }
+
+    pub fn confirm(&self, proposed: &ChangeView) -> bool {
+        if self.yes {
+            return true;
+        }
+        super::text::scope(proposed).iter().for_each(|line| note!("{line}"));
+        let mut answer = String::new();
+        stdin().is_terminal() && {
+            note!("Start a change with this scope? [y/N]");
+            stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+        }
+    }
+}
+
+impl Start {
+    pub fn run(self) -> Result<ChangeView> {
+        let (authored, bindings) = (self.targets.read()?.unwrap_or_default(), self.bindings.read()?);
+        let targets = Targets::read(Targets::places("$.targets", &authored.value));
+        if bindings.is_some() && self.reference.is_none() {
+            return Err(Error::Usage("bindings need `--reference <ID>`".into()));
+        }
+        let options = StartOptions {
+            notes: self.note,
+            clauses: self.clauses.typed(),
+            from_diff: self.from_diff,
+            targets: targets.map_err(|problems| Error::Usage(format!("{}: {}", authored.source, problems[0])))?,
+            reference: self.reference.map(|id| (id, bindings.unwrap_or_default(), self.scene)),
+            annotation: self.annotation.map(|id| (id, self.item)),
+            origin: self.base_url,
+            activation: self.launch.activation(),
+        };
+        changes::start(&project()?, self.title, options, &|proposed| self.launch.confirm(proposed))
+    }
+}

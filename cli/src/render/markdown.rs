@@ -1,0 +1,51 @@
+//! A check's result in Markdown, for a pull-request comment, a job summary or a coding agent.
+
+use observer_engine::bounded::{counted, shortened};
+use observer_engine::check::{Report, Status};
+use observer_engine::id::ActId;
+use observer_engine::markup::code_span;
+
+// These keep it under the 65,536 characters of a GitHub comment.
+const MAX_SCENES: usize = 12;
+const MAX_LINES: usize = 12;
+const MAX_LENGTH: usize = 300;
+
+pub fn markdown(report: &Report, act: Option<ActId>) -> String {
+    let quote = |text: &str| code_span(&shortened(text, MAX_LENGTH));
+    let mut troubled: Vec<_> = report.scenes().iter().filter(|scene| scene.result.status != Status::Pass).collect();
+    troubled.sort_by_key(|scene| std::cmp::Reverse(scene.result.status));
+    let all = report.scenes().len();
+    let mut blocks = vec![format!("## frontend-observer: {}", report.status())];
+    blocks.extend(act.map(|act| {
+        format!("{} of {} passed. Recorded as `{}`.", all - troubled.len(), counted(all, "scene"), act.short())
+    }));
+    blocks.extend(
+        report
+            .change
+            .iter()
+            .map(|change| format!("Judged by change `{}`: {}", change.id.short(), quote(change.title.as_str()))),
+    );
+    if !report.overrides.is_empty() {
+        blocks.push(format!("This result holds only with {}.", quote(&report.overrides.flags().join(" "))));
+    }
+    for scene in troubled.iter().take(MAX_SCENES) {
+        let name = if act.is_some() { format!(" {}", quote(scene.scene.as_str())) } else { String::new() };
+        let lines =
+            [scene.problems(), scene.warnings.iter().map(|warning| format!("note: {warning}")).collect()].concat();
+        let mut items: Vec<_> = lines.iter().take(MAX_LINES).map(|line| format!("- {}", quote(line))).collect();
+        items.extend((lines.len() > MAX_LINES).then(|| format!("- and {} more", lines.len() - MAX_LINES)));
+        blocks.extend([format!("### {}{name}", scene.result.status), items.join("\n")]);
+    }
+    blocks.extend(
+        (troubled.len() > MAX_SCENES)
+            .then(|| format!("{} did not pass either.", counted(troubled.len() - MAX_SCENES, "more scene"))),
+    );
+    if !report.draft.is_empty() {
+        let flags: Vec<_> = report.draft.iter().map(ToString::to_string).collect();
+        blocks.push(format!(
+            "If all of this was intended, these clauses say so: {}",
+            code_span(&shortened(&flags.join(" "), 2000))
+        ));
+    }
+    blocks.join("\n\n") + "\n"
+}

@@ -1,0 +1,250 @@
+//! What the acts of a change say. These types are stored forever: a new field must be optional.
+
+use std::collections::BTreeMap;
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bounded::{Text, counted, quoted};
+use crate::contract::{Accounting, TypedClause};
+use crate::history::{AcceptanceBody, Artifact, CheckBody, Kind};
+use crate::id::{ActId, ArtifactId, Digest};
+use crate::observation::{Origin, Targets};
+use crate::project::{Alias, SceneConfig, SceneName};
+use crate::reference::Binding;
+
+pub type Title = Text<1, 200>;
+pub type Message = Text<1, 10_000>;
+
+/// The workflow manifest of each scene that has a scope, as an act leaves it.
+pub type Manifests = BTreeMap<SceneName, Artifact>;
+
+/// A request, with all that decides whether it is met. None of it can change afterwards.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct StartBody {
+    pub title: Title,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Message>,
+    /// As they were asked for, before they were given to scenes.
+    pub clauses: Vec<TypedClause>,
+    /// Targets that the config lacks, taken as absent from the baseline.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub targets: Targets,
+    /// Whether the clauses were drafted from an edit that had been made already.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub after_edit: bool,
+    /// The change whose request this repeats on a newer baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebases: Option<ActId>,
+    pub origin: Origin,
+    pub alias: Alias,
+    pub whole_page: bool,
+    pub acceptance: AcceptanceBody,
+    /// Every scene of the project. One without a scope must stay as it is.
+    pub scenes: BTreeMap<SceneName, FrozenScene>,
+    pub manifests: Manifests,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct FrozenScene {
+    pub config: SceneConfig,
+    /// The act that made the baseline's capture.
+    pub baseline: ActId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ActId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<SceneScope>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SceneScope {
+    /// The acts that saved its annotations, and that promoted its clauses.
+    pub sources: Vec<ActId>,
+    pub clauses: Vec<TypedClause>,
+    /// The baseline clauses that it sets aside, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub supersedes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_contract: Option<Artifact>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change_contract: Option<Artifact>,
+    pub accounting: Accounting,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design: Option<FrozenDesign>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct FrozenDesign {
+    pub id: ArtifactId,
+    pub approval: ActId,
+    pub artifact: Artifact,
+    pub bindings: Vec<Binding>,
+}
+
+/// Any later act on a change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct StepBody {
+    pub change: ActId,
+    /// The change's latest act before this one, in whichever stream.
+    pub previous: ActId,
+    pub step: Move,
+    pub manifests: Manifests,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Move {
+    Activate {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        replaces: Option<ActId>,
+    },
+    Restore {},
+    Attempt {
+        check: Box<CheckBody>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        coordination: Option<Coordination>,
+    },
+    Review {
+        /// Absent only when a change is abandoned before its first.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        attempt: Option<ActId>,
+        decision: Verdict,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<Message>,
+    },
+    Land {
+        /// Absent if no baseline had to move.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        approval: Option<ActId>,
+    },
+    Govern {
+        kind: Governance,
+        approvals: Vec<ActId>,
+    },
+}
+
+/// What a person decided about an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    CorrectionRequested,
+    Accepted,
+    Abandoned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Governance {
+    BaselineApproval,
+    ExternalReferenceApproval,
+}
+
+display_as_json!(Verdict, Governance);
+
+constant!(Provider = "my-dev-kit-orchestrator");
+
+text_type!(
+    #[derive(PartialEq, Eq)]
+    OpaqueId,
+    "1 to 1000 characters without `/`, `\\`, a drive prefix or a control character",
+    |text| (1..=1000).contains(&text.len())
+        && !text.contains(|c: char| c.is_control() || "/\\".contains(c))
+        && text.as_bytes().get(1) != Some(&b':')
+);
+
+/// The run of another tool that coordinated the edit. It is only carried, and approves nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Coordination {
+    pub provider: Provider,
+    pub run_id: OpaqueId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package_version: Option<OpaqueId>,
+}
+
+impl Coordination {
+    pub fn new(run_id: &str, package_version: Option<&str>) -> Result<Self, crate::bounded::Invalid> {
+        Ok(Self {
+            provider: Provider::Only,
+            run_id: run_id.parse()?,
+            package_version: package_version.map(str::parse).transpose()?,
+        })
+    }
+}
+
+impl StartBody {
+    pub fn scopes(&self) -> impl Iterator<Item = (&SceneName, &SceneScope)> {
+        self.scenes.iter().filter_map(|(name, scene)| Some((name, scene.scope.as_ref()?)))
+    }
+
+    pub(crate) fn uses(&self) -> impl Iterator<Item = ActId> {
+        let baselines = self.scenes.values().map(|scene| scene.approval.unwrap_or(scene.baseline));
+        let designs = self.scopes().filter_map(|(_, scope)| Some(scope.design.as_ref()?.approval));
+        baselines
+            .chain(self.scopes().flat_map(|(_, scope)| scope.sources.iter().copied()))
+            .chain(designs)
+            .chain(self.rebases)
+    }
+
+    /// The documents that judge its attempts.
+    pub(crate) fn blobs(&self) -> impl Iterator<Item = Digest> {
+        let artifacts = self.scopes().flat_map(|(_, scope)| {
+            scope
+                .baseline_contract
+                .iter()
+                .chain(&scope.change_contract)
+                .chain(scope.design.as_ref().map(|design| &design.artifact))
+        });
+        artifacts.filter_map(Artifact::manifest).chain(self.acceptance.files.values().copied())
+    }
+}
+
+impl StepBody {
+    pub(crate) fn uses(&self) -> Vec<ActId> {
+        let others = match &self.step {
+            Move::Activate { replaces: act } | Move::Review { attempt: act, .. } | Move::Land { approval: act } => {
+                Vec::from_iter(*act)
+            }
+            Move::Attempt { check, .. } => check.uses().collect(),
+            Move::Govern { approvals, .. } => approvals.clone(),
+            Move::Restore {} => Vec::new(),
+        };
+        [vec![self.change, self.previous], others].concat()
+    }
+
+    pub fn check(&self) -> Option<&CheckBody> {
+        if let Move::Attempt { check, .. } = &self.step { Some(check) } else { None }
+    }
+
+    pub(crate) fn summary(&self) -> String {
+        let detail = match &self.step {
+            Move::Activate { replaces: Some(other) } => format!(", in place of {}", other.short()),
+            Move::Attempt { check, .. } => format!(": {} on {}", check.status, counted(check.scenes.len(), "scene")),
+            Move::Review { decision, message: Some(message), .. } => {
+                format!(": {decision} {}", quoted(message.as_str()))
+            }
+            Move::Review { decision, .. } => format!(": {decision}"),
+            Move::Govern { kind, .. } => format!(": {kind}"),
+            _ => String::new(),
+        };
+        format!("change {}{detail}", self.change.short())
+    }
+}
+
+impl Move {
+    pub(crate) fn kind(&self) -> Kind {
+        match self {
+            Self::Activate { .. } => Kind::Activate,
+            Self::Restore {} => Kind::Restore,
+            Self::Attempt { .. } => Kind::Attempt,
+            Self::Review { .. } => Kind::Review,
+            Self::Land { .. } => Kind::Land,
+            Self::Govern { .. } => Kind::Govern,
+        }
+    }
+}

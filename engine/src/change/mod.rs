@@ -1,0 +1,24 @@
+//! Changes: a frozen request, its activation on a branch, its attempts, their reviews, and its landing.
+//!
+//! Each of those is an act of its own, and none implies another.
+
+mod body;
+mod handoff;
+mod prompt;
+mod readiness;
+mod record;
+mod rules;
+mod scope;
+mod start;
+mod steps;
+mod workflow;
+
+pub use body::{
+    Coordination, FrozenDesign, FrozenScene, Governance, Message, Move, SceneScope, StartBody, StepBody, Title, Verdict,
+};
+pub use handoff::{Handoff, HandoffRequest};
+pub use readiness::Situation;
+pub use record::{Attempt, Change, Deed, Landing, MAX_ATTEMPTS, Review, Stage};
+pub(crate) use rules::{admit_landing_approval, admit_start, admit_step};
+pub use start::{DesignRequest, StartRequest};
+pub use workflow::Workflow;

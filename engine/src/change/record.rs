@@ -1,0 +1,243 @@
+//! Where each change stands, and which one is active on each branch.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::body::Manifests;
+use super::{Coordination, Governance, Message, Move, StartBody, StepBody, Title, Verdict};
+use crate::artifact::Time;
+use crate::bounded::NonEmpty;
+use crate::check::Status;
+use crate::history::{Fold, Git, Refusal, Rule, State, only};
+use crate::id::{ActId, Digest};
+use crate::project::SceneName;
+
+pub const MAX_ATTEMPTS: usize = 20;
+
+/// Who did one thing, where and when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Deed {
+    pub act: ActId,
+    pub time: Time,
+    pub actor: NonEmpty,
+    pub branch: NonEmpty,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub git: Option<Git>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Change {
+    /// Its start. That act's id is the change's.
+    pub started: Deed,
+    pub title: Title,
+    pub stream: NonEmpty,
+    /// Its latest act.
+    pub revision: ActId,
+    /// Oldest first.
+    pub attempts: Vec<Attempt>,
+    /// Oldest first.
+    pub reviews: Vec<Review>,
+    pub activations: Vec<Deed>,
+    pub restorations: Vec<Deed>,
+    pub governance: Vec<Governance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landing: Option<Landing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Attempt {
+    pub by: Deed,
+    pub status: Status,
+    pub statuses: BTreeMap<SceneName, Status>,
+    pub report: Digest,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coordination: Option<Coordination>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Review {
+    pub by: Deed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<ActId>,
+    pub decision: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<Message>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Landing {
+    pub by: Deed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ActId>,
+}
+
+/// It follows from the acts, and is never stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    Initial,
+    ReviewRequired,
+    CorrectionRequested,
+    Accepted,
+    Abandoned,
+    Landed,
+}
+
+display_as_json!(Stage);
+
+impl Change {
+    pub fn id(&self) -> ActId {
+        self.started.act
+    }
+
+    pub fn last_attempt(&self) -> Option<ActId> {
+        self.attempts.last().map(|attempt| attempt.by.act)
+    }
+
+    /// The latest decision, unless an attempt has followed it.
+    pub fn review(&self) -> Option<&Review> {
+        self.reviews.last().filter(|review| review.attempt == self.last_attempt())
+    }
+
+    pub fn stage(&self) -> Stage {
+        match self.review().map(|review| review.decision) {
+            _ if self.landing.is_some() => Stage::Landed,
+            Some(Verdict::Accepted) => Stage::Accepted,
+            Some(Verdict::Abandoned) => Stage::Abandoned,
+            Some(Verdict::CorrectionRequested) => Stage::CorrectionRequested,
+            None if self.attempts.is_empty() => Stage::Initial,
+            None => Stage::ReviewRequired,
+        }
+    }
+}
+
+impl State<'_> {
+    pub fn change(self, id: ActId) -> Option<Change> {
+        self.read(&format!("change/{id}"))
+    }
+
+    /// Oldest first.
+    pub fn changes(self) -> Vec<Change> {
+        let mut all: Vec<Change> = self.all("change/");
+        all.sort_by_key(|change| change.started.time);
+        all
+    }
+
+    pub fn has_changes(self) -> bool {
+        self.read("changes").unwrap_or(false)
+    }
+
+    pub fn request(self, change: &Change) -> StartBody {
+        self.read(&format!("request/{}", change.id())).expect("a change is kept with its request")
+    }
+
+    pub fn manifests(self, change: &Change) -> Manifests {
+        self.read(&format!("manifests/{}", change.id())).unwrap_or_default()
+    }
+
+    /// The branch's activations that have not been restored, with the one in force last.
+    fn activations(self, branch: &NonEmpty) -> Vec<ActId> {
+        self.read(&format!("active/{branch}")).unwrap_or_default()
+    }
+
+    /// The change whose scope a branch's checks use. Landing ends that, and brings back none that it displaced.
+    pub fn active(self, branch: &NonEmpty) -> Option<Change> {
+        self.change(*self.activations(branch).last()?).filter(|change| change.landing.is_none())
+    }
+
+    /// The change that was last started or activated on a branch.
+    pub fn latest(self, branch: &NonEmpty) -> Option<Change> {
+        self.change(self.read(&format!("latest/{branch}"))?)
+    }
+
+    /// The change whose id starts with `typed`, or else this branch's.
+    pub fn find_change(self, typed: Option<&str>, branch: &NonEmpty) -> Result<Change, Refusal> {
+        match typed {
+            Some(typed) => {
+                only("change", typed, if typed.len() < 4 { Vec::new() } else { self.all(&format!("change/{typed}")) })
+            }
+            None => (self.active(branch).or_else(|| self.latest(branch)))
+                .ok_or_else(|| Rule::ChangeNotFound.because(format!("branch {branch} has no change"))),
+        }
+    }
+}
+
+impl Fold<'_> {
+    fn deed(&self) -> Deed {
+        let act = self.act;
+        Deed {
+            act: self.id,
+            time: act.time,
+            actor: act.actor.clone(),
+            branch: act.branch.clone(),
+            git: act.git.clone(),
+        }
+    }
+
+    pub(crate) fn start(&mut self, body: &StartBody) {
+        let id = self.id;
+        let change = Change {
+            started: self.deed(),
+            title: body.title.clone(),
+            stream: self.act.stream.clone(),
+            revision: id,
+            attempts: Vec::new(),
+            reviews: Vec::new(),
+            activations: Vec::new(),
+            restorations: Vec::new(),
+            governance: Vec::new(),
+            landing: None,
+        };
+        self.put("changes".into(), &true);
+        self.put(format!("change/{id}"), &change);
+        self.put(format!("request/{id}"), body);
+        self.put(format!("manifests/{id}"), &body.manifests);
+        self.put(format!("latest/{}", self.act.branch), &id);
+    }
+
+    pub(crate) fn step(&mut self, body: &StepBody) {
+        let (Some(mut change), by, branch) = (self.state().change(body.change), self.deed(), &self.act.branch) else {
+            return;
+        };
+        let mut stack = self.state().activations(branch);
+        match body.step.clone() {
+            Move::Activate { replaces } => {
+                stack.retain(|_| replaces.is_some());
+                self.put(format!("active/{branch}"), &[stack, vec![body.change]].concat());
+                self.put(format!("latest/{branch}"), &body.change);
+                change.activations.push(by);
+            }
+            Move::Restore {} => {
+                stack.pop();
+                self.put(format!("active/{branch}"), &stack);
+                change.restorations.push(by);
+            }
+            Move::Attempt { check, coordination } => {
+                let captures = self.check(&check);
+                self.keep(&captures);
+                let statuses = check.scenes.iter().map(|(name, scene)| (name.clone(), scene.status)).collect();
+                change.attempts.push(Attempt {
+                    by,
+                    status: check.status,
+                    statuses,
+                    report: check.report,
+                    coordination,
+                });
+            }
+            Move::Review { attempt, decision, message } => {
+                change.reviews.push(Review { by, attempt, decision, message })
+            }
+            Move::Land { approval } => change.landing = Some(Landing { by, approval }),
+            Move::Govern { kind, .. } => change.governance.push(kind),
+        }
+        change.revision = self.id;
+        self.put(format!("change/{}", body.change), &change);
+        self.put(format!("manifests/{}", body.change), &body.manifests);
+    }
+}

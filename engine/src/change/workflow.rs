@@ -1,0 +1,405 @@
+//! The visual-change workflow manifest: one scene of a change, as of one act. It is a view, and decides nothing.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Coordination, MAX_ATTEMPTS, SceneScope, Verdict};
+use crate::annotation::AnnotateBody;
+use crate::artifact::{Producer, Stamp, Time};
+use crate::blob::NewBlobs;
+use crate::check::{CheckResult, Status, Terms};
+use crate::contract::{BaselineContract, ChangeContract};
+use crate::history::{Artifact, Capture};
+use crate::id::{ArtifactId, Sha256};
+use crate::json;
+use crate::path::RelativePath;
+use crate::project::Alias;
+use crate::reference::{Binding, FidelityState, Reference};
+
+pub(super) const BINDINGS: &str = "bindings.json";
+const MAX_LISTED: usize = 50;
+
+constant!(Kind = "my-frontend-observer/visual-change-workflow");
+constant!(Version = "1.0.0");
+constant!(BindingsPath = "bindings.json");
+
+/// Declares a pointer to an artifact, with these further ids.
+macro_rules! pointer {
+    ($name:ident { $($field:ident: $type:ty),* }) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        pub struct $name {
+            pub artifact_id: ArtifactId,
+            pub artifact_path: RelativePath,
+            $(pub $field: $type,)*
+        }
+
+        impl $name {
+            pub(super) fn new(id: &ArtifactId, path: &RelativePath, $($field: &$type),*) -> Self {
+                Self { artifact_id: id.clone(), artifact_path: path.clone(), $($field: $field.clone(),)* }
+            }
+        }
+    };
+}
+
+pointer!(Pointer {});
+pointer!(ObservationPointer { observation_id: ArtifactId, request_id: ArtifactId });
+pointer!(BaselinePointer { baseline_id: ArtifactId });
+pointer!(ContractPointer { contract_id: ArtifactId, contract_request_id: crate::bounded::NonEmpty });
+pointer!(ReferencePointer { reference_id: ArtifactId, reference_request_id: ArtifactId });
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+pub struct Workflow {
+    pub artifact_kind: Kind,
+    pub schema_version: Version,
+    pub visual_change_request_id: ArtifactId,
+    pub visual_change_workflow_id: ArtifactId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supersedes_visual_change_workflow_id: Option<ArtifactId>,
+    pub producer: Producer,
+    pub scope: WorkflowScope,
+    pub attempts: Vec<WorkflowAttempt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bindings: Option<BindingsFile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub activation: Option<Activation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub governance_results: Option<GovernanceResults>,
+    pub provenance: Provenance,
+}
+
+checked_serde!(Workflow);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntryMode {
+    ActualFrontend,
+    Reference,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct WorkflowScope {
+    pub entry_mode: EntryMode,
+    pub annotation_id: ArtifactId,
+    pub annotation_artifact_path: RelativePath,
+    pub baseline_observation: ObservationPointer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_contract: Option<BaselinePointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change_contract: Option<ContractPointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approved_reference: Option<ReferencePointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bindings: Option<Vec<Binding>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BindingsFile {
+    pub path: BindingsPath,
+    pub sha256: Sha256,
+    pub declaration_count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Activation {
+    pub before: Selection,
+    pub after: Selection,
+    pub activated_at: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restored_at: Option<Time>,
+}
+
+#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Selection {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change_contract_artifact: Option<RelativePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approved_reference_artifact: Option<RelativePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bindings_file: Option<RelativePath>,
+}
+
+#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct GovernanceResults {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_approval: Option<Pointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub external_reference_approval: Option<Pointer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Provenance {
+    pub created_at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct WorkflowAttempt {
+    pub visual_change_attempt_id: ArtifactId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prior_visual_change_attempt_id: Option<ArtifactId>,
+    pub candidate_observation: ObservationPointer,
+    pub check: Snapshot,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference_correction_attempt_id: Option<ArtifactId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coordination: Option<Coordination>,
+    pub review: ReviewState,
+    pub recorded_at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ReviewState {
+    pub state: Disposition,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decided_at: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Disposition {
+    Pending,
+    #[serde(untagged)]
+    Decided(Verdict),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Snapshot {
+    /// That of the whole attempt, so that one scene's manifest never shows a pass that another scene denies.
+    pub status: Status,
+    pub baseline_observation_id: ArtifactId,
+    pub candidate_observation_id: ArtifactId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Pointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contract_evaluation: Option<Pointer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub active_baseline_contract_id: Option<ArtifactId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub active_change_contract_id: Option<ArtifactId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub external_reference_id: Option<ArtifactId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference_fidelity_state: Option<FidelityState>,
+    pub failed_clause_ids: Vec<String>,
+    pub unavailable_clause_ids: Vec<String>,
+    pub failed_reference_requirement_ids: Vec<ArtifactId>,
+    pub unavailable_reference_requirement_ids: Vec<ArtifactId>,
+    pub unexpected_change_count: usize,
+    pub blocker_codes: Vec<String>,
+    pub blocker_reasons: Vec<String>,
+    pub truncated: bool,
+}
+
+/// The manifests behind a scope, for their ids.
+pub(super) struct Ids<'a> {
+    pub baseline_contract: Option<&'a BaselineContract>,
+    pub change_contract: Option<&'a ChangeContract>,
+    pub reference: Option<&'a Reference>,
+}
+
+impl ObservationPointer {
+    pub(super) fn of(alias: &Alias, capture: &Capture) -> Self {
+        Self::new(&capture.observation_id, &capture.view(alias).path, &capture.observation_id, &capture.request_id)
+    }
+
+    pub(super) fn ids(&self) -> serde_json::Value {
+        json!({ "observationId": self.observation_id, "requestId": self.request_id })
+    }
+}
+
+impl WorkflowScope {
+    pub(super) fn new(
+        annotation: &AnnotateBody,
+        (alias, baseline): (&Alias, &Capture),
+        scope: &SceneScope,
+        ids: Ids,
+    ) -> Self {
+        let (design, contract) =
+            (ids.reference.zip(scope.design.as_ref()), ids.change_contract.zip(scope.change_contract.as_ref()));
+        let baseline_contract = ids.baseline_contract.zip(scope.baseline_contract.as_ref());
+        Self {
+            entry_mode: if design.is_some() { EntryMode::Reference } else { EntryMode::ActualFrontend },
+            annotation_id: annotation.id.clone(),
+            annotation_artifact_path: annotation.artifact.path.clone(),
+            baseline_observation: ObservationPointer::of(alias, baseline),
+            baseline_contract: baseline_contract
+                .map(|(it, folder)| BaselinePointer::new(&it.baseline_id, &folder.path, &it.baseline_id)),
+            change_contract: contract.filter(|_| design.is_none()).map(|(it, folder)| {
+                ContractPointer::new(&it.contract_id, &folder.path, &it.contract_id, &it.contract_request_id)
+            }),
+            approved_reference: design.map(|(it, frozen)| {
+                ReferencePointer::new(
+                    &it.reference_id,
+                    &frozen.artifact.path,
+                    &it.reference_id,
+                    &it.reference_request_id,
+                )
+            }),
+            bindings: design.map(|(_, frozen)| frozen.bindings.clone()),
+        }
+    }
+
+    fn request_id(&self) -> ArtifactId {
+        let mut meaning = json!({ "entryMode": self.entry_mode, "annotationId": self.annotation_id, "baselineObservation": self.baseline_observation.ids() });
+        if let Some(contract) = &self.baseline_contract {
+            meaning["baselineContractId"] = json!(contract.baseline_id);
+        }
+        if let Some(contract) = &self.change_contract {
+            meaning["changeContract"] =
+                json!({ "contractId": contract.contract_id, "contractRequestId": contract.contract_request_id });
+        }
+        if let Some(design) = &self.approved_reference {
+            meaning["approvedReference"] =
+                json!({ "referenceId": design.reference_id, "referenceRequestId": design.reference_request_id });
+            meaning["bindings"] = json!(self.bindings);
+        }
+        ArtifactId::of_request(&meaning)
+    }
+
+    fn bindings_file(&self) -> Option<(BindingsFile, Vec<u8>)> {
+        let bindings = self.bindings.as_ref()?;
+        let bytes = [json::canonical(bindings), b"\n".into()].concat();
+        Some((
+            BindingsFile { path: BindingsPath::Only, sha256: Sha256::of(&bytes), declaration_count: bindings.len() },
+            bytes,
+        ))
+    }
+}
+
+impl Snapshot {
+    pub(super) fn new(
+        status: Status,
+        [baseline, candidate]: [&ArtifactId; 2],
+        result: &CheckResult,
+        terms: &Terms,
+    ) -> Self {
+        let (contract, design) = (&result.contract, &result.reference);
+        let mut blockers: Vec<_> =
+            result.blockers.iter().map(|blocker| (blocker.code.to_string(), blocker.message.clone())).collect();
+        blockers.dedup_by(|later, earlier| later.0 == earlier.0);
+        let (blocker_codes, blocker_reasons) = blockers.iter().take(MAX_LISTED).cloned().unzip();
+        Self {
+            status,
+            baseline_observation_id: baseline.clone(),
+            candidate_observation_id: candidate.clone(),
+            comparison: result
+                .comparison
+                .persisted
+                .as_ref()
+                .map(|it| Pointer::new(&it.comparison_id, &it.artifact_path)),
+            contract_evaluation: contract
+                .persisted
+                .as_ref()
+                .map(|it| Pointer::new(&it.evaluation_id, &it.artifact_path)),
+            active_baseline_contract_id: terms
+                .contracts
+                .as_ref()
+                .map(|contracts| contracts.baseline.baseline_id.clone()),
+            active_change_contract_id: terms.contracts.as_ref().map(|contracts| contracts.change.contract_id.clone()),
+            external_reference_id: design.evaluated.as_ref().map(|measured| measured.reference_id.clone()),
+            reference_fidelity_state: design.evaluated.as_ref().map(|measured| measured.fidelity_state),
+            failed_clause_ids: contract.failed_clauses.iter().map(|problem| problem.clause_id.clone()).collect(),
+            unavailable_clause_ids: contract
+                .unavailable_clauses
+                .iter()
+                .map(|problem| problem.clause_id.clone())
+                .collect(),
+            failed_reference_requirement_ids: design
+                .failed_requirements
+                .iter()
+                .map(|it| it.requirement_id.clone())
+                .collect(),
+            unavailable_reference_requirement_ids: design
+                .unavailable_requirements
+                .iter()
+                .map(|it| it.requirement_id.clone())
+                .collect(),
+            unexpected_change_count: contract.unexpected_changes.len(),
+            blocker_codes,
+            blocker_reasons,
+            truncated: result.limits.truncated || blockers.len() < result.blockers.len(),
+        }
+    }
+}
+
+impl Workflow {
+    pub(super) fn new(scope: WorkflowScope, stamp: &Stamp) -> Self {
+        let request_id = scope.request_id();
+        Self {
+            artifact_kind: Kind::Only,
+            schema_version: Version::Only,
+            visual_change_workflow_id: request_id.instance(&stamp.nonce),
+            visual_change_request_id: request_id,
+            supersedes_visual_change_workflow_id: None,
+            producer: Producer::current(),
+            bindings: scope.bindings_file().map(|(file, _)| file),
+            scope,
+            attempts: Vec::new(),
+            activation: None,
+            governance_results: None,
+            provenance: Provenance { created_at: stamp.time },
+        }
+    }
+
+    /// The next revision, which so far says the same.
+    pub(super) fn revised(self, stamp: &Stamp) -> Self {
+        Self {
+            visual_change_workflow_id: self.visual_change_request_id.instance(&stamp.nonce),
+            supersedes_visual_change_workflow_id: Some(self.visual_change_workflow_id),
+            producer: Producer::current(),
+            provenance: Provenance { created_at: stamp.time },
+            ..self
+        }
+    }
+
+    pub(super) fn store(&self, blobs: &mut NewBlobs) -> Artifact {
+        let mut artifact =
+            Artifact::in_evidence(&["visual-changes", self.visual_change_workflow_id.as_str()], self, blobs);
+        self.scope.bindings_file().map(|(_, bytes)| artifact.add(BINDINGS, blobs.add(bytes)));
+        artifact
+    }
+
+    pub(super) fn attempt_id(&self, candidate: &ArtifactId) -> ArtifactId {
+        ArtifactId::of_request(
+            &json!({ "visualChangeRequestId": self.visual_change_request_id, "candidateObservationId": candidate }),
+        )
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
+        let (scope, by_design) = (&self.scope, self.scope.entry_mode == EntryMode::Reference);
+        let mut prior = None;
+        for attempt in &self.attempts {
+            let id = self.attempt_id(&attempt.candidate_observation.observation_id);
+            if attempt.visual_change_attempt_id != id || attempt.prior_visual_change_attempt_id != prior.replace(id) {
+                return Err("its attempts do not follow from one another");
+            } else if attempt.review.state == Disposition::Decided(Verdict::Accepted)
+                && attempt.check.status != Status::Pass
+            {
+                return Err("it accepts an attempt that did not pass");
+            }
+        }
+        if [scope.change_contract.is_none(), scope.approved_reference.is_some(), scope.bindings.is_some()]
+            != [by_design; 3]
+        {
+            Err("its scope does not suit its entry mode")
+        } else if scope.request_id() != self.visual_change_request_id
+            || self.bindings != scope.bindings_file().map(|(file, _)| file)
+        {
+            Err("its ids do not match its scope")
+        } else if self.attempts.len() > MAX_ATTEMPTS {
+            Err("it has too many attempts")
+        } else {
+            Ok(())
+        }
+    }
+}
