@@ -26,3 +26,4 @@ pub mod page;
 pub mod path;
 pub mod project;
 pub mod reference;
+pub mod trust;

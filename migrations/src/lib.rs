@@ -3,6 +3,10 @@
 //! A log is never rewritten, so a later format is read beside the earlier ones, entry by entry. Each
 //! format has a frozen project under `samples/`, which the tests open with today's code.
 
+mod original;
+
+pub use original::Original;
+
 /// A log format, and its frozen sample.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {

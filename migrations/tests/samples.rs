@@ -31,7 +31,7 @@ fn each_sample_replays_and_verifies_with_its_pinned_head() {
     for format in FORMATS {
         let (_folder, project) = checkout(format.sample);
         let views = app::replay(&project).unwrap().views;
-        let verified = app::verify(&project);
+        let verified = app::verify(&project, &app::Anchors::default());
         assert_eq!((verified.findings, verified.absent_blobs, verified.views), (Vec::new(), 0, views));
         assert_eq!(format!("{} {}", verified.seq, verified.hash), format.head);
         assert_eq!(app::status(&project, None).unwrap().scenes[0].baseline, BaselineState::Approved);

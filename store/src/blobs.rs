@@ -1,10 +1,12 @@
 //! Files named by the BLAKE3 of their content.
 
+use std::fs;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use blake3::Hash;
 
-use crate::{StoreError, files};
+use crate::{At, StoreError, files};
 
 /// Starts a zstd skippable frame of 32 bytes. It holds the BLAKE3 of the compressed bytes before it,
 /// because zstd has bits that can change without changing the content.
@@ -50,6 +52,20 @@ impl Blobs {
             ),
         };
         content.filter(|content| blake3::hash(content) == digest).ok_or(StoreError::DamagedBlob(digest))
+    }
+
+    /// The size of a blob's file and when it was written, if there is one.
+    pub fn about(&self, digest: Hash) -> Option<(u64, SystemTime)> {
+        let plain = self.path(digest);
+        let metadata = fs::metadata(&plain).or_else(|_| fs::metadata(plain.with_extension(COMPRESSED))).ok()?;
+        Some((metadata.len(), metadata.modified().ok()?))
+    }
+
+    pub fn remove(&self, digest: Hash) -> Result<(), StoreError> {
+        let plain = self.path(digest);
+        [plain.with_extension(COMPRESSED), plain]
+            .iter()
+            .try_for_each(|file| files::if_present(fs::remove_file(file)).map(drop).at(file))
     }
 
     /// The digest of each stored blob, sound or not.

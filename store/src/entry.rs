@@ -1,5 +1,7 @@
 //! The envelope that places an act in the chain.
 
+use blake3::Hash;
+
 use crate::Head;
 
 /// The log format that this version writes.
@@ -58,8 +60,42 @@ impl Entry {
         blake3::hash(stream.as_bytes()) == self.stream_digest
     }
 
+    /// What proves the entry's place without its act, as one line. `prev` is the hash in the line before.
+    pub fn header(&self) -> String {
+        let [stream, act, signature, hash] =
+            [self.stream_digest, self.act_id, self.signature_digest, self.hash].map(Hash::from);
+        format!("{} {} {stream} {act} {signature} {hash}", self.version, self.seq)
+    }
+
+    /// The entry after `head` that a header describes. Its act and its signature are empty.
+    pub fn from_header(line: &str, head: Head) -> Result<Self, String> {
+        let digests = line
+            .split(' ')
+            .skip(2)
+            .take(5)
+            .map(|word| word.parse::<Hash>().ok().map(Into::into))
+            .collect::<Option<Vec<_>>>();
+        let Some(&[stream_digest, act_id, signature_digest, _]) = digests.as_deref() else {
+            return Err("its header cannot be read".into());
+        };
+        let (act, signature) = (Vec::new(), Vec::new());
+        let mut entry = Self {
+            version: FORMAT,
+            seq: head.seq + 1,
+            prev: head.hash.into(),
+            stream_digest,
+            act_id,
+            signature_digest,
+            hash: [0; 32],
+            act,
+            signature,
+        };
+        entry.hash = entry.header_hash();
+        if entry.header() == line { Ok(entry) } else { Err("its header does not follow from the one before it".into()) }
+    }
+
     /// Tests that the entry agrees with itself and comes right after `head`.
-    pub(crate) fn check(&self, head: Head) -> Result<(), String> {
+    pub fn check(&self, head: Head) -> Result<(), String> {
         let problem = if self.seq != head.seq + 1 {
             return Err(format!("entry {} stands in its place", self.seq));
         } else if head.hash != self.prev {

@@ -71,11 +71,12 @@ fn create_dirs(path: &Path) -> Result<(), StoreError> {
     sync_dir(parent(path))
 }
 
-fn sync_dir(path: &Path) -> Result<(), StoreError> {
+pub(crate) fn sync_dir(path: &Path) -> Result<(), StoreError> {
     File::open(path).and_then(|folder| folder.sync_all()).at(path)
 }
 
-fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+/// A temporary file beside `path`, to be renamed to it.
+pub fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     // The umask narrows this mode, as it does for any new file.
     let mut file =
         Builder::new().prefix(STAGING_PREFIX).permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path))?;

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use bincode::config::{self, Config};
 
-use crate::{Entry, StoreError};
+use crate::{Entry, FORMAT, Head, StoreError};
 
 const MAGIC: &[u8; 4] = b"\xF0OL\n";
 const HEADER: usize = 8;
@@ -71,8 +71,23 @@ impl Frame {
     }
 
     /// The format of the first entry. It stands at the same place in every format.
-    pub fn version(&self) -> Option<u32> {
+    fn version(&self) -> Option<u32> {
         self.payload().get(size_of::<u64>()..)?.first_chunk().copied().map(u32::from_le_bytes)
+    }
+
+    /// Its entries, if they are the chain's next after `head`.
+    pub fn entries_after(&self, mut head: Head, offset: u64) -> Result<Vec<Entry>, StoreError> {
+        let damaged = |head: Head, problem: String| StoreError::Damaged { seq: head.seq + 1, offset, problem };
+        if let Some(version) = self.version().filter(|version| *version > FORMAT) {
+            return Err(StoreError::NewerFormat { seq: head.seq + 1, version });
+        }
+        let entries = self.entries().filter(|entries| entries.iter().all(|entry| entry.version == FORMAT));
+        let entries = entries.ok_or_else(|| damaged(head, "its frame does not hold entries".into()))?;
+        for entry in &entries {
+            entry.check(head).map_err(|problem| damaged(head, problem))?;
+            head = entry.head();
+        }
+        Ok(entries)
     }
 
     pub fn entries(&self) -> Option<Vec<Entry>> {
@@ -82,5 +97,27 @@ impl Frame {
 
     fn payload(&self) -> &[u8] {
         &self.0[HEADER..self.0.len() - blake3::OUT_LEN]
+    }
+}
+
+/// A stretch of a log, as it would stand in the log's own file.
+pub fn write_frames(frames: &[Vec<Entry>]) -> Result<Vec<u8>, StoreError> {
+    Ok(frames.iter().map(|entries| Ok(Frame::new(entries)?.0)).collect::<Result<Vec<_>, StoreError>>()?.concat())
+}
+
+/// Reads a stretch that must follow `head`, and moves `head` to its end.
+pub fn read_frames(bytes: &[u8], head: &mut Head) -> Result<Vec<Vec<Entry>>, StoreError> {
+    let (mut rest, mut frames) = (bytes, Vec::new());
+    loop {
+        let offset = (bytes.len() - rest.len()) as u64;
+        let entries = match Frame::read(&mut rest).unwrap_or(Found::Broken("its frame cannot be read")) {
+            Found::End => return Ok(frames),
+            Found::Broken(problem) => {
+                return Err(StoreError::Damaged { seq: head.seq + 1, offset, problem: problem.into() });
+            }
+            Found::Whole(frame) => frame.entries_after(*head, offset)?,
+        };
+        *head = entries.last().map_or(*head, Entry::head);
+        frames.push(entries);
     }
 }

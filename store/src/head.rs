@@ -13,6 +13,11 @@ pub struct Head {
 impl Head {
     pub const EMPTY: Self = Self { seq: 0, hash: Hash::from_bytes([0; 32]) };
 
+    /// Reads what `Display` writes.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::from_file(format!("{text}\n").as_bytes())
+    }
+
     pub(crate) fn to_file(self) -> String {
         format!("{self}\n")
     }

@@ -4,20 +4,26 @@
 //! Acts are opaque bytes here. `docs/log-format.md` gives every byte that this crate writes.
 
 mod blobs;
+mod checkpoint;
 mod entry;
 mod error;
 pub mod files;
 mod frame;
+pub mod git;
 mod head;
 mod index;
 mod log;
 mod reader;
+mod signing;
 
 pub use blake3::Hash;
 pub use blobs::Blobs;
+pub use checkpoint::Checkpoint;
 pub use entry::{Entry, FORMAT, NewEntry};
 pub use error::{At, StoreError};
+pub use frame::{read_frames, write_frames};
 pub use head::Head;
 pub use index::Index;
 pub use log::{Log, Writer};
 pub use reader::{Position, Reader};
+pub use signing::{NAMESPACE, Signer, public_key, signer_of};

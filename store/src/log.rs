@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
@@ -20,12 +21,25 @@ impl Log {
     }
 
     pub fn read(&self, from: Position) -> Result<Reader, StoreError> {
-        Reader::open(self.events(), self.head()?.unwrap_or(Head::EMPTY), from)
+        // If the head is the same afterwards, the file was not replaced in between.
+        loop {
+            let head = self.head()?;
+            let reader = Reader::open(self.events(), head.unwrap_or(Head::EMPTY), from);
+            if self.head()? == head {
+                return reader;
+            }
+        }
     }
 
     /// Waits until no one else is appending.
     pub fn lock(&self) -> Result<Writer<'_>, StoreError> {
-        Ok(Writer { log: self, file: files::lock(&self.events())? })
+        loop {
+            let file = files::lock(&self.events())?;
+            // Whoever held the lock may have replaced the file.
+            if file.metadata().at(&self.events())?.ino() == fs::metadata(self.events()).at(&self.events())?.ino() {
+                return Ok(Writer { log: self, file });
+            }
+        }
     }
 
     /// Whether this log has a frame that ends at `position`, with its hash.
@@ -77,10 +91,29 @@ impl Writer<'_> {
     ///
     /// `end` is where the caller stopped reading, with this lock held.
     pub fn append(&mut self, end: Position, acts: Vec<NewEntry>) -> Result<Position, StoreError> {
-        let mut rest = self.log.read(end)?;
+        if acts.is_empty() { Ok(end) } else { self.replace(end, end, vec![acts]) }
+    }
+
+    /// Puts `frames` in the place of all that follows `fork`. After a crash the log has either all of the old or
+    /// all of the new; but where `fork` is `end`, it may have only the first few frames.
+    pub fn replace(
+        &mut self,
+        fork: Position,
+        end: Position,
+        frames: Vec<Vec<NewEntry>>,
+    ) -> Result<Position, StoreError> {
+        let (mut rest, path) = (self.log.read(end)?, self.log.events());
         assert!(rest.next().transpose()?.is_none(), "the caller must read the whole log before it appends");
-        if acts.is_empty() {
-            return Ok(end);
+        let (mut bytes, mut position) = (Vec::new(), fork);
+        for acts in frames {
+            let place = |act| {
+                let entry = Entry::after(position.head, act);
+                position.head = entry.head();
+                entry
+            };
+            let frame = Frame::new(&acts.into_iter().map(place).collect::<Vec<_>>())?;
+            (position.frame_start, position.offset) = (position.offset, position.offset + frame.bytes().len() as u64);
+            bytes.extend(frame.bytes());
         }
         if self.log.head()?.is_none() {
             self.log.set_head(Head::EMPTY)?;
@@ -88,16 +121,30 @@ impl Writer<'_> {
         if rest.torn_bytes() > 0 {
             self.set_aside(end)?;
         }
-        let mut head = end.head;
-        let place = |act| {
-            let entry = Entry::after(head, act);
-            head = entry.head();
-            entry
+        if fork == end {
+            self.file.write_all(&bytes).and_then(|()| self.file.sync_data()).at(&path)?;
+        } else {
+            self.rewrite(fork, &bytes)?;
+        }
+        self.log.set_head(position.head).map(|()| position)
+    }
+
+    fn rewrite(&mut self, fork: Position, tail: &[u8]) -> Result<(), StoreError> {
+        let path = self.log.events();
+        let mut copy = || {
+            let mut next = files::staged(&path, b"")?;
+            self.file.rewind()?;
+            std::io::copy(&mut (&self.file).take(fork.offset), &mut next)?;
+            next.write_all(tail)
+                .and_then(|()| next.as_file().sync_all())
+                .and_then(|()| next.as_file().lock())
+                .map(|()| next)
         };
-        let frame = Frame::new(&acts.into_iter().map(place).collect::<Vec<_>>())?;
-        self.file.write_all(frame.bytes()).and_then(|()| self.file.sync_data()).at(&self.log.events())?;
-        self.log.set_head(head)?;
-        Ok(Position { head, frame_start: end.offset, offset: end.offset + frame.bytes().len() as u64 })
+        let next = copy().at(&path)?;
+        // Both files reach this head, and whole frames beyond a head count.
+        self.log.set_head(fork.head)?;
+        self.file = next.persist(&path).map_err(std::io::Error::from).at(&path)?;
+        files::sync_dir(&self.log.dir)
     }
 
     /// Moves the bytes of a torn write to a file of their own.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::files::if_present;
 use crate::frame::{Found, Frame};
-use crate::{At, Entry, FORMAT, Head, StoreError};
+use crate::{At, Entry, Head, StoreError};
 
 /// A place between two frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,17 +75,9 @@ impl Reader {
             Found::Broken(problem) if promised || self.whole_frame_follows()? => return Err(self.damaged(seq, problem)),
             Found::End | Found::Broken(_) => return Ok(None),
         };
-        if let Some(version) = frame.version().filter(|version| *version > FORMAT) {
-            return Err(StoreError::NewerFormat { seq, version });
-        }
-        let entries = frame.entries().filter(|entries| entries.iter().all(|entry| entry.version == FORMAT));
-        let entries = entries.ok_or_else(|| self.damaged(seq, "its frame does not hold entries"))?;
-        let mut head = self.position.head;
-        for entry in &entries {
-            entry.check(head).map_err(|problem| self.damaged(head.seq + 1, problem))?;
-            head = entry.head();
-            self.agrees(head)?;
-        }
+        let entries = frame.entries_after(self.position.head, self.position.offset)?;
+        entries.iter().try_for_each(|entry| self.agrees(entry.head()))?;
+        let head = entries.last().map_or(self.position.head, Entry::head);
         let frame_start = self.position.offset;
         self.position = Position { head, frame_start, offset: frame_start + frame.bytes().len() as u64 };
         Ok(Some(entries))

@@ -56,7 +56,7 @@ impl Ledger {
             let mut lock = before.clone();
             command(decider, &mut lock).map(|outcome| (outcome, lock))
         })?;
-        for act in &decision.acts {
+        for (act, _) in &decision.acts {
             if let Body::Approve(approval) = &act.body {
                 lock.follow(ActId::of(&act.bytes()), approval);
             }

@@ -120,7 +120,7 @@ fn server(Config { origin, server, .. }: &Config) -> Finding {
 }
 
 fn log(project: &Project) -> Finding {
-    let verification = verify(project);
+    let verification = verify(project, &super::Anchors::default());
     match verification.findings.first() {
         None => Ok(format!("{}, intact", counted(verification.seq as usize, "act"))),
         Some(first) => Err(format!("{first}; `verify` lists every finding, and `replay` restores views")),

@@ -10,6 +10,7 @@ use observer_engine::bounded::NonEmpty;
 use observer_engine::history::{Context, Git};
 use observer_engine::id::Nonce;
 use observer_engine::project::LOCK_FILE;
+use observer_store::Signer;
 
 /// In order of preference. A pull request's checkout has no branch of its own.
 const BRANCH_VARIABLES: [&str; 8] = [
@@ -40,6 +41,8 @@ pub(crate) struct Environment {
     branch: NonEmpty,
     git: Option<Git>,
     ci: Option<NonEmpty>,
+    /// The key that the user has named, or why it cannot be used.
+    pub signer: Option<Result<Signer, String>>,
 }
 
 impl Environment {
@@ -54,6 +57,9 @@ impl Environment {
                 .find_map(|line| line.strip_prefix(key))
                 .filter(|value| !matches!(*value, "(initial)" | "(detached)"))
         };
+        let settings =
+            git(root, &["config", "--get-regexp", r"^(user\.(name|email|signingkey)|gpg\.(format|ssh\.program))$"]);
+        let setting = |key: &str| settings.lines().rev().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '));
         let dirty = status.lines().any(|line| !line.starts_with('#'));
         let github_run = || {
             text(&format!(
@@ -65,9 +71,13 @@ impl Environment {
         };
 
         Self {
-            actor: or(variable("FRONTEND_OBSERVER_ACTOR").or_else(|| git_user(root)).or_else(system_user), "unknown"),
+            actor: or(
+                variable("FRONTEND_OBSERVER_ACTOR").or_else(|| git_user(setting)).or_else(system_user),
+                "unknown",
+            ),
             branch: branch_or(|| text(header("# branch.head ")?)),
             git: header("# branch.oid ").and_then(text).map(|commit| Git { commit, dirty }),
+            signer: signer(setting),
             ci: github_run().or_else(|| RUN_VARIABLES.into_iter().find_map(variable)),
         }
     }
@@ -80,7 +90,8 @@ impl Environment {
     }
 
     pub fn context(self, project: Nonce, clone: Nonce) -> Context {
-        Context { project, clone, actor: self.actor, branch: self.branch, git: self.git, ci: self.ci }
+        let key = self.signer.map(|signer| super::trust::key_of(signer?.public_key()));
+        Context { key, project, clone, actor: self.actor, branch: self.branch, git: self.git, ci: self.ci }
     }
 }
 
@@ -115,14 +126,24 @@ fn git(root: &Path, arguments: &[&str]) -> String {
     output(Command::new("git").arg("--no-optional-locks").args(arguments).current_dir(root))
 }
 
-fn git_user(root: &Path) -> Option<NonEmpty> {
-    let settings = git(root, &["config", "--get-regexp", r"^user\.(name|email)$"]);
-    let last = |key: &str| settings.lines().rev().find_map(|line| line.strip_prefix(key));
-    text(&format!(
-        "{} {}",
-        last("user.name ").unwrap_or_default(),
-        last("user.email ").map(|email| format!("<{email}>")).unwrap_or_default()
-    ))
+fn git_user<'a>(setting: impl Fn(&str) -> Option<&'a str>) -> Option<NonEmpty> {
+    let email = setting("user.email").map(|email| format!("<{email}>"));
+    text(&format!("{} {}", setting("user.name").unwrap_or_default(), email.unwrap_or_default()))
+}
+
+/// The variable's key or else git's, if that is an SSH key. An empty variable turns signing off.
+fn signer<'a>(setting: impl Fn(&str) -> Option<&'a str>) -> Option<Result<Signer, String>> {
+    const VARIABLE: &str = "FRONTEND_OBSERVER_SIGNING_KEY";
+    let (source, key, program) = match env::var(VARIABLE) {
+        Ok(key) => (VARIABLE, Some(key).filter(|key| !key.is_empty())?, None),
+        Err(_) if setting("gpg.format") == Some("ssh") => {
+            ("git's user.signingKey", setting("user.signingkey")?.into(), setting("gpg.ssh.program"))
+        }
+        Err(_) => return None,
+    };
+    let in_home =
+        key.strip_prefix("~/").zip(env::home_dir()).map(|(rest, home)| home.join(rest).to_string_lossy().into_owned());
+    Some(Signer::new(&in_home.unwrap_or(key), program).map_err(|problem| format!("{source}: {problem}")))
 }
 
 fn system_user() -> Option<NonEmpty> {

@@ -126,6 +126,16 @@ fn way_forward(rule: Rule) -> Option<&'static str> {
         Rule::NoAttempts => "run `change check`",
         Rule::AcceptanceRequiresPass => "run `change correct`, and try again",
         Rule::CandidateNotProduced => "mend that, and run `change check` again",
+        Rule::SignatureRequired => "set FRONTEND_OBSERVER_SIGNING_KEY, or git's SSH signing key",
+        Rule::SigningFailed => {
+            "nothing was recorded. Name a key that can sign, or set FRONTEND_OBSERVER_SIGNING_KEY to nothing"
+        }
+        Rule::ActorMismatch => "set git's user.email, or FRONTEND_OBSERVER_ACTOR, to that address",
+        Rule::UntrustedSigner | Rule::RoleRequired => {
+            "`trust list` shows the signers, and an admin can `trust add` one"
+        }
+        Rule::SeparateReviewer => "run `sync`, and ask another approver",
+        Rule::ChangeRequired => "run `change start --from-diff`",
         _ => return None,
     })
 }

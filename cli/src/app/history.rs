@@ -5,12 +5,15 @@ use std::str::FromStr;
 use observer_engine::blob::Blobs as _;
 use observer_engine::bounded::quoted;
 use observer_engine::check::Report;
-use observer_engine::history::Act;
+use observer_engine::history::{Act, Kind};
 use observer_engine::id::ActId;
-use observer_store::{Entry, Hash, Position};
+use observer_engine::project::Glob;
+use observer_engine::trust::PublicKey;
+use observer_store::{Entry, Hash, NewEntry, Position, signer_of};
 use serde_json::{Value, json};
 
 use super::ledger::{Blobs, Projections};
+use super::trust::key_of;
 use super::{Error, Project, Result};
 
 /// An act in its place in the chain.
@@ -21,15 +24,36 @@ pub struct Recorded {
     /// The hash of its entry, which covers all entries up to it.
     pub hash: Hash,
     pub act: Act,
+    /// What the id and the signature cover.
+    pub bytes: Vec<u8>,
+    /// Armoured. Empty if the act is not signed.
+    pub signature: Vec<u8>,
+    /// The key that made that signature, if it is valid.
+    pub signer: Option<PublicKey>,
 }
 
 impl Recorded {
     pub(crate) fn new(entry: Entry) -> Result<Self, String> {
-        let act = Act::parse(&entry.act).map_err(|problem| format!("entry {} cannot be read: {problem}", entry.seq))?;
+        let (recorded, forged) = Self::unverified(entry)?;
+        forged.map_or(Ok(recorded), Err)
+    }
+
+    /// An act, and what is wrong with its signature.
+    pub(crate) fn unverified(entry: Entry) -> Result<(Self, Option<String>), String> {
+        let Entry { seq, act: bytes, .. } = &entry;
+        let act = Act::parse(bytes).map_err(|problem| format!("entry {seq} cannot be read: {problem}"))?;
         if !entry.is_in_stream(act.stream.as_str()) {
-            return Err(format!("entry {} names another stream than its act does", entry.seq));
+            return Err(format!("entry {seq} names another stream than its act does"));
         }
-        Ok(Self { seq: entry.seq, id: ActId(entry.act_id), hash: entry.hash.into(), act })
+        let signer = (!entry.signature.is_empty()).then(|| key_of(&signer_of(bytes, &entry.signature)?)).transpose();
+        let forged = signer.as_ref().err().map(|problem| format!("entry {seq}: {problem}"));
+        let (id, hash, signer) = (ActId(entry.act_id), entry.hash.into(), signer.unwrap_or(None));
+        Ok((Self { seq: *seq, id, hash, act, bytes: entry.act, signature: entry.signature, signer }, forged))
+    }
+
+    /// The same act and signature, for another place in a chain.
+    pub(crate) fn entry(&self) -> NewEntry {
+        NewEntry { stream: self.act.stream.to_string(), act: self.bytes.clone(), signature: self.signature.clone() }
     }
 
     /// The act's own fields, after `seq`, `id` and `hash`.
@@ -38,6 +62,10 @@ impl Recorded {
         if let (Some(fields), Value::Object(act)) = (value.as_object_mut(), observer_engine::json::to_value(&self.act))
         {
             fields.extend(act);
+        }
+        if let Some(key) = &self.signer {
+            (value["signer"], value["signature"]) =
+                (key.as_str().into(), String::from_utf8_lossy(&self.signature).into());
         }
         value
     }
@@ -49,6 +77,42 @@ pub fn log(project: &Project) -> Result<impl Iterator<Item = Result<Recorded>> +
         Ok(entries) => entries.into_iter().map(|entry| Recorded::new(entry).map_err(Error::damaged)).collect(),
         Err(error) => vec![Err(error.into())],
     }))
+}
+
+/// Which acts to list. Each part that is given must hold.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub actor: Option<String>,
+    pub kinds: Vec<Kind>,
+    pub scene: Option<Glob>,
+    /// The start of a change's id.
+    pub change: Option<String>,
+    pub since: Option<jiff::Timestamp>,
+    pub until: Option<jiff::Timestamp>,
+}
+
+impl Filter {
+    /// A time, or the start or the end of a day in UTC.
+    pub fn moment(text: &str, end_of_day: bool) -> Result<jiff::Timestamp, &'static str> {
+        let of_day = |_| format!("{text}T{}Z", if end_of_day { "23:59:59.999" } else { "00:00:00" }).parse();
+        text.parse().or_else(of_day).map_err(|_| "expected a date like 2026-01-31, or a time like 2026-01-31T09:00:00Z")
+    }
+
+    pub(crate) fn admits(&self, Recorded { id, act, .. }: &Recorded) -> bool {
+        self.actor.as_ref().is_none_or(|text| act.actor.as_str().to_lowercase().contains(&text.to_lowercase()))
+            && (self.kinds.is_empty() || self.kinds.contains(&act.kind))
+            && self.scene.as_ref().is_none_or(|glob| act.body.scenes().into_iter().any(|scene| glob.matches(scene)))
+            && self
+                .change
+                .as_ref()
+                .is_none_or(|start| act.body.change(*id).is_some_and(|change| change.to_string().starts_with(start)))
+            && self.since.is_none_or(|time| act.time >= time.into())
+            && self.until.is_none_or(|time| act.time <= time.into())
+    }
+}
+
+pub fn log_where(project: &Project, filter: Filter) -> Result<impl Iterator<Item = Result<Recorded>> + use<>> {
+    Ok(log(project)?.filter(move |recorded| recorded.as_ref().map_or(true, |recorded| filter.admits(recorded))))
 }
 
 /// A moment in a project's history.
@@ -70,7 +134,7 @@ impl FromStr for Point {
         let number = text.parse().ok().filter(|_| text.len() < 8).map(Self::Seq);
         let id =
             || (text.len() >= 4 && text.bytes().all(|c| c.is_ascii_hexdigit())).then(|| Self::Act(text.to_lowercase()));
-        let time = || text.parse().or_else(|_| format!("{text}T23:59:59.999Z").parse()).ok().map(Self::Time);
+        let time = || Filter::moment(text, true).ok().map(Self::Time);
         let expected = "a sequence number, 4 or more digits of an act's id, a date like 2026-01-31 or a time like 2026-01-31T09:00:00Z";
         number.or_else(id).or_else(time).ok_or_else(|| format!("expected {expected}"))
     }

@@ -1,13 +1,15 @@
 //! What can be asked about the last check without capturing again.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use observer_engine::blob::Blobs;
+use observer_engine::blob::{Blobs, NewBlobs};
 use observer_engine::bounded::listed;
 use observer_engine::check::{self, Crop, Report, Status, StoredScene};
 use observer_engine::context::{AgentContext, StaticEvidence};
 use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::{LastCheck, Refusal};
+use observer_engine::history::{Capture, LastCheck, Refusal};
+use observer_engine::id::ActId;
 use observer_engine::json;
 use observer_engine::observation::Sourced;
 use observer_engine::project::{Glob, SceneName};
@@ -16,6 +18,7 @@ use serde_json::Value;
 use super::environment::{branch, stamp};
 use super::ledger::Ledger;
 use super::{Checked, Error, Project, Result};
+use crate::render;
 
 impl Ledger {
     /// This clone's, on this branch.
@@ -61,20 +64,47 @@ pub fn context(
     Ok(attached.map_err(|problem| Diagnostic::invalid(format!("{source}: {problem}")))?)
 }
 
+/// The baseline and the candidate of each scene of a check that has just run.
+fn captures_of(ledger: &mut Ledger, checked: &Checked) -> Result<BTreeMap<SceneName, [Option<Capture>; 2]>> {
+    let last = checked.act.map(|_| ledger.last_check()).transpose()?.filter(|last| Some(last.act) == checked.act);
+    let scenes = last.map(|last| last.body.scenes).unwrap_or_default();
+    ledger.read(|state| {
+        let before = |name, act: Option<ActId>| Some(state.kept(act?, name)?.capture);
+        scenes
+            .iter()
+            .map(|(name, scene)| (name.clone(), [before(name, scene.baseline), scene.capture.clone()]))
+            .collect()
+    })
+}
+
 /// Pictures of at most `most` places where a check that has just run did not pass.
 pub fn failure_crops(start: &Path, checked: &Checked, most: usize) -> Result<Vec<(SceneName, Crop)>> {
-    let (mut crops, Some(act)) = (Vec::new(), checked.act.filter(|_| checked.report.status() != Status::Pass)) else {
+    if checked.act.is_none() || checked.report.status() == Status::Pass {
         return Ok(Vec::new());
-    };
+    }
     let mut ledger = Ledger::open(&Project::find(start)?)?;
-    let last = Some(ledger.last_check()?).filter(|last| last.act == act);
+    let (captures, mut crops) = (captures_of(&mut ledger, checked)?, Vec::new());
     for report in checked.report.scenes().iter().filter(|report| report.result.status != Status::Pass) {
-        let Some(scene) = last.as_ref().and_then(|last| last.body.scenes.get(&report.scene)) else { continue };
-        let baseline = ledger.read(|state| state.kept(scene.baseline?, &report.scene))?;
-        let (Some(before), Some(after), room @ 1..) = (&baseline, &scene.capture, most - crops.len()) else { continue };
-        let found =
-            check::failure_crops(report, [&before.capture, after], room, &ledger.blobs).map_err(Refusal::Evidence)?;
+        let (Some([Some(before), Some(after)]), room @ 1..) = (captures.get(&report.scene), most - crops.len()) else {
+            continue;
+        };
+        let found = check::failure_crops(report, [before, after], room, &ledger.blobs).map_err(Refusal::Evidence)?;
         crops.extend(found.into_iter().map(|crop| (report.scene.clone(), crop)));
     }
     Ok(crops)
+}
+
+/// A check that has just run, as one HTML file.
+pub fn html_report(start: &Path, checked: &Checked) -> Result<String> {
+    if checked.act.is_none() {
+        return Ok(render::html(&checked.report, None, &|_| [None, None], &NewBlobs::default()));
+    }
+    let mut ledger = Ledger::open(&Project::find(start)?)?;
+    let captures = captures_of(&mut ledger, checked)?;
+    Ok(render::html(
+        &checked.report,
+        checked.act,
+        &|scene| captures.get(scene).cloned().unwrap_or_default(),
+        &ledger.blobs,
+    ))
 }

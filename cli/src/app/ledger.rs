@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use observer_engine::artifact::Stamp;
 use observer_engine::blob::{self, NewBlobs};
-use observer_engine::history::{Act, Context, Decider, Decision, KeyValue, LAYOUT, Refusal, State, admit, evolve};
+use observer_engine::history::{
+    Act, Context, Decider, Decision, KeyValue, LAYOUT, Refusal, Rule, State, admit, evolve,
+};
 use observer_engine::id::{ActId, Digest};
-use observer_store::{Index, Log, NewEntry, Position};
+use observer_store::{Index, Log, NewEntry, Position, Signer};
 
 use super::environment::{Environment, stamp};
 use super::{Error, Project, Recorded, Result, views};
@@ -22,6 +24,11 @@ impl blob::Blobs for Blobs {
 }
 
 impl Blobs {
+    pub fn require(&self, mut digests: impl Iterator<Item = Digest>) -> Result<()> {
+        let gone = digests.find(|digest| self.0.about(digest.0.into()).is_none());
+        gone.map_or(Ok(()), |digest| Err(Refusal::Evidence(format!("blob {digest} is missing")).into()))
+    }
+
     pub fn store(&self, new: &NewBlobs) -> Result<()> {
         // Most of the time goes to waiting for the disk, which can sync them all at once.
         std::thread::scope(|scope| {
@@ -57,10 +64,10 @@ impl KeyValue for Projections {
 impl Projections {
     /// Folds in an act of the log, if the rules admit it.
     pub fn apply(&mut self, recorded: &Recorded) -> Result<(), String> {
-        let Recorded { seq, id, act, .. } = recorded;
-        admit(State(self), act)
+        let Recorded { seq, id, act, signer, .. } = recorded;
+        admit(State(self), act, signer.as_ref())
             .map_err(|refusal| format!("entry {seq} ({} {}) breaks a rule: {refusal}", act.kind, id.short()))?;
-        evolve(self, *id, act);
+        evolve(self, *id, act, signer.as_ref());
         Ok(())
     }
 }
@@ -71,6 +78,7 @@ pub(crate) struct Ledger {
     log: Log,
     projections: Projections,
     position: Position,
+    signer: Option<Signer>,
 }
 
 impl Ledger {
@@ -88,6 +96,7 @@ impl Ledger {
             log,
             projections: Projections(index),
             position,
+            signer: None,
         };
         ledger.catch_up()?;
         ledger.save();
@@ -112,8 +121,10 @@ impl Ledger {
     /// Says whether the log had more.
     fn catch_up(&mut self) -> Result<bool> {
         let start = self.position;
-        let mut folded = self.fold();
-        if !self.projections.0.is_sound() || (folded.is_err() && start != Position::START) {
+        // A sync may have put other entries before this clone's newest.
+        let moved = !self.log.holds(start);
+        let mut folded = if moved { Ok(()) } else { self.fold() };
+        if moved || !self.projections.0.is_sound() || (folded.is_err() && start != Position::START) {
             // A stale index must not be taken for a damaged log.
             self.projections.0.clear();
             self.position = Position::START;
@@ -141,6 +152,7 @@ impl Ledger {
     pub fn context(&mut self, environment: Environment) -> Result<Context> {
         let logged = self.read(|state| state.project())?;
         let guard = self.project.guard()?;
+        self.signer = environment.signer.clone().and_then(Result::ok);
         Ok(environment.context(guard.project_id(logged)?, guard.clone_id()?))
     }
 
@@ -177,6 +189,13 @@ impl Ledger {
         })??)
     }
 
+    fn entry(&self, act: &Act, signed: bool) -> Result<NewEntry> {
+        let bytes = act.bytes();
+        let signature = self.signer.as_ref().filter(|_| signed).map(|signer| signer.sign(&bytes)).transpose();
+        let signature = signature.map_err(|problem| Rule::SigningFailed.because(problem))?.unwrap_or_default();
+        Ok(NewEntry { stream: act.stream.to_string(), act: bytes, signature })
+    }
+
     /// Decides a command's acts and records them. When this returns, they and their blobs would survive a power cut.
     pub fn append<T>(
         &mut self,
@@ -187,22 +206,27 @@ impl Ledger {
         loop {
             let (outcome, decision) = self.rehearse(context, &stamp, &command)?;
             self.blobs.store(&decision.blobs)?;
+            let entries =
+                decision.acts.iter().map(|(act, key)| self.entry(act, key.is_some())).collect::<Result<Vec<_>>>()?;
             let mut writer = log.lock()?;
             if self.catch_up()? && !self.rehearse(context, &stamp, &command).is_ok_and(|(_, again)| again == decision) {
                 continue; // What others appended meanwhile bears on it.
             }
-            let entry =
-                |act: &Act| NewEntry { stream: act.stream.to_string(), act: act.bytes(), signature: Vec::new() };
-            let entries: Vec<_> = decision.acts.iter().map(entry).collect();
+            // `gc` holds the same lock, so what is there now stays.
+            self.blobs.require(
+                decision.acts.iter().filter(|(act, _)| act.body.pins()).flat_map(|(act, _)| act.body.blobs()),
+            )?;
             let ids: Vec<_> = entries.iter().map(|entry| ActId::of(&entry.act)).collect();
             views::withdraw_catalog(&self.project, self.position == Position::START)?;
             self.position = writer.append(self.position, entries)?;
-            ids.iter().zip(&decision.acts).for_each(|(id, act)| evolve(&mut self.projections, *id, act));
+            ids.iter()
+                .zip(&decision.acts)
+                .for_each(|(id, (act, key))| evolve(&mut self.projections, *id, act, key.as_ref()));
             // The acts are safe now. All that follows can be made again.
             let catalog = self.write_catalog();
             self.save();
             drop(writer);
-            let mut all = decision.acts.iter().flat_map(|act| act.body.views());
+            let mut all = decision.acts.iter().flat_map(|(act, _)| act.body.views());
             if let Err(problem) =
                 catalog.and(all.try_for_each(|view| views::show(&self.project.path(&view.path), &view, &self.blobs)))
             {

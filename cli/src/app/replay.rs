@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use observer_engine::history::{Artifact, CATALOG, State, catalog};
-use observer_engine::id::Nonce;
-use observer_engine::path::{RelativePath, STATE_DIR};
+
+use observer_engine::path::RelativePath;
 use observer_engine::project::Lock;
 use observer_store::{At, StoreError, files};
 
@@ -51,7 +51,7 @@ pub fn replay(project: &Project) -> Result<Written> {
         }
     }
     for folder in strays.iter().rev() {
-        written.notes.push(set_aside(project, folder, &aside)?);
+        written.notes.push(views::set_aside(project, folder, &aside)?);
     }
     let created = create_all(&all, &blobs, |folder| project.path(folder), &mut written);
 
@@ -70,18 +70,7 @@ pub fn replay(project: &Project) -> Result<Written> {
     created.map(|()| written)
 }
 
-fn set_aside(project: &Project, folder: &RelativePath, run: &Nonce) -> Result<String> {
-    let place = format!("set-aside/{run:.8}/{}", folder.below(STATE_DIR).unwrap_or(folder.as_str()));
-    let destination = project.state(&place);
-    destination
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::rename(project.path(folder), &destination))
-        .at(&destination)?;
-    Ok(format!("{folder} did not match the log, and was moved to {STATE_DIR}/{place}"))
-}
-
-/// Writes the views as they were at a point into an empty folder. `--output` folders go under `outputs/`.
+/// Writes the views as they were at a point into an empty folder.
 pub fn export(project: &Project, into: &Path, at: Option<&Point>) -> Result<Written> {
     if views::holds_anything(into) || into.is_file() {
         return Err(Error::project(
@@ -97,9 +86,7 @@ pub fn export(project: &Project, into: &Path, at: Option<&Point>) -> Result<Writ
         );
     })?;
     files::replace(&into.join(CATALOG), &catalog(State(&projections)))?;
-    let place = |folder: &RelativePath| {
-        folder.below(STATE_DIR).map_or_else(|| into.join("outputs").join(folder.as_str()), |inside| into.join(inside))
-    };
+    let place = |folder: &RelativePath| into.join(views::exported(folder));
     create_all(&all, &Blobs(project.blobs()), place, &mut written).map(|()| written)
 }
 

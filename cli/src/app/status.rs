@@ -10,6 +10,7 @@ use observer_engine::history::{Git, State};
 use observer_engine::id::{ActId, ArtifactId, Nonce};
 use observer_engine::path::RelativePath;
 use observer_engine::project::{Alias, Config, Overrides, SceneName};
+use observer_engine::trust::Policy;
 use observer_store::Head;
 use serde::Serialize;
 
@@ -29,6 +30,7 @@ pub struct ProjectStatus {
     pub aliases: BTreeMap<Alias, BTreeMap<SceneName, ArtifactId>>,
     /// The files of the `acceptance` block that was last recorded on this branch.
     pub acceptance: Vec<RelativePath>,
+    pub policy: Policy,
     /// This clone's, on this branch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_check: Option<CheckSummary>,
@@ -161,6 +163,7 @@ impl Question<'_> {
             seq: head.seq,
             hash: head.hash.to_string(),
             branch: self.branch.clone(),
+            policy: state.trust().policy,
             scenes: config
                 .scenes
                 .keys()
@@ -190,6 +193,7 @@ fn next_step(status: &ProjectStatus, alias: &Alias) -> String {
         status.scenes.iter().filter_map(|scene| scene.approval.as_ref()).any(|approval| approval.time >= check.time)
     };
     match status.last_check.as_ref().filter(|check| !approved_since(check)) {
+        _ if status.scenes.iter().any(|scene| scene.baseline == BaselineState::Unknown) => "run `sync --pull`".into(),
         _ if all(BaselineState::None) && status.last_check.is_none() => format!("run `capture {alias}`"),
         _ if all(BaselineState::Unapproved) => format!("look at the capture, then run `approve {alias}`"),
         Some(check) if check.status != Status::Pass => {

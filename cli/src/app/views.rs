@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use observer_engine::artifact::MANIFEST;
-use observer_engine::history::{Act, Artifact, CATALOG, State, catalog};
+use observer_engine::history::{Act, Artifact, CATALOG, ORIGINAL_CATALOG, State, catalog};
 use observer_engine::id::{Digest, Nonce};
-use observer_engine::path::{EVIDENCE_DIR, RelativePath};
+use observer_engine::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
 use observer_store::{At, StoreError, files};
 
 use super::ledger::{Blobs, Projections};
@@ -90,8 +90,27 @@ pub(crate) fn withdraw_catalog(project: &Project, log_is_empty: bool) -> Result<
     let path = project.state(CATALOG);
     if log_is_empty && let Some(foreign) = files::read_if_present(&path)?.filter(|content| *content != empty_catalog())
     {
-        files::replace_durably(&project.state("catalog.original.json"), &foreign)?;
-        tracing::warn!("{CATALOG} was not made from this log; it is kept as catalog.original.json");
+        files::replace_durably(&project.state(ORIGINAL_CATALOG), &foreign)?;
+        tracing::warn!(
+            "{CATALOG} was not made from this log; it is kept as {ORIGINAL_CATALOG}, which `import .` reads"
+        );
     }
     Ok(files::if_present(fs::remove_file(&path)).map(drop).at(&path)?)
+}
+
+/// Moves a folder that the log does not explain out of the way, and says so. Nothing is deleted.
+pub(crate) fn set_aside(project: &Project, folder: &RelativePath, run: &Nonce) -> Result<String> {
+    let place = format!("set-aside/{run:.8}/{}", folder.below(STATE_DIR).unwrap_or(folder.as_str()));
+    let destination = project.state(&place);
+    destination
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::rename(project.path(folder), &destination))
+        .at(&destination)?;
+    Ok(format!("{folder} did not match the log, and was moved to {STATE_DIR}/{place}"))
+}
+
+/// Where a view goes in a copy of them all. `--output` folders go under `outputs/`.
+pub(crate) fn exported(folder: &RelativePath) -> String {
+    folder.below(STATE_DIR).map_or_else(|| format!("outputs/{folder}"), String::from)
 }

@@ -61,10 +61,12 @@ const STORY: &[Beat] = &[
     Beat::Run(&["change", "accept", "-m", "Looks right"], 0),
     Beat::Run(&["change", "land"], 0),
     Beat::Run(&["check"], 0),
-    Beat::Tell("Every act is in the log, and the log proves itself."),
+    Beat::Tell("Every act is in the log."),
     Beat::Run(&["log"], 0),
     Beat::Run(&["blame", "dashboard@desktop", "sidebar"], 0),
-    Beat::Run(&["verify"], 0),
+    Beat::Tell("The evidence fits in one file, which anyone can verify. Its index.html tells the story with pictures."),
+    Beat::Run(&["bundle", "--output", "evidence.zip"], 0),
+    Beat::Run(&["verify", "evidence.zip"], 0),
 ];
 
 /// Write a sample site and project, serve it, and run a whole story on it

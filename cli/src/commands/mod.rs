@@ -9,9 +9,11 @@ mod approve_baseline;
 mod approve_reference;
 mod blame;
 mod browser;
+mod bundle;
 mod capture;
 mod change;
 mod check;
+mod checkpoint;
 mod compare;
 mod context;
 mod demo;
@@ -20,6 +22,8 @@ mod evaluate_contract;
 mod evaluate_reference_fidelity;
 mod export;
 mod flags;
+mod gc;
+mod import;
 mod import_reference;
 mod init;
 mod log;
@@ -32,6 +36,8 @@ mod report;
 mod save_change_contract;
 mod show;
 mod status;
+mod sync;
+mod trust;
 mod verify;
 
 use std::path::Path;
@@ -71,6 +77,12 @@ enum Command {
     Show(show::Args),
     Blame(blame::Args),
     Verify(verify::Args),
+    Trust(trust::Args),
+    Checkpoint(checkpoint::Args),
+    Bundle(bundle::Args),
+    Import(import::Args),
+    Sync(sync::Args),
+    Gc(gc::Args),
     Replay(replay::Args),
     Export(export::Args),
     Browser(browser::Args),
@@ -108,6 +120,12 @@ pub fn main() -> ExitCode {
         Command::Log(args) => log::run(args),
         Command::Show(args) => show::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Trust(args) => trust::run(args),
+        Command::Checkpoint(_) => checkpoint::run(),
+        Command::Bundle(args) => bundle::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Sync(args) => sync::run(args),
+        Command::Gc(args) => gc::run(args),
         Command::Replay(_) => replay::run(),
         Command::Export(args) => export::run(args),
         Command::Browser(args) => browser::run(args),

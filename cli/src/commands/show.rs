@@ -29,6 +29,10 @@ pub fn run(args: Args) -> Result<u8> {
     say!("Entry: {}, hash {}", recorded.seq, recorded.hash);
     say!("Time: {}", act.time);
     say!("Actor: {}", act.actor);
+    say!("Signed: {}", recorded.signer.as_ref().map_or("no".into(), |key| format!("by {}", key.fingerprint())));
+    if act.imported {
+        say!("Imported: yes, and not witnessed by this tool");
+    }
     say!("Branch: {}", act.branch);
     act.git.iter().for_each(|git| say!("Commit: {git}"));
     act.ci.iter().for_each(|run| say!("CI run: {run}"));

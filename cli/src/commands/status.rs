@@ -1,5 +1,7 @@
 use observer_engine::bounded::{counted, listed, quoted};
 
+use observer_engine::trust::Policy;
+
 use super::output::{say_json, widest};
 use super::{SUCCESS, project};
 use crate::app::{self, BaselineState, Point, Result, SceneStatus};
@@ -26,6 +28,7 @@ pub fn run(args: Args) -> Result<u8> {
     say!("Baselines:");
     let width = widest(status.scenes.iter().map(|scene| &scene.scene));
     status.scenes.iter().for_each(|scene| say!("  {:width$}  {}", scene.scene, baseline(scene)));
+    say_policy(status.policy);
     if !status.aliases.is_empty() {
         say!("Aliases: {}", listed(status.aliases.keys()));
     }
@@ -56,4 +59,8 @@ fn baseline(scene: &SceneStatus) -> String {
         (None, BaselineState::Unapproved) => "captured, not approved".into(),
         (None, _) => "none".into(),
     }
+}
+
+pub fn say_policy(policy: Policy) {
+    say!("Policy: {policy}{}", if policy.demands_signatures() { "" } else { "; anyone with a shell can accept" });
 }

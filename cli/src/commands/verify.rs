@@ -1,29 +1,58 @@
-use observer_engine::bounded::counted;
-use observer_engine::json;
+use std::path::PathBuf;
 
+use observer_engine::bounded::counted;
+
+use super::flags::JsonFlag;
 use super::output::{Tone, say_json, say_marked};
 use super::{FAILURE, SUCCESS, project};
-use crate::app::{self, Result};
+use crate::app::{self, Anchors, Level, Result, Standing, Verification, trust};
 
-/// Check the hash chain, every act, every blob and every view. Exits with 1 on any finding
+/// Say what the log, or a bundle, can be shown to be. Exits with 1 on any finding
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print one line of JSON
-    #[arg(long)]
-    json: bool,
+    /// A file that `bundle` wrote [default: this project's log]
+    bundle: Option<PathBuf>,
+    /// The public key of the first admin, from a source that you trust
+    #[arg(long, value_name = "KEY.pub")]
+    trust_root: Option<PathBuf>,
+    /// What `checkpoint` printed earlier
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Also exit with 1 unless these levels are established
+    #[arg(long, value_name = "LEVEL", value_delimiter = ',')]
+    require: Vec<Level>,
+    #[command(flatten)]
+    format: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let verified = app::verify(&project()?);
-    let (tone, intact, code) =
-        if verified.findings.is_empty() { (Tone::Good, "ok", SUCCESS) } else { (Tone::Bad, "failed", FAILURE) };
-    if args.json {
-        let mut value = json::to_value(&verified);
-        value["levels"] = serde_json::json!({ "intact": intact });
-        say_json(&value);
-        return Ok(code);
+    let anchors = Anchors {
+        trust_root: args.trust_root.as_deref().map(trust::read_public_key).transpose()?,
+        checkpoint: args.checkpoint.as_deref().map(trust::read_checkpoint).transpose()?,
+    };
+    let verified = match &args.bundle {
+        Some(file) => app::verify_bundle(file, &anchors)?,
+        None => app::verify(&project()?, &anchors),
+    };
+    if args.format.json {
+        say_json(&verified)
+    } else {
+        print(&verified, &args)
     }
-    say_marked(tone, format_args!("Intact: {intact}"), "");
+    Ok(if verified.holds(&args.require) { SUCCESS } else { FAILURE })
+}
+
+fn print(verified: &Verification, args: &Args) {
+    for (level, standing) in &verified.levels {
+        let (tone, word) = match standing {
+            Standing::Ok => (Tone::Good, "ok"),
+            Standing::Failed => (Tone::Bad, "failed"),
+            Standing::NotEstablished if args.require.contains(level) => (Tone::Bad, "not established, but required"),
+            Standing::NotEstablished => (Tone::Unsure, "not established"),
+        };
+        let name = ["Intact", "Re-derived", "Signed", "Trusted", "Anchored"][*level as usize];
+        say_marked(tone, format_args!("{name}: {word}"), format_args!(" ({})", verified.details[level]));
+    }
     say!(
         "Checked: {}, {}, {}",
         counted(verified.seq as usize, "act"),
@@ -34,10 +63,14 @@ pub fn run(args: Args) -> Result<u8> {
     verified.findings.iter().for_each(|finding| say!("Finding: {finding}"));
     verified.notes.iter().for_each(|text| say!("Note: {text}"));
     if verified.absent_blobs > 0 {
-        say!("Note: checks mention {} that are gone, which nothing pins", counted(verified.absent_blobs, "blob"));
+        say!(
+            "Note: the evidence of some plain checks is not here ({}), and nothing pins it",
+            counted(verified.absent_blobs, "blob")
+        );
     }
-    if code == FAILURE {
-        say!("Next: `replay` restores a view. The log and the blobs must come from a backup");
+    if verified.levels[&Level::Intact] == Standing::Failed && args.bundle.is_none() {
+        say!(
+            "Next: `replay` restores a view, and `import .` takes in my-frontend-observer's. The log and the blobs must come from a backup"
+        );
     }
-    Ok(code)
 }

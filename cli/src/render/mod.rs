@@ -1,5 +1,9 @@
 //! Results as documents for other programs to show. What people and pages wrote stays text in each.
 
+pub(crate) mod html;
+mod junit;
 mod markdown;
 
+pub use html::html;
+pub use junit::junit;
 pub use markdown::markdown;

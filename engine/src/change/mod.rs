@@ -7,6 +7,7 @@ mod handoff;
 mod prompt;
 mod readiness;
 mod record;
+mod rederive;
 mod rules;
 mod scope;
 mod start;

@@ -12,6 +12,7 @@ use crate::check::Status;
 use crate::history::{Fold, Git, Refusal, Rule, State, only};
 use crate::id::{ActId, Digest};
 use crate::project::SceneName;
+use crate::trust::PublicKey;
 
 pub const MAX_ATTEMPTS: usize = 20;
 
@@ -25,6 +26,8 @@ pub struct Deed {
     pub branch: NonEmpty,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub git: Option<Git>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signer: Option<PublicKey>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,6 +180,7 @@ impl Fold<'_> {
             actor: act.actor.clone(),
             branch: act.branch.clone(),
             git: act.git.clone(),
+            signer: self.signer.cloned(),
         }
     }
 

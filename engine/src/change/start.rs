@@ -82,6 +82,7 @@ impl Decider<'_> {
     /// Typed clauses and a design's requirements first become confirmed annotations, as if they had been drawn.
     pub fn start(&mut self, request: &StartRequest, now: Situation) -> Result<Change, Refusal> {
         let (config, sites) = (now.config, self.sites(request, now)?);
+        self.preparing = true;
         let drawn = request.annotation.as_ref().map(|(known, _)| known.read(self)).transpose()?;
         let designed =
             request.design.as_ref().map(|asked| self.designed(asked, request, drawn.as_ref(), &sites)).transpose()?;
@@ -143,6 +144,7 @@ impl Decider<'_> {
             return Err(Rule::ScopeInvalid.because("a change needs clauses, a design or an annotation"));
         }
         self.require(body.blobs())?;
+        self.preparing = false;
         let id = self.act(Kind::Start, Body::Start(body.into()))?;
         self.changed(id)
     }

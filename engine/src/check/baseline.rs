@@ -26,7 +26,7 @@ impl Baseline {
         match locked {
             Some(Ok(approval)) if *alias == config.default_baseline => Ok(Self { captured: approval.captured.clone(), approval: Some(approval) }),
             Some(Err(act)) if *alias == config.default_baseline => Err(BlockerCode::BaselineApprovalUnknown.because(format!(
-                "{LOCK_FILE} names approval {}, which is not in this clone's log; get the log that holds it, or look at this capture and `approve` it",
+                "{LOCK_FILE} names approval {}, which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`",
                 act.short()
             ))),
             _ => {

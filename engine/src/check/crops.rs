@@ -16,13 +16,12 @@ pub struct Crop {
     pub pictures: [Option<Vec<u8>>; 2],
 }
 
-/// At most `most` places. One that an earlier picture shows already is left out.
-pub fn failure_crops(
+/// The boxes of what failed, each with a name. They are in the pictures of the whole page, if there are any.
+pub fn failure_places(
     report: &SceneReport,
     captures: [&Capture; 2],
-    most: usize,
     blobs: &dyn Blobs,
-) -> Result<Vec<Crop>, String> {
+) -> Result<Vec<(String, Rect)>, String> {
     let [before, after] = captures.map(|capture| blob::manifest::<Observation>(blobs, &capture.manifest));
     let (pages, whole) = ([before?, after?], captures.iter().all(|capture| capture.full_page.is_some()));
     let of_target = |name: &TargetName| {
@@ -47,8 +46,18 @@ pub fn failure_crops(
         .chain(of_changes)
         .chain(of_pixels.map(|region| (region.selector.clone(), region.r#box)));
 
+    Ok(places.collect())
+}
+
+/// At most `most` places. One that an earlier picture shows already is left out.
+pub fn failure_crops(
+    report: &SceneReport,
+    captures: [&Capture; 2],
+    most: usize,
+    blobs: &dyn Blobs,
+) -> Result<Vec<Crop>, String> {
     let mut chosen: Vec<(String, Rect)> = Vec::new();
-    for (label, area) in places {
+    for (label, area) in failure_places(report, captures, blobs)? {
         if chosen.len() < most && chosen.iter().all(|(_, shown)| !area.fits_inside(shown, 0.0)) {
             let (x, y) = ((area.x - MARGIN).max(0.0), (area.y - MARGIN).max(0.0));
             chosen.push((
@@ -60,8 +69,7 @@ pub fn failure_crops(
     if chosen.is_empty() {
         return Ok(Vec::new());
     }
-    let [old, new] =
-        captures.map(|capture| blobs.get(&capture.full_page.filter(|_| whole).unwrap_or(capture.screenshot)));
+    let [old, new] = captures.map(|capture| blobs.get(&capture.full_page.unwrap_or(capture.screenshot)));
     let (pictures, scale) = (Picture::decode_pair(&old?, &new?)?, captures[1].config.scale());
     Ok(chosen
         .into_iter()

@@ -8,6 +8,7 @@ use crate::artifact::Time;
 use crate::bounded::NonEmpty;
 use crate::id::{ActId, Nonce};
 use crate::json;
+use crate::trust::PublicKey;
 
 /// The version of every kind of act so far.
 pub(super) const VERSION: u32 = 1;
@@ -37,6 +38,9 @@ pub enum Kind {
     Review,
     Land,
     Govern,
+    Trust,
+    /// A folder of another tool, which is only kept.
+    Import,
 }
 
 display_as_json!(Kind);
@@ -54,6 +58,12 @@ pub struct Act<B = Body> {
     pub after: Option<ActId>,
     /// The other acts that it rests on.
     pub uses: Vec<ActId>,
+    /// The newest trust act that it knew of. A log that is rebuilt without that one then shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trust: Option<ActId>,
+    /// Whether another tool did it, and this one only found the result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
     pub time: Time,
     pub actor: NonEmpty,
     pub clone: Nonce,
@@ -89,6 +99,8 @@ pub struct Context {
     pub branch: NonEmpty,
     pub git: Option<Git>,
     pub ci: Option<NonEmpty>,
+    /// The key at hand for signing, or why it cannot be used.
+    pub key: Option<Result<PublicKey, String>>,
 }
 
 impl Act {
@@ -99,12 +111,43 @@ impl Act {
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let unreadable = |error| format!("it is not an act that this version of frontend-observer knows: {error}");
-        let Act::<&RawValue> { project, kind, version, stream, after, uses, time, actor, clone, branch, git, ci, body } =
-            serde_json::from_slice(bytes).map_err(unreadable)?;
+        let Act::<&RawValue> {
+            project,
+            kind,
+            version,
+            stream,
+            after,
+            uses,
+            trust,
+            imported,
+            time,
+            actor,
+            clone,
+            branch,
+            git,
+            ci,
+            body,
+        } = serde_json::from_slice(bytes).map_err(unreadable)?;
         if version != VERSION {
             return Err(format!("version {version} of `{kind}` needs a newer frontend-observer"));
         }
         let body = Body::parse(kind, body.get()).map_err(unreadable)?;
-        Ok(Self { project, kind, version, stream, after, uses, time, actor, clone, branch, git, ci, body })
+        Ok(Self {
+            project,
+            kind,
+            version,
+            stream,
+            after,
+            uses,
+            trust,
+            imported,
+            time,
+            actor,
+            clone,
+            branch,
+            git,
+            ci,
+            body,
+        })
     }
 }

@@ -1,15 +1,37 @@
 //! The one statement of which acts may enter a log.
 
-use super::{Act, ApproveBody, Body, CheckBody, Kind, ReferenceBody, Refusal, State, demand};
+use super::overlay::Overlay;
+use super::{Act, ApproveBody, Body, CheckBody, Kind, ReferenceBody, Refusal, State, demand, evolve};
 use crate::annotation::{admit_annotation, admit_promotion};
 use crate::change::{admit_landing_approval, admit_start, admit_step};
 use crate::check::Status;
 use crate::id::ActId;
 use crate::path::EVIDENCE_DIR;
 use crate::project::{Alias, SceneName};
+use crate::trust::{PublicKey, admit_trust, authorize};
 
-/// Whether `act` may follow the acts that made `state`. It reads no blob.
-pub fn admit(state: State, act: &Act) -> Result<(), Refusal> {
+/// Whether `act` may follow the acts that made `state`. `signer` made a valid signature of it. It reads no blob.
+pub fn admit(state: State, act: &Act, signer: Option<&PublicKey>) -> Result<(), Refusal> {
+    admit_content(state, act).and_then(|()| authorize(state, act, signer))
+}
+
+/// The part of [`admit`] that needs only the trust acts before this one, and none of those that it rests on.
+pub fn admit_signer(state: State, act: &Act, signer: Option<&PublicKey>) -> Result<(), Refusal> {
+    authorize(state, act, signer)
+}
+
+/// Whether all these acts may follow, each after the one before.
+pub fn admit_together<'a>(
+    state: State,
+    acts: impl IntoIterator<Item = (ActId, &'a Act, Option<&'a PublicKey>)>,
+) -> Result<(), Refusal> {
+    let mut overlay = Overlay::on(state);
+    acts.into_iter().try_for_each(|(id, act, signer)| {
+        admit(State(&overlay), act, signer).map(|()| evolve(&mut overlay, id, act, signer))
+    })
+}
+
+fn admit_content(state: State, act: &Act) -> Result<(), Refusal> {
     if let Some(log) = state.project().filter(|project| *project != act.project) {
         return Err(Refusal::OtherProject { log, other: act.project.clone() });
     }
@@ -30,6 +52,7 @@ pub fn admit(state: State, act: &Act) -> Result<(), Refusal> {
         Body::Output(_) => Ok(()),
         Body::Reference(body) => admit_reference(state, act, body),
         Body::Annotate(body) => admit_annotation(state, body),
+        Body::Trust(body) => admit_trust(state.trust(), body),
         Body::Promote(body) => admit_promotion(body),
         Body::Start(body) => admit_start(state, body),
         Body::Step(body) => admit_step(state, act, body),

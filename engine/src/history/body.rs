@@ -1,13 +1,13 @@
 //! What each kind of act says. These types are stored forever: a new field must be optional.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Artifact, Kind};
+use super::Artifact;
 use crate::annotation::{AnnotateBody, PromoteBody};
 use crate::blob::NewBlobs;
-use crate::bounded::{NonEmpty, Text, counted, listed, quoted};
+use crate::bounded::{NonEmpty, Text};
 use crate::change::{StartBody, StepBody};
 use crate::check::Status;
 use crate::id::{ActId, ArtifactId, Digest};
@@ -16,6 +16,7 @@ use crate::observation::{self, Observation, TargetName};
 use crate::path::RelativePath;
 use crate::project::{Acceptance, Alias, Overrides, SceneConfig, SceneName};
 use crate::reference::Reference;
+use crate::trust::TrustBody;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -33,6 +34,7 @@ pub enum Body {
     Start(Box<StartBody>),
     /// Any later act on a change.
     Step(StepBody),
+    Trust(TrustBody),
 }
 
 /// One scene, captured once.
@@ -230,134 +232,6 @@ impl Capture {
 
     pub fn blobs(&self) -> impl Iterator<Item = Digest> + use<> {
         [self.manifest, self.screenshot].into_iter().chain(self.snapshot).chain(self.full_page)
-    }
-}
-
-impl Body {
-    pub(super) fn parse(kind: Kind, text: &str) -> serde_json::Result<Self> {
-        use serde_json::from_str;
-        match kind {
-            Kind::Capture => from_str(text).map(Self::Capture),
-            Kind::Check => from_str(text).map(Self::Check),
-            Kind::Approve => from_str(text).map(Self::Approve),
-            Kind::Acceptance => from_str(text).map(Self::Acceptance),
-            Kind::Observe
-            | Kind::Compare
-            | Kind::ApproveBaseline
-            | Kind::SaveChangeContract
-            | Kind::EvaluateContract => from_str(text).map(Self::Output),
-            Kind::ImportReference | Kind::ApproveReference | Kind::Materialize => from_str(text).map(Self::Reference),
-            Kind::Annotate => from_str(text).map(Self::Annotate),
-            Kind::Promote => from_str(text).map(Self::Promote),
-            Kind::Start => from_str(text).map(Self::Start),
-            Kind::Activate | Kind::Restore | Kind::Attempt | Kind::Review | Kind::Land | Kind::Govern => {
-                from_str(text).map(Self::Step)
-            }
-        }
-    }
-
-    /// The acts that it rests on, in order of id.
-    pub(super) fn uses(&self) -> Vec<ActId> {
-        let used: BTreeSet<_> = match self {
-            Self::Check(check) => check.uses().collect(),
-            Self::Promote(body) => [body.annotation].into(),
-            Self::Start(body) => body.uses().collect(),
-            Self::Step(body) => body.uses().into_iter().collect(),
-            Self::Approve(approval) => {
-                approval.scenes.values().map(|scene| scene.source).chain(approval.change).collect()
-            }
-            Self::Reference(body) => body.source.into_iter().collect(),
-            Self::Capture(_) | Self::Acceptance(_) | Self::Output(_) | Self::Annotate(_) => BTreeSet::new(),
-        };
-        used.into_iter().collect()
-    }
-
-    /// The check in it, if it is a check or an attempt.
-    pub fn check(&self) -> Option<&CheckBody> {
-        match self {
-            Self::Check(check) => Some(check),
-            Self::Step(body) => body.check(),
-            _ => None,
-        }
-    }
-
-    /// Whether its blobs must be kept. A plain check only mentions its own.
-    pub fn pins(&self) -> bool {
-        !matches!(self, Self::Check(_))
-    }
-
-    /// Every blob that it names.
-    pub fn blobs(&self) -> BTreeSet<Digest> {
-        let others: Vec<_> = match self {
-            Self::Capture(body) => body.scenes.values().flat_map(Capture::blobs).collect(),
-            Self::Check(body) => body.blobs().collect(),
-            Self::Annotate(body) => vec![body.picture.manifest, body.picture.image],
-            Self::Promote(_) => Vec::new(),
-            Self::Start(body) => body.blobs().collect(),
-            Self::Step(body) => body.check().into_iter().flat_map(CheckBody::blobs).collect(),
-            Self::Approve(body) => body.scenes.values().flat_map(|scene| scene.capture.blobs()).collect(),
-            Self::Acceptance(body) => body.files.values().copied().collect(),
-            Self::Output(body) => body.inputs.values().copied().collect(),
-            Self::Reference(body) => body.inputs.values().copied().chain([body.image]).collect(),
-        };
-        self.views().into_iter().flat_map(|view| view.files.into_values()).chain(others).collect()
-    }
-
-    /// The folders that show it.
-    pub fn views(&self) -> Vec<Artifact> {
-        match self {
-            Self::Capture(body) => body.scenes.values().map(|capture| capture.view(&body.alias)).collect(),
-            Self::Check(body) => body.views().collect(),
-            Self::Start(body) => body.manifests.values().cloned().collect(),
-            Self::Step(body) => {
-                body.check().into_iter().flat_map(CheckBody::views).chain(body.manifests.values().cloned()).collect()
-            }
-            Self::Approve(body) => body
-                .scenes
-                .values()
-                .flat_map(|scene| [scene.capture.view(&body.alias), scene.contract.clone()])
-                .collect(),
-            Self::Acceptance(_) => Vec::new(),
-            Self::Output(OutputBody { artifact, .. })
-            | Self::Reference(ReferenceBody { artifact, .. })
-            | Self::Annotate(AnnotateBody { artifact, .. })
-            | Self::Promote(PromoteBody { artifact, .. }) => {
-                vec![artifact.clone()]
-            }
-        }
-    }
-
-    /// One line for a list of acts.
-    pub fn summary(&self) -> String {
-        let scenes =
-            |names: Vec<&SceneName>| if names.len() > 2 { counted(names.len(), "scene") } else { listed(names) };
-        match self {
-            Self::Capture(body) => format!("{}: {}", body.alias, scenes(body.scenes.keys().collect())),
-            Self::Check(body) => {
-                let worst = body.scenes.iter().filter(|(_, scene)| scene.status == body.status).map(|(name, _)| name);
-                let flags = if body.overrides.is_empty() {
-                    String::new()
-                } else {
-                    format!(", with {}", body.overrides.flags().join(" "))
-                };
-                format!("{}: {}{flags}", body.status, scenes(worst.collect()))
-            }
-            Self::Approve(body) => {
-                let message =
-                    body.message.as_ref().map(|message| format!(" {}", quoted(message.as_str()))).unwrap_or_default();
-                format!("{}{message}", scenes(body.scenes.keys().collect()))
-            }
-            Self::Acceptance(body) if body.files.is_empty() => "none".into(),
-            Self::Acceptance(body) => listed(body.files.keys()),
-            Self::Output(body) => body.artifact.path.to_string(),
-            Self::Annotate(body) => format!("annotation {}", body.id.short()),
-            Self::Promote(body) => counted(body.items.len(), "clause"),
-            Self::Start(body) => {
-                format!("{}: {}", quoted(body.title.as_str()), scenes(body.manifests.keys().collect()))
-            }
-            Self::Step(body) => body.summary(),
-            Self::Reference(body) => format!("reference {}", body.id.short()),
-        }
     }
 }
 

@@ -1,18 +1,19 @@
 //! From a command to its acts.
 
-use std::collections::BTreeMap;
-
 use super::act::VERSION;
-use super::{Act, Body, CaptureBody, Context, KeyValue, Kind, Refusal, State, admit, evolve};
+use super::overlay::Overlay;
+use super::{Act, Body, CaptureBody, Context, Kind, Refusal, Rule, State, admit, evolve};
 use crate::artifact::Stamp;
 use crate::blob::{Blobs, NewBlobs};
 use crate::id::{ActId, Digest};
 use crate::project::{Alias, SceneName};
+use crate::trust::{PublicKey, wants_signature};
 
 /// Admitted acts that enter the log together or not at all, and the blobs that they name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
-    pub acts: Vec<Act>,
+    /// Each with the key that must sign it.
+    pub acts: Vec<(Act, Option<PublicKey>)>,
     pub blobs: NewBlobs,
 }
 
@@ -20,21 +21,28 @@ pub struct Decision {
 pub struct Decider<'a> {
     pub context: &'a Context,
     pub blobs: NewBlobs,
-    logged: State<'a>,
+    /// While it is set, acts are signed only if policy demands it. A signed act that uses them covers them.
+    pub(crate) preparing: bool,
+    imported: bool,
+    projections: Overlay<'a>,
     stored: &'a dyn Blobs,
     stamp: &'a Stamp,
-    acts: Vec<Act>,
-    /// What those acts add to the state.
-    fresh: BTreeMap<String, Vec<u8>>,
+    acts: Vec<(Act, Option<PublicKey>)>,
 }
 
 impl<'a> Decider<'a> {
     pub fn new(logged: State<'a>, stored: &'a dyn Blobs, context: &'a Context, stamp: &'a Stamp) -> Self {
-        Self { context, blobs: NewBlobs::default(), logged, stored, stamp, acts: Vec::new(), fresh: BTreeMap::new() }
+        let (blobs, projections) = (NewBlobs::default(), Overlay::on(logged));
+        Self { context, blobs, preparing: false, imported: false, projections, stored, stamp, acts: Vec::new() }
     }
 
     pub fn state(&self) -> State<'_> {
-        State(self)
+        State(&self.projections)
+    }
+
+    /// Marks the acts that follow as done by another tool.
+    pub fn mark_imported(&mut self) {
+        self.imported = true;
     }
 
     /// A stamp for one artifact of the next act.
@@ -44,15 +52,35 @@ impl<'a> Decider<'a> {
 
     /// Wraps `body` as the next act of its stream, if it can be admitted.
     pub fn act(&mut self, kind: Kind, body: Body) -> Result<ActId, Refusal> {
-        let Context { project, actor, clone, branch, git, ci } = self.context.clone();
-        let stream = body.stream(self.state(), &branch).named(&self.stamp("stream").nonce);
-        let (after, uses, time) = (self.state().last_in(&stream), body.uses(), self.stamp.time);
-        let act =
-            Act { project, kind, version: VERSION, after, stream, uses, time, actor, clone, branch, git, ci, body };
-        admit(self.state(), &act)?;
+        let Context { project, actor, clone, branch, git, ci, key } = self.context.clone();
+        let (state, imported, time) = (self.state(), self.imported, self.stamp.time);
+        let stream = body.stream(state, &branch).named(&self.stamp("stream").nonce);
+        let key =
+            key.filter(|key| wants_signature(state, (kind, &body), key.as_ref().ok(), self.preparing || imported));
+        let key = key.transpose().map_err(|problem| Rule::SigningFailed.because(problem))?;
+        let (after, uses, trust) =
+            (state.last_in(&stream), body.uses(), state.trust().acts.pop().filter(|_| key.is_some()));
+        let act = Act {
+            project,
+            kind,
+            version: VERSION,
+            after,
+            stream,
+            uses,
+            trust,
+            imported,
+            time,
+            actor,
+            clone,
+            branch,
+            git,
+            ci,
+            body,
+        };
+        admit(state, &act, key.as_ref())?;
         let id = ActId::of(&act.bytes());
-        evolve(self, id, &act);
-        self.acts.push(act);
+        evolve(&mut self.projections, id, &act, key.as_ref());
+        self.acts.push((act, key));
         Ok(id)
     }
 
@@ -68,20 +96,6 @@ impl<'a> Decider<'a> {
 
     pub fn finish(self) -> Decision {
         Decision { acts: self.acts, blobs: self.blobs }
-    }
-}
-
-impl KeyValue for Decider<'_> {
-    fn get(&self, key: &str) -> Option<Vec<u8>> {
-        self.fresh.get(key).cloned().or_else(|| self.logged.0.get(key))
-    }
-
-    fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {
-        self.logged.0.scan(prefix).into_iter().chain(self.fresh.scan(prefix)).collect()
-    }
-
-    fn put(&mut self, key: String, value: Vec<u8>) {
-        self.fresh.insert(key, value);
     }
 }
 

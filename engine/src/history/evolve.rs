@@ -11,10 +11,11 @@ use super::{
 use crate::annotation::KnownAnnotation;
 use crate::id::ActId;
 use crate::project::{Alias, SceneName};
+use crate::trust::PublicKey;
 
 /// Records an admitted act. It cannot fail.
-pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act) {
-    let mut fold = Fold { store, id, act };
+pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act, signer: Option<&PublicKey>) {
+    let mut fold = Fold { store, id, act, signer };
     if fold.state().project().is_none() {
         fold.put("project".into(), &act.project);
     }
@@ -41,6 +42,7 @@ pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act) {
             fold.put(format!("annotation/{}", body.id), &known);
         }
         Body::Promote(body) => fold.output(&body.artifact),
+        Body::Trust(body) => fold.trust(body),
         Body::Start(body) => fold.start(body),
         Body::Step(body) => fold.step(body),
         Body::Approve(body) => fold.approve(body),
@@ -61,6 +63,7 @@ pub(crate) struct Fold<'a> {
     store: &'a mut dyn KeyValue,
     pub id: ActId,
     pub act: &'a Act,
+    pub signer: Option<&'a PublicKey>,
 }
 
 impl Fold<'_> {
@@ -122,7 +125,15 @@ impl Fold<'_> {
     fn approve(&mut self, body: &ApproveBody) {
         let (id, act, mut batch) = (self.id, self.act, Batch::new());
         for (name, scene) in &body.scenes {
-            let Some(captured) = self.state().approvable(act, scene.source, name) else { continue };
+            // One change's bundle may leave out the act that made the capture.
+            let captured = self.state().approvable(act, scene.source, name).unwrap_or_else(|| Captured {
+                act: scene.source,
+                time: act.time,
+                git: None,
+                overrides: body.overrides.get(&scene.source).cloned().unwrap_or_default(),
+                capture: scene.capture.clone(),
+            });
+            self.put(format!("ever/{name}"), &true);
             let message = body.message.as_ref().map(ToString::to_string);
             let approval = Approval {
                 act: id,
@@ -134,6 +145,7 @@ impl Fold<'_> {
                 supersedes: scene.supersedes,
                 change: body.change,
                 retires: scene.retires,
+                vouched: self.signer.is_some() && self.state().trust().root.is_some(),
             };
             self.put(format!("approval/{id}/{name}"), &approval);
             batch.insert(name.clone(), approval.captured);

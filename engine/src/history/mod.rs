@@ -4,15 +4,17 @@ mod act;
 mod admit;
 mod approval;
 mod body;
+mod contents;
 mod decide;
 mod evolve;
+mod overlay;
 mod refusal;
 mod state;
 mod stream;
 mod view;
 
 pub use act::{Act, Context, Git, Kind};
-pub use admit::admit;
+pub use admit::{admit, admit_signer, admit_together};
 pub(crate) use admit::{admit_check, known_baseline};
 pub use approval::ApprovalRequest;
 pub use body::{
@@ -28,4 +30,4 @@ pub(crate) use state::only;
 pub use state::{
     Approval, Batch, Captured, KeyValue, KnownReference, LAYOUT, LastCheck, Output, RecordedAcceptance, State,
 };
-pub use view::{Artifact, CATALOG, FileName, catalog};
+pub use view::{Artifact, CATALOG, FileName, ORIGINAL_CATALOG, catalog};

@@ -90,6 +90,16 @@ pub enum Rule {
     UnsupportedContext,
     ContextMismatch,
     BoundedContextFailed,
+
+    TrustInvalid,
+    TrustRewritten,
+    SigningFailed,
+    SignatureRequired,
+    ActorMismatch,
+    UntrustedSigner,
+    RoleRequired,
+    SeparateReviewer,
+    ChangeRequired,
 }
 
 display_as_json!(Rule);

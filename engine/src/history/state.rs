@@ -62,6 +62,8 @@ pub struct Approval {
     pub supersedes: Option<ActId>,
     pub change: Option<ActId>,
     pub retires: Option<Digest>,
+    /// Whether a key of the project's signers signed it.
+    pub vouched: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -162,6 +164,11 @@ impl State<'_> {
 
     pub fn approval(self, act: ActId, scene: &SceneName) -> Option<Approval> {
         self.read(&format!("approval/{act}/{scene}"))
+    }
+
+    /// Whether any branch has ever approved it.
+    pub(crate) fn was_approved(self, scene: &SceneName) -> bool {
+        self.read(&format!("ever/{scene}")).unwrap_or(false)
     }
 
     /// Each scene's latest approval on a branch or, where it has none, the one that its checks used.

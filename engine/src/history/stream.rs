@@ -19,9 +19,8 @@ impl Body {
         let activation = || Stream::Existing(NonEmpty::composed(format!("activation/{branch}")));
         let continuing = |stream: Option<NonEmpty>, word| stream.map_or(Stream::New(word), Stream::Existing);
         match self {
-            Self::Acceptance(_) | Self::Step(StepBody { step: Move::Activate { .. } | Move::Restore {}, .. }) => {
-                activation()
-            }
+            Self::Trust(_) => Stream::Existing(NonEmpty::composed(crate::trust::STREAM)),
+            Self::Step(StepBody { step: Move::Activate { .. } | Move::Restore {}, .. }) => activation(),
             Self::Annotate(body) => {
                 continuing(body.parent.as_ref().and_then(|id| state.annotation(id)).map(|it| it.stream), "annotation")
             }
@@ -46,7 +45,9 @@ impl Stream {
             Self::New(word) if act.stream.as_str().split('/').next() != Some(word) || last.or(act.after).is_some() => {
                 Err("it must be a stream of its own")
             }
-            Self::Existing(name) if act.stream != *name || act.after != last => Err("it does not continue its stream"),
+            Self::Existing(name) if act.stream != *name || act.after != last => {
+                Err("another act has continued its stream first")
+            }
             _ => Ok(()),
         }
     }

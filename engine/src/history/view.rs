@@ -16,6 +16,8 @@ use crate::project::Alias;
 
 /// The catalog's name in the state folder.
 pub const CATALOG: &str = "catalog.json";
+/// Where the catalog of my-frontend-observer is kept once a log has begun.
+pub const ORIGINAL_CATALOG: &str = "catalog.original.json";
 
 text_type!(
     #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -54,6 +54,11 @@ impl Picture {
         Ok(Self { width: width as usize, height, pixels })
     }
 
+    /// Its width and height, from its header.
+    pub fn size(png: &[u8]) -> Option<[usize; 2]> {
+        imagesize::blob_size(png).ok().map(|size| [size.width, size.height])
+    }
+
     /// Reads two at once.
     pub fn decode_pair(before: &[u8], after: &[u8]) -> Result<[Self; 2], String> {
         std::thread::scope(|scope| {

@@ -27,6 +27,7 @@ fn given_a_capture() -> (Memory, Act) {
         branch: "main".parse().unwrap(),
         git: None,
         ci: None,
+        key: None,
     };
     let (mut log, mut blobs, alias) = (Memory::default(), NewBlobs::default(), config.default_baseline.clone());
     let (name, scene) = config.scenes.first().unwrap();
@@ -45,8 +46,8 @@ fn given_a_capture() -> (Memory, Act) {
         message: None,
     };
     decider.approve(&request).unwrap();
-    let [captured, approval] = decider.finish().acts.try_into().unwrap();
-    evolve(&mut log, id, &captured);
+    let [(captured, _), (approval, _)] = decider.finish().acts.try_into().unwrap();
+    evolve(&mut log, id, &captured, None);
     (log, approval)
 }
 
@@ -77,11 +78,11 @@ fn a_forged_approval_is_not_admitted() {
         let mut forged: Value = serde_json::from_slice(&approval.bytes()).unwrap();
         *forged.pointer_mut(pointer).unwrap() = value;
         let refusal = Act::parse(forged.to_string().as_bytes())
-            .and_then(|act| admit(State(&log), &act).map_err(|refusal| refusal.to_string()))
+            .and_then(|act| admit(State(&log), &act, None).map_err(|refusal| refusal.to_string()))
             .unwrap_err();
         assert!(refusal.contains(reason), "{pointer}: {refusal}");
     }
-    assert!(matches!(admit(State(&Memory::default()), &approval), Err(Refusal::UnknownCapture { .. })));
+    assert!(matches!(admit(State(&Memory::default()), &approval, None), Err(Refusal::UnknownCapture { .. })));
 }
 
 #[test]

@@ -122,6 +122,8 @@ struct Check {
     #[arg(long)]
     accept_insecure_certs: bool,
     #[command(flatten)]
+    reports: super::check::ReportFlags,
+    #[command(flatten)]
     coordination: CoordinationFlags,
 }
 
@@ -204,7 +206,7 @@ fn attempt(args: &Check, as_json: bool) -> Result<u8> {
     let attempt = AttemptOptions { change: args.which.change.clone(), coordination: args.coordination.read()? };
     let mut options = CheckOptions { alias: None, run: args.origin.options(), attempt: Some(attempt) };
     options.run.overrides.accept_insecure_certs = args.accept_insecure_certs;
-    let checked = super::check::once(&options, &mut args.origin.browser.rig(), as_json)?;
+    let checked = super::check::once(&options, &mut args.origin.browser.rig(), as_json, &args.reports)?;
     if checked.act.is_none() {
         note!("note: no attempt was recorded");
     } else if !as_json {

@@ -1,0 +1,251 @@
+//! Judging a chain entry by entry. `verify`, `import` and `sync` all do it with this.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use observer_engine::blob::Blobs;
+use observer_engine::bounded::counted;
+use observer_engine::history::{Body, Kind, Refusal, Rule, State, admit, admit_signer, evolve};
+use observer_engine::id::ActId;
+use observer_engine::trust::PublicKey;
+use observer_store::{Checkpoint, Entry, Hash, Head};
+use serde::Serialize;
+
+use super::Recorded;
+use super::ledger::Projections;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Intact,
+    ReDerived,
+    Signed,
+    Trusted,
+    Anchored,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Ok,
+    Failed,
+    NotEstablished,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    /// It names its place.
+    pub message: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// What a log is held against. Both must come from somewhere that its keeper cannot write.
+#[derive(Clone, Debug, Default)]
+pub struct Anchors {
+    pub trust_root: Option<PublicKey>,
+    /// With the key that signed it.
+    pub checkpoint: Option<(Checkpoint, Option<PublicKey>)>,
+}
+
+pub(super) struct Audit<'a> {
+    pub projections: Projections,
+    pub seen: HashSet<ActId>,
+    pub findings: Vec<Finding>,
+    pub head: Head,
+    blobs: &'a dyn Blobs,
+    anchors: &'a Anchors,
+    /// The hash of the entry that the checkpoint names, and whether its signer was trusted there.
+    anchor: Option<(Hash, bool)>,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
+    attempts: usize,
+    signatures: usize,
+    decisions: usize,
+    /// Decisions that no trusted key vouches for.
+    unvouched: usize,
+    imported: usize,
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(blobs: &'a dyn Blobs, anchors: &'a Anchors) -> Self {
+        let (projections, seen, findings) = (Projections::default(), HashSet::new(), Vec::new());
+        Self { projections, seen, findings, head: Head::EMPTY, blobs, anchors, anchor: None, tally: Tally::default() }
+    }
+
+    pub fn find(&mut self, level: Level, message: impl fmt::Display) {
+        self.findings.push(Finding { level, message: message.to_string() });
+    }
+
+    /// Notes an entry whose act is not at hand.
+    pub fn pass(&mut self, head: Head) {
+        self.head = head;
+        if let Some((_, signer)) =
+            self.anchors.checkpoint.as_ref().filter(|(checkpoint, _)| checkpoint.head.seq == head.seq)
+        {
+            let trusted = signer.as_ref().is_some_and(|key| State(&self.projections).trust().signers.contains_key(key));
+            self.anchor = Some((head.hash, trusted));
+        }
+    }
+
+    /// Judges an entry whose header has been checked. Unless the acts that it rests on are `all_present`, only its signer is judged.
+    pub fn entry(&mut self, entry: Entry, all_present: bool) -> Option<Recorded> {
+        let head = entry.head();
+        let parsed = Recorded::unverified(entry).inspect_err(|problem| self.find(Level::Intact, problem)).ok();
+        let recorded = parsed.map(|(recorded, forged)| {
+            forged.iter().for_each(|problem| self.find(Level::Signed, problem));
+            self.act(&recorded, all_present);
+            recorded
+        });
+        self.pass(head);
+        recorded
+    }
+
+    /// Folds in an act that has been judged before.
+    pub fn assume(&mut self, recorded: &Recorded) {
+        self.seen.insert(recorded.id);
+        evolve(&mut self.projections, recorded.id, &recorded.act, recorded.signer.as_ref());
+    }
+
+    fn act(&mut self, recorded @ Recorded { seq, id, act, signer, .. }: &Recorded, all_present: bool) {
+        let (state, place) = (State(&self.projections), format!("entry {seq} ({} {})", act.kind, id.short()));
+        if self.seen.contains(id) {
+            return self.find(Level::Intact, format!("entry {seq} repeats act {}", id.short()));
+        }
+        if let Some(unknown) = act.uses.iter().find(|used| all_present && !self.seen.contains(used)) {
+            return self.find(
+                Level::Intact,
+                format!("{place} rests on act {}, which is not in the log before it", unknown.short()),
+            );
+        }
+        let refusal =
+            if all_present { admit(state, act, signer.as_ref()) } else { admit_signer(state, act, signer.as_ref()) }
+                .err();
+        let level = refusal.as_ref().map(level_of);
+        let is_sound = level != Some(Level::Intact);
+        let disagreements = (is_sound && all_present).then(|| act.rederive(state, self.blobs)).flatten();
+        let (decides, vouched) =
+            (act.body.decides(act.kind), signer.is_some() && refusal.is_none() && state.trust().root.is_some());
+        self.tally.attempts += usize::from(act.kind == Kind::Attempt);
+        self.tally.signatures += usize::from(signer.is_some());
+        self.tally.decisions += usize::from(decides);
+        self.tally.unvouched += usize::from(decides && !vouched);
+        self.tally.imported += usize::from(act.imported);
+        disagreements
+            .into_iter()
+            .flatten()
+            .for_each(|problem| self.find(Level::ReDerived, format!("{place}: {problem}")));
+        level
+            .zip(refusal)
+            .into_iter()
+            .for_each(|(level, refusal)| self.find(level, format!("{place} breaks a rule: {refusal}")));
+        // An act with the wrong signer is followed, so that it is one finding and not many. It must not confer trust.
+        if is_sound && (level.is_none() || !matches!(act.body, Body::Trust(_))) {
+            self.assume(recorded);
+        }
+    }
+
+    /// Each level with what it rests on, or why it is not established. Only a chain that was read `to_its_end` has any but the first.
+    pub fn levels(&mut self, to_its_end: bool) -> Vec<(Level, Standing, String)> {
+        let Tally { attempts, signatures, decisions, unvouched, .. } = self.tally;
+        let vouched = format!(
+            "a trusted key signed {} of the {decisions} approvals, acceptances and landings",
+            decisions - unvouched
+        );
+        let claims = [
+            (Level::Intact, Ok("the chain, the acts and the evidence agree".into())),
+            (Level::ReDerived, Ok(format!("{} judged again from the evidence", counted(attempts, "attempt")))),
+            (
+                Level::Signed,
+                if signatures > 0 {
+                    Ok(counted(signatures, "valid signature"))
+                } else {
+                    Err("no act is signed".into())
+                },
+            ),
+            (Level::Trusted, self.trusted().map(|()| vouched)),
+            (Level::Anchored, self.anchored()),
+        ];
+        let standing = |(level, claim): (Level, Result<String, String>)| match (
+            self.findings.iter().filter(|it| it.level == level).count(),
+            claim,
+        ) {
+            (count @ 1.., _) => (level, Standing::Failed, counted(count, "finding")),
+            _ if !to_its_end => (level, Standing::NotEstablished, "the log cannot be read to its end".into()),
+            (_, Ok(basis)) => (level, Standing::Ok, basis),
+            (_, Err(reason)) => (level, Standing::NotEstablished, reason),
+        };
+        claims.into_iter().map(standing).collect()
+    }
+
+    fn trusted(&mut self) -> Result<(), String> {
+        let wanted = self.anchors.trust_root.as_ref().ok_or("give `--trust-root`, the first admin's public key")?;
+        match State(&self.projections).trust().root {
+            Some(root) if root == *wanted => {}
+            Some(root) => self.find(
+                Level::Trusted,
+                format!("the signers descend from {}, and not from {}", root.fingerprint(), wanted.fingerprint()),
+            ),
+            None => self.find(Level::Trusted, "the log has no list of signers"),
+        }
+        Ok(())
+    }
+
+    fn anchored(&mut self) -> Result<String, String> {
+        let (Checkpoint { project, head, time }, signer) =
+            self.anchors.checkpoint.as_ref().ok_or("give `--checkpoint`, made earlier and kept elsewhere")?;
+        let problem = match self.anchor {
+            _ if State(&self.projections).project().is_some_and(|own| own.as_str() != project) => {
+                format!("the checkpoint is of project {project}")
+            }
+            None => format!("the log ends at entry {}, but had reached {} by {time}", self.head.seq, head.seq),
+            Some((hash, _)) if hash != head.hash => {
+                format!("entry {} has the hash {hash}, but had {} at {time}", head.seq, head.hash)
+            }
+            Some((_, trusted)) => {
+                let by = signer.as_ref().map_or("unsigned".into(), |key| {
+                    format!(
+                        "signed by {} {}",
+                        if trusted { "the trusted key" } else { "the unlisted key" },
+                        key.fingerprint()
+                    )
+                });
+                return Ok(format!("up to entry {}, by a checkpoint of {time}, {by}", head.seq));
+            }
+        };
+        self.find(Level::Anchored, problem);
+        Err(String::new())
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let count = self.tally.imported;
+        Vec::from_iter(
+            (count > 0).then(|| {
+                format!("{} imported from another tool, and not witnessed by this one", counted(count, "act"))
+            }),
+        )
+    }
+}
+
+fn level_of(refusal: &Refusal) -> Level {
+    match refusal {
+        Refusal::Rule(Rule::SignatureRequired | Rule::ActorMismatch, _) => Level::Signed,
+        Refusal::Rule(
+            Rule::UntrustedSigner
+            | Rule::RoleRequired
+            | Rule::SeparateReviewer
+            | Rule::ChangeRequired
+            | Rule::TrustRewritten,
+            _,
+        ) => Level::Trusted,
+        _ => Level::Intact,
+    }
+}

@@ -1,0 +1,112 @@
+//! The ZIP file of a bundle. One from elsewhere is refused on its directory alone, and is never unpacked to disk.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use observer_engine::blob::Blobs;
+use observer_engine::bounded::quoted;
+use observer_engine::history::Refusal;
+use observer_engine::path::RelativePath;
+use observer_store::files;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::contents::Content;
+use crate::app::{Error, Result};
+
+const MAX_FILES: usize = 500_000;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_TOTAL_BYTES: u64 = 16 << 30;
+
+fn within_limits(count: usize, name: &str, size: u64, total: u64) -> Result<(), String> {
+    match () {
+        () if count > MAX_FILES => Err(format!("it has more than {MAX_FILES} files")),
+        () if size > MAX_FILE_BYTES => Err(format!("{} has more than {} MiB", quoted(name), MAX_FILE_BYTES >> 20)),
+        () if total > MAX_TOTAL_BYTES => Err(format!("its files have more than {} GiB", MAX_TOTAL_BYTES >> 30)),
+        () => Ok(()),
+    }
+}
+
+pub fn write(output: &Path, contents: &BTreeMap<String, Content>, blobs: &dyn Blobs) -> Result<()> {
+    let failed =
+        |problem: &dyn std::fmt::Display| Error::project("bundle-failure", format!("{}: {problem}", output.display()));
+    let staged = files::staged(output, b"").map_err(|error| failed(&error))?;
+    let (mut zip, mut total) = (ZipWriter::new(BufWriter::new(staged.as_file())), 0);
+    for (name, content) in contents {
+        let bytes = match content {
+            Content::Made(bytes) => bytes,
+            Content::Blob(digest) => &blobs.get(digest).map_err(Refusal::Evidence)?,
+        };
+        total += bytes.len() as u64;
+        within_limits(contents.len(), name, bytes.len() as u64, total)
+            .map_err(|problem| failed(&format!("{problem}; bundle one change, or use `sync`")))?;
+        let method =
+            if bytes.starts_with(b"\x89PNG") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        let options = SimpleFileOptions::default()
+            .compression_method(method)
+            .last_modified_time(zip::DateTime::default())
+            .unix_permissions(0o644);
+        zip.start_file(name, options).map_err(|error| failed(&error))?;
+        zip.write_all(bytes).map_err(|error| failed(&error))?;
+    }
+    zip.finish().map_err(|error| failed(&error))?.flush().map_err(|error| failed(&error))?;
+    staged.persist(output).map(drop).map_err(|error| failed(&error))
+}
+
+pub struct Archive {
+    zip: Mutex<ZipArchive<BufReader<File>>>,
+    /// Each file's place in the directory, and its size.
+    files: BTreeMap<String, (usize, u64)>,
+}
+
+impl Archive {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let unreadable = |error: zip::result::ZipError| format!("it is not a readable ZIP file ({error})");
+        let mut zip = ZipArchive::new(BufReader::new(File::open(path).map_err(|error| error.to_string())?))
+            .map_err(unreadable)?;
+        within_limits(zip.len(), "", 0, 0)?;
+        if zip.has_duplicate_names() {
+            return Err("two of its files have the same name".into());
+        }
+        let (mut files, mut total) = (BTreeMap::new(), 0u64);
+        for index in 0..zip.len() {
+            let file = zip.by_index_raw(index).map_err(unreadable)?;
+            let name = file.name().map_err(unreadable)?.into_owned();
+            total = total.saturating_add(file.size());
+            within_limits(0, &name, file.size(), total)?;
+            if name.trim_end_matches('/').parse::<RelativePath>().is_err() {
+                return Err(format!("the path {} leads out of it", quoted(&name)));
+            } else if file.is_symlink() {
+                return Err(format!("{} is a link", quoted(&name)));
+            } else if !file.is_dir() && files.insert(name, (index, file.size())).is_some() {
+                return Err("two of its files have the same name".into());
+            }
+        }
+        Ok(Self { zip: zip.into(), files })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, String> {
+        let &(index, size) = self.files.get(name).ok_or_else(|| format!("{name} is missing"))?;
+        let (mut zip, mut bytes) = (self.zip.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+        let read = zip
+            .by_index(index)
+            .map_err(std::io::Error::from)
+            .and_then(|file| file.take(size + 1).read_to_end(&mut bytes));
+        match read {
+            Ok(length) if length as u64 == size => Ok(bytes),
+            Ok(_) => Err(format!("{name} does not have the size that it claims")),
+            Err(error) => Err(format!("{name} cannot be read: {error}")),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! `gc`: dropping the evidence of old plain checks. Their acts stay, and so does all that any other act pins.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, SystemTime};
+
+use observer_engine::history::Act;
+use observer_engine::id::Digest;
+use observer_engine::path::RelativePath;
+use observer_store::{At, files};
+use serde::Serialize;
+
+use super::adopt::set_aside_acts;
+use super::environment::stamp;
+use super::{Project, Result, log};
+
+/// A blob that no act names may be one that a running command is about to.
+const GRACE: Duration = Duration::from_secs(24 * 3600);
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Collected {
+    pub blobs: usize,
+    pub bytes: u64,
+    pub views: usize,
+}
+
+#[derive(Default)]
+struct Holdings {
+    blobs: BTreeSet<Digest>,
+    views: BTreeSet<RelativePath>,
+}
+
+impl Holdings {
+    fn add(&mut self, act: &Act) {
+        self.blobs.extend(act.body.blobs());
+        self.views.extend(act.body.views().into_iter().map(|view| view.path));
+    }
+}
+
+/// Keeps the checks that are younger than `age`, and this clone's last on each branch, which `approve` may still want.
+pub fn gc(project: &Project, age: Duration, dry_run: bool) -> Result<Collected> {
+    // No act can pin anything meanwhile, and one that waits finds out if its evidence has gone.
+    let chain = project.log();
+    let _writer = chain.lock()?;
+    let (cutoff, clone) =
+        (stamp().time.unix_ms().saturating_sub(age.as_millis().try_into().unwrap_or(i64::MAX)), project.clone_id());
+    let (mut kept, mut expired, mut last) = (Holdings::default(), Holdings::default(), BTreeMap::new());
+    for recorded in log(project)? {
+        let act = recorded?.act;
+        if act.body.pins() || act.time.unix_ms() > cutoff {
+            kept.add(&act)
+        } else {
+            expired.add(&act)
+        }
+        if act.body.check().is_some() {
+            last.insert((Some(&act.clone) == clone.as_ref()).then(|| act.branch.clone()), act);
+        }
+    }
+    last.values().chain(&set_aside_acts(project)?).for_each(|act| kept.add(act));
+
+    let (store, mut collected) = (project.blobs(), Collected::default());
+    for folder in expired.views.difference(&kept.views).map(|view| project.path(view)).filter(|folder| folder.exists())
+    {
+        collected.views += 1;
+        if !dry_run {
+            files::if_present(std::fs::remove_dir_all(&folder)).at(&folder)?;
+        }
+    }
+    for digest in store
+        .list()
+        .map(|hash| Digest(hash.into()))
+        .filter(|digest| !kept.blobs.contains(digest))
+        .collect::<BTreeSet<_>>()
+    {
+        let Some((bytes, written)) = store.about(digest.0.into()) else { continue };
+        if expired.blobs.contains(&digest)
+            || SystemTime::now().duration_since(written).is_ok_and(|idle| idle > GRACE.max(age))
+        {
+            (collected.blobs, collected.bytes) = (collected.blobs + 1, collected.bytes + bytes);
+            if !dry_run {
+                store.remove(digest.0.into())?;
+            }
+        }
+    }
+    Ok(collected)
+}

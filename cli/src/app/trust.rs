@@ -1,0 +1,106 @@
+//! Signers, policy and checkpoints.
+
+use std::path::Path;
+
+use observer_engine::history::{Body, Kind, Rule};
+use observer_engine::json;
+use observer_engine::trust::{Email, Policy, PublicKey, Role, Trust, TrustBody};
+use observer_store::{Checkpoint, Position, public_key};
+
+use super::environment::{Environment, stamp};
+use super::input::read_at_most;
+use super::ledger::Ledger;
+use super::{Error, Project, Recorded, Result};
+
+/// For a key or a checkpoint.
+const MAX_BYTES: u64 = 1 << 20;
+
+fn read_small<T>(path: &Path, parse: impl Fn(&str) -> Result<T, String>) -> Result<T> {
+    let parsed = read_at_most(path, MAX_BYTES).and_then(|bytes| parse(&json::text(&bytes)?));
+    parsed.map_err(|problem| Error::Usage(format!("{}: {problem}", path.display())))
+}
+
+pub(super) fn key_of(text: &str) -> Result<PublicKey, String> {
+    text.parse().map_err(|invalid| format!("{invalid}"))
+}
+
+pub fn read_public_key(path: &Path) -> Result<PublicKey> {
+    read_small(path, |text| key_of(&public_key(text)?))
+}
+
+/// A checkpoint, and the key that signed it.
+pub fn read_checkpoint(path: &Path) -> Result<(Checkpoint, Option<PublicKey>)> {
+    read_small(path, |text| {
+        let (checkpoint, signer) = Checkpoint::parse(text)?;
+        Ok((checkpoint, signer.as_deref().map(key_of).transpose()?))
+    })
+}
+
+#[derive(Clone, Debug)]
+pub enum TrustCommand {
+    Add {
+        email: Email,
+        key: PublicKey,
+        role: Role,
+    },
+    /// Every key of an address, or one key.
+    Revoke {
+        email: Option<Email>,
+        key: Option<PublicKey>,
+    },
+    Policy(Policy),
+}
+
+/// Records one trust act, which the first admin or a later one must sign.
+pub fn change(project: &Project, command: &TrustCommand) -> Result<Trust> {
+    Ledger::open(project)?.decide(|decider| {
+        let body = match command.clone() {
+            TrustCommand::Add { email, key, role } => TrustBody::Add { email, key, role },
+            TrustCommand::Policy(policy) => TrustBody::Policy(policy),
+            TrustCommand::Revoke { email, key } => {
+                let signers = decider.state().trust().signers.into_iter();
+                let named = signers.filter(|(own, signer)| {
+                    key.as_ref().is_none_or(|key| key == own)
+                        && email.as_ref().is_none_or(|email| *email == signer.email)
+                });
+                TrustBody::Revoke { keys: named.map(|(key, _)| key).collect() }
+            }
+        };
+        decider.act(Kind::Trust, Body::Trust(body))?;
+        Ok(decider.state().trust())
+    })
+}
+
+pub fn show(project: &Project) -> Result<Trust> {
+    Ledger::open(project)?.read(|state| state.trust())
+}
+
+/// The text of a checkpoint of the log as it is now, and what to know about it. It writes nothing.
+pub fn checkpoint(project: &Project) -> Result<(String, Vec<String>)> {
+    let last =
+        project.log().read(Position::START)?.try_fold(None, |_, frame| frame.map(|mut entries| entries.pop()))?;
+    let last =
+        last.ok_or_else(|| Error::project("act-not-found", "the log is empty; run `capture`, or `sync --pull`"))?;
+    let (head, recorded) = (last.head(), Recorded::new(last).map_err(Error::damaged)?);
+    let mut text =
+        Checkpoint { project: recorded.act.project.to_string(), head, time: stamp().time.to_string() }.text();
+    let mut notes = Vec::new();
+    match Environment::read(project.root())
+        .signer
+        .transpose()
+        .map_err(|problem| Rule::SigningFailed.because(problem))?
+    {
+        Some(signer) => {
+            text += &String::from_utf8_lossy(
+                &signer.sign(text.as_bytes()).map_err(|problem| Rule::SigningFailed.because(problem))?,
+            )
+        }
+        None => notes.push("this checkpoint is unsigned, because there is no signing key".into()),
+    }
+    if super::sync::published(project)?.is_some_and(|seq| seq < head.seq) {
+        notes.push(
+            "the newest acts are not published, and `sync` may yet put others before them; run `sync` first".into(),
+        );
+    }
+    Ok((text, notes))
+}

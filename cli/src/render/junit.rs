@@ -1,0 +1,35 @@
+//! A check's result as JUnit XML, with a test case for each scene.
+
+use observer_engine::check::{Report, SceneReport, Status};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+/// Only `PASS` is a success: a dashboard must not show missing evidence as skipped.
+pub fn junit(report: &Report) -> String {
+    let case = |scene: &SceneReport| {
+        let (problems, status) = (scene.problems(), scene.result.status);
+        let mut outcome = match status {
+            Status::Pass => TestCaseStatus::success(),
+            Status::Fail | Status::ReviewRequired => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Status::Blocked => TestCaseStatus::non_success(NonSuccessKind::Error),
+        };
+        outcome
+            .set_type(status.to_string())
+            .set_message(problems.first().cloned().unwrap_or_default())
+            .set_description(problems.join("\n"));
+        let mut case = TestCase::new(scene.scene.as_str(), outcome);
+        case.set_classname("frontend-observer");
+        case
+    };
+    let mut suite = TestSuite::new("frontend-observer");
+    suite.add_test_cases(report.scenes().iter().map(case));
+    suite.add_properties(
+        (!report.overrides.is_empty())
+            .then(|| ("flags", report.overrides.flags().join(" ")))
+            .as_ref()
+            .map(|(key, flags)| (*key, flags.as_str())),
+    );
+    suite.add_properties(report.change.iter().map(|change| ("change", change.title.as_str())));
+    let mut document = quick_junit::Report::new("frontend-observer");
+    document.add_test_suite(suite);
+    document.to_string().expect("writing to memory cannot fail")
+}

@@ -1,0 +1,30 @@
+//! A state with some acts tried on top of it.
+
+use std::collections::BTreeMap;
+
+use super::{KeyValue, State};
+
+pub(super) struct Overlay<'a> {
+    base: State<'a>,
+    fresh: BTreeMap<String, Vec<u8>>,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn on(base: State<'a>) -> Self {
+        Self { base, fresh: BTreeMap::new() }
+    }
+}
+
+impl KeyValue for Overlay<'_> {
+    fn get(&self, key: &str) -> Option<Vec<u8>> {
+        self.fresh.get(key).cloned().or_else(|| self.base.0.get(key))
+    }
+
+    fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {
+        self.base.0.scan(prefix).into_iter().chain(self.fresh.scan(prefix)).collect()
+    }
+
+    fn put(&mut self, key: String, value: Vec<u8>) {
+        self.fresh.insert(key, value);
+    }
+}
