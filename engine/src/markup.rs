@@ -21,7 +21,12 @@ pub fn xml(text: &str) -> String {
 /// A Markdown code span on one line. Nothing in one is markup, a link or a mention.
 pub fn code_span(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, line) = ("`".repeat(longest_run + 1), text.replace(char::is_control, " "));
+    let (fence, line) = ("`".repeat(longest_run + 1), text.replace(is_active, " "));
     let padding = if longest_run > 0 || line.is_empty() { " " } else { "" };
     format!("{fence}{padding}{line}{padding}{fence}")
+}
+
+/// Whether a character moves the cursor, starts a line or reverses what follows.
+pub fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -2,9 +2,11 @@
 
 pub mod bench;
 mod doctor;
+mod forgery;
 mod site;
 mod workspace;
 
 pub use doctor::Programs;
+pub use forgery::{Forged, zipped};
 pub use site::{Reply, Request, Site};
 pub use workspace::{Outcome, Workspace, binary, eventually, repository};

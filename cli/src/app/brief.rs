@@ -43,7 +43,7 @@ pub(super) fn capture_failed(diagnostic: &Diagnostic) -> Blocker {
 
 pub(super) struct Brief<'a> {
     pub config: &'a Config,
-    pub options: &'a CheckOptions,
+    pub options: CheckOptions,
     pub alias: Alias,
     pub ledger: Ledger,
     pub lock: Lock,
@@ -62,7 +62,7 @@ impl<'a> Brief<'a> {
     pub fn prepare(
         project: &Project,
         config: &'a Config,
-        options: &'a CheckOptions,
+        options: &CheckOptions,
         resolved: &mut Option<(Alias, Baseline)>,
     ) -> Result<Self, Stop> {
         let (alias, whole_page) = (alias(config, options)?, config.sees_whole_page());
@@ -115,6 +115,9 @@ impl<'a> Brief<'a> {
             );
             scenes.push((name, scene));
         }
+        let mut options = options.clone();
+        let own_origin = request.filter(|request| request.own_origin).map(|request| request.origin);
+        options.run.overrides.base_url = options.run.overrides.base_url.or(own_origin);
         Ok(Self { config, options, alias, ledger, lock, acceptance, change, baselines, scenes, terms })
     }
 
@@ -165,7 +168,6 @@ fn in_force(
     alias: &Alias,
     now: Situation,
 ) -> Result<Option<(Change, StartBody)>, Refusal> {
-    let (flagged, configured) = (options.run.overrides.base_url.as_ref(), &now.config.origin);
     let change = match &options.attempt {
         Some(attempt) => {
             let branch = branch(project.root());
@@ -178,9 +180,10 @@ fn in_force(
     if *alias != now.config.default_baseline {
         return Err(Rule::BaselineDrift.because(format!("`{alias}` is not the baseline of the active change")));
     }
-    // A plain check may look at a preview, and its result says so. An attempt may not.
-    let origin =
-        if options.attempt.is_some() { flagged.or(Some(configured)) } else { flagged.is_none().then_some(configured) };
     let request = state.request(&change);
+    // A plain check may look at a preview, and its result says so. An attempt may not.
+    let flagged = options.run.overrides.base_url.as_ref();
+    let origin =
+        flagged.map_or(Some(request.default_origin(now.config)), |origin| options.attempt.as_ref().map(|_| origin));
     request.is_current(state, now, origin).map(|()| Some((change, request)))
 }

@@ -27,6 +27,9 @@ pub struct ChangeSummary {
     pub attempt_count: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_status: Option<Status>,
+    /// The change that last repeated its request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebased_as: Option<ActId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
 }
@@ -77,6 +80,8 @@ impl ChangeSummary {
             (change.is_active(state, branch).is_ok(), change.attempts.last().map(|attempt| attempt.status));
         let was_here = change.activations.iter().any(|deed| deed.branch == *branch);
         let next = match change.stage() {
+            _ if change.is_finished() => None,
+            _ if change.rebased_as.is_some() && !active => None,
             Stage::Landed => None,
             Stage::Abandoned => active.then_some("run `change restore`, so that checks stop using its scope"),
             Stage::Accepted => Some("run `change land`, to make the accepted captures the baseline"),
@@ -105,7 +110,8 @@ impl ChangeSummary {
             started: change.started.clone(),
             attempt_count: change.attempts.len(),
             last_status,
-            next: next.map(Into::into),
+            rebased_as: change.rebased_as,
+            next: next.map(|text| text.replace("change rebase", &format!("change rebase {}", change.id().short()))),
         }
     }
 }

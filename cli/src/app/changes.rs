@@ -30,8 +30,10 @@ pub struct StartOptions {
     /// Takes the clauses that explain the last check.
     pub from_diff: bool,
     pub targets: Targets,
-    /// The start of an approved reference's id, with its bindings and the scenes that it is for.
-    pub reference: Option<(String, Vec<Binding>, Vec<Glob>)>,
+    /// The start of an approved reference's id, with its bindings.
+    pub reference: Option<(String, Vec<Binding>)>,
+    /// Those that the design is for, or more that the annotation is for.
+    pub scenes: Vec<Glob>,
     /// The start of an annotation's id, and its items. With none, all that are confirmed and ask for something.
     pub annotation: Option<(String, Vec<String>)>,
     pub origin: Option<Origin>,
@@ -52,22 +54,15 @@ pub type Confirm<'a> = &'a dyn Fn(&ChangeView) -> bool;
 
 pub fn start(project: &Project, title: Title, options: StartOptions, confirm: Confirm) -> Result<ChangeView> {
     let mut bench = Workbench::open(project)?;
-    let design = options.reference.map(|(typed, bindings, scenes)| {
-        Ok::<_, Error>(DesignRequest {
-            reference: bench.ledger.read(|state| state.find_reference(&typed))??,
-            bindings,
-            scenes,
-        })
+    let design = options.reference.map(|(typed, bindings)| {
+        Ok::<_, Error>(DesignRequest { reference: bench.ledger.read(|state| state.find_reference(&typed))??, bindings })
     });
     let request = StartRequest {
         design: design.transpose()?,
         annotation: options.annotation.map(|(typed, items)| bench.ledger.selection(&typed, items)).transpose()?,
-        clauses: if options.from_diff {
-            [drafted(&mut bench.ledger)?, options.clauses].concat()
-        } else {
-            options.clauses
-        },
+        clauses: if options.from_diff { [drafted(&mut bench)?, options.clauses].concat() } else { options.clauses },
         notes: options.notes,
+        scenes: options.scenes,
         targets: options.targets,
         after_edit: options.from_diff,
         origin: options.origin,
@@ -86,8 +81,17 @@ pub fn rebase(project: &Project, which: Option<&str>, activation: Activation, co
     bench.start(&request, if takes_over { Activation::Replacing } else { activation }, confirm)
 }
 
-fn drafted(ledger: &mut Ledger) -> Result<Vec<TypedClause>> {
-    let digest = ledger.last_check()?.body.report;
+fn drafted(Workbench { ledger, files, .. }: &mut Workbench) -> Result<Vec<TypedClause>> {
+    let last = ledger.last_check()?.body;
+    if let Some(scene) =
+        last.scenes.iter().find(|(name, scene)| scene.approval != files.lock.baselines.get(*name).copied())
+    {
+        return Err(Error::project(
+            "nothing-to-draft",
+            format!("the baseline of {} has moved since the last check; run `check`", scene.0),
+        ));
+    }
+    let digest = last.report;
     let report = ledger.blobs.get(&digest).and_then(|bytes| Report::read(&bytes)).map_err(Refusal::Evidence)?;
     let clauses = if report.status() == Status::Pass { &report.overrides.clauses } else { &report.draft };
     if clauses.is_empty() {

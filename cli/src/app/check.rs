@@ -73,7 +73,8 @@ fn run(
 ) -> Result<Checked, Stop> {
     let environment = Environment::read_meanwhile(project.root());
     let mut brief = Brief::prepare(project, config, options, resolved)?;
-    let run = Run { project, config, options: &options.run, alias: Alias::current(), scenes: brief.scenes.clone() };
+    let options = brief.options.run.clone();
+    let run = Run { project, config, options: &options, alias: Alias::current(), scenes: brief.scenes.clone() };
     let (blobs, clauses) = (brief.ledger.blobs.clone(), brief.typed_scope()?);
     let (alias, baselines, terms) = (&brief.alias, &brief.baselines, &brief.terms);
     let outcomes = run.each(rig, |scene, taken| {

@@ -115,13 +115,20 @@ fn way_forward(rule: Rule) -> Option<&'static str> {
         | Rule::WorkflowLanded
         | Rule::ActivationAlreadyRestored
         | Rule::ActivationRepeated
-        | Rule::AttemptLimitReached => "`change rebase --activate` asks for the same again",
-        Rule::ActivationNotConfigured => "run `change activate`",
-        Rule::ActivationConflict => "pass `--replace`, or end it with `change restore`",
-        Rule::AcceptanceDrift => {
-            "undo that, or end the change with `change restore`, then `check`, `approve` and `change rebase`"
+        | Rule::AttemptLimitReached => "`change rebase ID --activate` asks for the same again",
+        Rule::ActivationDisplaced => {
+            "`change restore` ends that one if it is still active; otherwise run `change rebase ID --activate`"
         }
-        Rule::BaselineDrift => "run `change rebase --activate`, or end the change with `change restore`",
+        Rule::ActivationNotConfigured => "run `change activate`",
+        Rule::ActivationConflict => {
+            "end it with `change restore`, or give `--replace` to `change start` or `change activate`"
+        }
+        Rule::AcceptanceDrift => {
+            "undo that. To keep it, stash the change's edit, and run `change restore`, `check`, `approve` and `change rebase --activate`"
+        }
+        Rule::BaselineDrift => {
+            "run `change rebase --activate`. If its own captures were approved, run `change govern --baseline` instead"
+        }
         Rule::ReviewRequired => "a person runs `change correct`, `change accept` or `change abandon`",
         Rule::NoAttempts => "run `change check`",
         Rule::AcceptanceRequiresPass => "run `change correct`, and try again",

@@ -42,9 +42,7 @@ fn bundle(project: &Project, file: &Path) -> Result<Imported> {
         return Err(refused(format!("{finding}. `verify` lists every finding")));
     }
     if bundle.about.change.is_some() {
-        return Err(refused(
-            "the bundle holds one change, and only a whole project's can be imported; `view` shows it",
-        ));
+        return Err(refused("the bundle holds one change, and only a whole project's can be imported"));
     }
     let own = project.lock()?.map(|lock| lock.project).or(Ledger::open(project)?.read(|state| state.project())?);
     if let Some(own) = own.filter(|own| *own != bundle.about.project) {

@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 
 use observer_engine::artifact::Time;
 use observer_engine::bounded::NonEmpty;
-use observer_engine::change::Stage;
+use observer_engine::change::{Situation, Stage};
 use observer_engine::check::Status;
 use observer_engine::history::{Git, State};
 use observer_engine::id::{ActId, ArtifactId, Nonce};
 use observer_engine::path::RelativePath;
-use observer_engine::project::{Alias, Config, Overrides, SceneName};
+use observer_engine::project::{Alias, Config, Lock, Overrides, SceneName};
 use observer_engine::trust::Policy;
 use observer_store::Head;
 use serde::Serialize;
 
+use super::acceptance::Loaded;
 use super::environment::branch;
 use super::history::rebuild;
 use super::ledger::Ledger;
-use super::{ChangeSummary, Point, Project, Result};
+use super::{ChangeSummary, Error, Point, Project, Result};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -99,16 +100,31 @@ pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
     }
     let (mut ledger, lock) = (Ledger::open(project)?, project.lock()?);
     let (head, lock_is_lost) = (ledger.position().head, lock.is_none() && ledger.position().head.seq > 0);
-    let baselines = lock.map(|lock| lock.baselines).unwrap_or_default();
+    let baselines = lock.as_ref().map(|lock| lock.baselines.clone()).unwrap_or_default();
     let status = ledger.read(|state| question.answer(state, head, &baselines))?;
     let next = if lock_is_lost {
         "the lock file is missing; restore it from git, or run `replay`".into()
+    } else if let Some(drift) = lock
+        .filter(|_| status.change.as_ref().is_some_and(|change| change.active))
+        .and_then(|lock| drift(&mut ledger, &config, &lock, &branch))
+    {
+        drift
     } else {
         let restored = |change: &&ChangeSummary| !change.active && change.attempt_count > 0;
         let of_change = status.change.as_ref().filter(|change| !restored(change) || change.state == Stage::Accepted);
         of_change.and_then(|change| change.next.clone()).unwrap_or_else(|| next_step(&status, &config.default_baseline))
     };
     Ok(ProjectStatus { next: Some(next), ..status })
+}
+
+/// What keeps the active change from going on, and the way out.
+fn drift(ledger: &mut Ledger, config: &Config, lock: &Lock, branch: &NonEmpty) -> Option<String> {
+    let configured = &Loaded::read(config.acceptance.as_ref(), ledger).ok()?.configured;
+    let refusal = ledger.read(|state| {
+        let request = state.request(&state.active(branch)?);
+        request.is_current(state, Situation { config, lock, configured }, Some(request.default_origin(config))).err()
+    });
+    Some(Error::from(refusal.ok()??).to_string())
 }
 
 struct Question<'a> {

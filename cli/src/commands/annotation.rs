@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::flags::{self, JsonFlag};
 use super::output::say_json;
-use super::{SUCCESS, project};
+use super::{FAILURE, SUCCESS, project};
 use crate::app::annotations::{self, Activated, Saved, Subject};
 use crate::app::{self, Result};
 
@@ -97,9 +97,10 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
         Action::Promote { selection, supersede, activate } => {
             let promotion =
                 annotations::promote(&project, &selection.annotation, selection.item, &supersede, activate)?;
+            let code = if matches!(promotion.activation, Activated::Failed { .. }) { FAILURE } else { SUCCESS };
             if format.json {
                 say_json(&promotion);
-                return Ok(SUCCESS);
+                return Ok(code);
             }
             say!("Change contract: {}", promotion.contract.contract_id);
             say!("Artifact: {}", project.path(&promotion.artifact_path).display());
@@ -109,6 +110,7 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
                 Activated::Activated { change } => say!("Activation: activated, as change {}", change.short()),
                 Activated::Failed { reason } => say!("Activation: failed - {reason}"),
             }
+            return Ok(code);
         }
         Action::Materialize(selection) => {
             let persisted = annotations::materialize(&project, &selection.annotation, selection.item)?;

@@ -30,7 +30,7 @@ pub(super) fn write_line(stream: &mut impl Write, line: &str) {
 
 /// Text that cannot move the cursor, start a line or reverse what follows.
 pub(super) fn plain(text: impl Display) -> String {
-    let active = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let active = observer_engine::markup::is_active;
     text.to_string()
         .chars()
         .flat_map(|c| c.escape_default().filter(move |_| active(c)).chain((!active(c)).then_some(c)))

@@ -4,7 +4,7 @@ use super::{Annotation, Association, Intent, Item, Operation};
 use crate::artifact::{EvidenceRef, Stamp};
 use crate::bounded::{NonEmpty, quoted};
 use crate::contract::{
-    BaselineClause, BaselineContract, ChangeClause, ChangeContract, Clause, ClauseId, Primitive, Purpose,
+    BaselineClause, BaselineContract, ChangeClause, ChangeContract, Clause, ClauseId, Primitive, Purpose, TypedClause,
 };
 use crate::observation::{Observation, Property};
 
@@ -67,6 +67,10 @@ impl Annotation {
             return Err(format!("no selected item contradicts a baseline clause {}", quoted(idle)));
         }
         Ok(ChangeContract::promoted(&page.observation_id, baseline, clauses, stamp))
+    }
+
+    pub(crate) fn typed_clauses(&self, ids: &[String]) -> Result<Vec<TypedClause>, String> {
+        self.select(ids, |item| Ok((&self.clause(item)?).into()))
     }
 
     fn clause(&self, item: &Item) -> Result<ChangeClause, String> {

@@ -38,6 +38,9 @@ pub struct StartBody {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebases: Option<ActId>,
     pub origin: Origin,
+    /// Whether that was given in place of the config's. Checks then use it without being told.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub own_origin: bool,
     pub alias: Alias,
     pub whole_page: bool,
     pub acceptance: AcceptanceBody,

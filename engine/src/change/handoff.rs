@@ -161,7 +161,7 @@ impl Handoff {
             omitted_notes: request.notes.len().saturating_sub(MAX_NOTES),
             last_failure: Failure::of(change, blobs).map_err(Refusal::Evidence)?,
             reviewer_comment: change.review().and_then(|review| review.message.clone()),
-            commands: Commands::new(change, request, now, &now.config.default_baseline, asked.coordination),
+            commands: Commands::new(change, &now.config.default_baseline, asked.coordination),
         })
     }
 
@@ -274,18 +274,7 @@ impl Failure {
 }
 
 impl Commands {
-    fn new(
-        change: &Change,
-        request: &StartBody,
-        now: Situation,
-        alias: &Alias,
-        coordination: Option<&Coordination>,
-    ) -> Self {
-        let origin = if request.origin == now.config.origin {
-            String::new()
-        } else {
-            format!(" --base-url {}", shell_word(&request.origin.to_string()))
-        };
+    fn new(change: &Change, alias: &Alias, coordination: Option<&Coordination>) -> Self {
         let flag = |name, value: &str| format!(" --{name}={}", shell_word(value));
         let run = coordination.map(|it| flag("run-id", it.run_id.as_str())).unwrap_or_default();
         let version = coordination
@@ -293,11 +282,8 @@ impl Commands {
             .map(|it| flag("orchestrator-version", it.as_str()))
             .unwrap_or_default();
         Self {
-            check: format!("frontend-observer check {alias} --json{origin}"),
-            record_attempt: format!(
-                "frontend-observer change check {} --json{origin}{run}{version}",
-                change.id().short()
-            ),
+            check: format!("frontend-observer check {alias} --json"),
+            record_attempt: format!("frontend-observer change check {} --json{run}{version}", change.id().short()),
         }
     }
 }

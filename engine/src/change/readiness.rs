@@ -43,6 +43,11 @@ impl StartBody {
         self.baselines_stand(state, now.config, now.lock)
     }
 
+    /// Where a check without `--base-url` captures from.
+    pub fn default_origin<'a>(&'a self, config: &'a Config) -> &'a Origin {
+        if self.own_origin { &self.origin } else { &config.origin }
+    }
+
     pub fn baselines_stand(&self, state: State, config: &Config, lock: &Lock) -> Result<(), Refusal> {
         let moved = |name: &&SceneName| {
             let now = Baseline::resolve(state, config, lock, &config.default_baseline, name).ok();

@@ -48,6 +48,9 @@ pub struct Change {
     pub governance: Vec<Governance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landing: Option<Landing>,
+    /// The change that last repeated its request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebased_as: Option<ActId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,6 +111,11 @@ impl Change {
         self.reviews.last().filter(|review| review.attempt == self.last_attempt())
     }
 
+    /// Whether its captures have become the baseline, by landing or by a separate approval.
+    pub fn is_finished(&self) -> bool {
+        self.landing.is_some() || self.governance.contains(&Governance::BaselineApproval)
+    }
+
     pub fn stage(&self) -> Stage {
         match self.review().map(|review| review.decision) {
             _ if self.landing.is_some() => Stage::Landed,
@@ -149,9 +157,9 @@ impl State<'_> {
         self.read(&format!("active/{branch}")).unwrap_or_default()
     }
 
-    /// The change whose scope a branch's checks use. Landing ends that, and brings back none that it displaced.
+    /// The change whose scope a branch's checks use. Finishing ends that, and brings back none that it displaced.
     pub fn active(self, branch: &NonEmpty) -> Option<Change> {
-        self.change(*self.activations(branch).last()?).filter(|change| change.landing.is_none())
+        self.change(*self.activations(branch).last()?).filter(|change| !change.is_finished())
     }
 
     /// The change that was last started or activated on a branch.
@@ -197,7 +205,11 @@ impl Fold<'_> {
             restorations: Vec::new(),
             governance: Vec::new(),
             landing: None,
+            rebased_as: None,
         };
+        if let Some(earlier) = body.rebases.and_then(|earlier| self.state().change(earlier)) {
+            self.put(format!("change/{}", earlier.id()), &Change { rebased_as: Some(id), ..earlier });
+        }
         self.put("changes".into(), &true);
         self.put(format!("change/{id}"), &change);
         self.put(format!("request/{id}"), body);

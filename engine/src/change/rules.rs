@@ -96,7 +96,7 @@ impl Change {
     fn is_open(&self) -> Result<(), Refusal> {
         match self.stage() {
             Stage::Abandoned => self.refuse(Rule::WorkflowAbandoned, "was abandoned"),
-            Stage::Landed => self.refuse(Rule::WorkflowLanded, "has landed"),
+            _ if self.is_finished() => self.refuse(Rule::WorkflowLanded, "has become the baseline"),
             _ => Ok(()),
         }
     }
@@ -105,14 +105,14 @@ impl Change {
         let here = |deeds: &[super::Deed]| deeds.iter().any(|deed| deed.branch == *branch);
         match state.active(branch) {
             Some(active) if active.id() == self.id() => Ok(()),
-            _ if self.landing.is_some() => self.is_open(),
+            _ if self.is_finished() => self.is_open(),
             _ if !here(&self.activations) => {
                 self.refuse(Rule::ActivationNotConfigured, format!("is not active on branch {branch}"))
             }
             _ if here(&self.restorations) => {
                 self.refuse(Rule::ActivationAlreadyRestored, format!("was restored on branch {branch}"))
             }
-            _ => self.refuse(Rule::AcceptanceDrift, format!("has been displaced by another on branch {branch}")),
+            _ => self.refuse(Rule::ActivationDisplaced, format!("has been displaced by another on branch {branch}")),
         }
     }
 

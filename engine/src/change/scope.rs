@@ -4,7 +4,7 @@ use super::workflow::{Ids, Workflow, WorkflowScope};
 use super::{FrozenDesign, SceneScope, Situation};
 use crate::annotation::{Canvas, Item, KnownAnnotation, Origin, Supersede};
 use crate::check::Baseline;
-use crate::contract::{Accounting, BaselineContract, Clause, Purpose, Term, TypedClause};
+use crate::contract::{Accounting, BaselineContract, Term};
 use crate::history::{Artifact, Decider, KnownReference, Refusal, Rule};
 use crate::observation::{Observation, TargetName};
 use crate::project::SceneName;
@@ -76,13 +76,7 @@ impl Decider<'_> {
         let earlier = contract.iter().flat_map(|contract| &contract.clauses);
         let scope = SceneScope {
             sources: [annotation.act].into_iter().chain(promoted.as_ref().map(|promoted| promoted.act)).collect(),
-            clauses: clauses
-                .iter()
-                .map(|clause| TypedClause {
-                    purpose: Purpose::of(Clause::Change(clause)),
-                    text: clause.primitive.to_string(),
-                })
-                .collect(),
+            clauses: clauses.iter().map(Into::into).collect(),
             supersedes: earlier
                 .filter(|clause| superseded(clause.clause_id.as_str()))
                 .map(|clause| clause.primitive.to_string())

@@ -24,6 +24,8 @@ pub struct StartRequest {
     /// A saved annotation and some of its items: on a baseline, or on the design.
     pub annotation: Option<(KnownAnnotation, Vec<String>)>,
     pub design: Option<DesignRequest>,
+    /// Those that the design is for, if not all that it suits; or more that an annotation's clauses are for.
+    pub scenes: Vec<Glob>,
     pub after_edit: bool,
     pub rebases: Option<ActId>,
     /// Where attempts are captured from, if not from the config's origin.
@@ -34,8 +36,6 @@ pub struct StartRequest {
 pub struct DesignRequest {
     pub reference: KnownReference,
     pub bindings: Vec<Binding>,
-    /// With none, it is for every scene that it suits.
-    pub scenes: Vec<Glob>,
 }
 
 impl StartRequest {
@@ -47,6 +47,7 @@ impl StartRequest {
             targets: Targets::default(),
             annotation: None,
             design: None,
+            scenes: Vec::new(),
             after_edit: false,
             rebases: None,
             origin: None,
@@ -59,16 +60,21 @@ impl StartRequest {
         let designs: Vec<_> =
             earlier.scopes().filter_map(|(name, scope)| Some((name, scope.design.as_ref()?))).collect();
         let design = designs.first().and_then(|(_, frozen)| {
-            let scenes = designs.iter().map(|(name, _)| Glob::only(name)).collect();
-            Some(DesignRequest { reference: state.reference(&frozen.id)?, bindings: frozen.bindings.clone(), scenes })
+            Some(DesignRequest { reference: state.reference(&frozen.id)?, bindings: frozen.bindings.clone() })
         });
         let is_known = |name: &SceneName, target: &TargetName| {
             let baseline = Baseline::resolve(state, now.config, now.lock, &now.config.default_baseline, name);
             baseline.is_ok_and(|baseline| baseline.captured.capture.config.all_targets().get(target).is_some())
         };
         Self {
-            targets: earlier.targets.filtered(|target| !now.config.scenes.keys().any(|name| is_known(name, target))),
+            targets: earlier.targets.filtered(|target| {
+                earlier
+                    .scopes()
+                    .any(|(name, _)| earlier.scenes[name].config.added.get(target).is_some() && !is_known(name, target))
+            }),
             design,
+            scenes: designs.iter().map(|(name, _)| Glob::only(name)).collect(),
+            origin: earlier.own_origin.then_some(earlier.origin),
             notes: earlier.notes,
             clauses: earlier.clauses,
             after_edit: earlier.after_edit,
@@ -87,20 +93,35 @@ impl Decider<'_> {
         let designed =
             request.design.as_ref().map(|asked| self.designed(asked, request, drawn.as_ref(), &sites)).transpose()?;
         let design_scenes = designed.as_ref().map_or(&[][..], |(.., scenes)| scenes);
-        let promoted = request.annotation.as_ref().zip(drawn.as_ref()).filter(|_| designed.is_none());
-        let promoted = promoted
-            .map(|(chosen, annotation)| drawn_scene(annotation, request, &sites).map(|scene| (scene, chosen)))
+        let on_capture = request.annotation.as_ref().zip(drawn.as_ref()).filter(|_| designed.is_none());
+        let mut promoted = on_capture
+            .map(|(chosen, annotation)| drawn_scene(annotation, &sites).map(|scene| (scene, chosen, annotation)))
             .transpose()?;
-        let mut typed = typed_scope(request, &sites, design_scenes, config.sees_whole_page())?;
+        // An annotation is of one scene. With more clauses or scenes, its own become typed clauses among the others.
+        let (mut clauses, widened) =
+            (request.clauses.clone(), !request.clauses.is_empty() || !request.scenes.is_empty());
+        if let Some((scene, (_, items), annotation)) = promoted {
+            let own = annotation.typed_clauses(items).map_err(|problem| Rule::InvalidSelection.because(problem))?;
+            let places = [Glob::only(scene)].into_iter().chain(request.scenes.iter().cloned());
+            clauses.extend(places.flat_map(|place| own.iter().map(move |clause| clause.only_in(&place))));
+        }
+        promoted = promoted.filter(|_| !widened);
+        let mut typed = typed_scope(
+            if promoted.is_some() { &[] } else { &clauses },
+            &sites,
+            design_scenes,
+            config.sees_whole_page(),
+        )?;
 
         let mut body = StartBody {
             title: request.title.clone(),
             notes: request.notes.iter().cloned().chain(drawn.iter().flat_map(notes)).collect(),
-            clauses: request.clauses.clone(),
+            clauses,
             targets: request.targets.clone(),
             after_edit: request.after_edit,
             rebases: request.rebases,
             origin: request.origin.clone().unwrap_or_else(|| config.origin.clone()),
+            own_origin: request.origin.is_some(),
             alias: config.default_baseline.clone(),
             whole_page: config.sees_whole_page(),
             acceptance: now.configured.body.clone(),
@@ -111,20 +132,18 @@ impl Decider<'_> {
         for site in &sites {
             let asked = Asked {
                 terms: typed.remove(site.name).unwrap_or_default(),
-                items: promoted.filter(|(scene, _)| *scene == site.name).map(|(_, chosen)| chosen),
+                items: promoted.filter(|(scene, ..)| *scene == site.name).map(|(_, chosen, _)| chosen),
                 design: designed
                     .as_ref()
                     .filter(|_| design_scenes.contains(site.name))
                     .map(|(known, design, annotation, _)| (*known, design, annotation)),
             };
-            let added = request.targets.filtered(|name| asked.names(name));
+            let known = site.baseline.captured.capture.config.all_targets();
+            let added = request.targets.filtered(|name| asked.names(name) && known.get(name).is_none());
             used.extend(added.names().cloned());
             let scene_config =
                 config.scenes[site.name].following(&site.baseline.captured.capture.config, body.whole_page);
             let (scope, manifest) = self.scope(site, &asked, now)?.unzip();
-            if let Some(scope) = scope.as_ref().filter(|_| asked.items.is_some()) {
-                body.clauses.extend(scope.clauses.iter().map(|clause| clause.only_in(site.name)));
-            }
             body.manifests.extend(manifest.map(|manifest| (site.name.clone(), manifest)));
             let frozen = FrozenScene {
                 config: scene_config
@@ -137,8 +156,9 @@ impl Decider<'_> {
             body.scenes.insert(site.name.clone(), frozen);
         }
         if let Some(idle) = request.targets.names().find(|name| !used.contains(name)) {
-            return Err(Rule::ScopeInvalid
-                .because(format!("no clause is about the new target `{idle}`; request \"{idle} added\"")));
+            return Err(Rule::ScopeInvalid.because(format!(
+                "`{idle}` is new to no scene that a clause is about; request \"{idle} added\", or leave out `--target`"
+            )));
         }
         if body.manifests.is_empty() {
             return Err(Rule::ScopeInvalid.because("a change needs clauses, a design or an annotation"));
@@ -175,10 +195,16 @@ impl Decider<'_> {
                 )));
             }
             let observation = baseline.observation(self).map_err(|blocker| Refusal::Evidence(blocker.message))?;
-            if let Some(name) =
-                request.targets.names().find(|name| name.is_page() || observation.record(name).is_some())
+            let known = &observation.request_config.targets;
+            if let Some(taken) = request
+                .targets
+                .iter()
+                .find(|new| new.name.is_page() || known.get(&new.name).is_some_and(|old| old != *new))
             {
-                return Err(Rule::ScopeInvalid.because(format!("`{name}` is a target already")));
+                return Err(Rule::ScopeInvalid.because(format!(
+                    "in {name}, `{}` stands for something else already; choose another name",
+                    taken.name
+                )));
             }
             let page = observation
                 .with_absent(&request.targets)
@@ -214,11 +240,11 @@ impl Decider<'_> {
         }
         let design = Design::new(*reference.clone(), asked.bindings.clone())
             .map_err(|problem| Rule::BindingsInvalid.because(problem))?;
-        if let Some(idle) = asked.scenes.iter().find(|glob| sites.iter().all(|site| !glob.matches(site.name))) {
+        if let Some(idle) = request.scenes.iter().find(|glob| sites.iter().all(|site| !glob.matches(site.name))) {
             return Err(Refusal::Selection(format!("no scene matches `{idle}`")));
         }
         let (mut scenes, mut refusals) = (Vec::new(), Vec::new());
-        for site in sites.iter().filter(|site| Glob::select(&asked.scenes, site.name)) {
+        for site in sites.iter().filter(|site| Glob::select(&request.scenes, site.name)) {
             match suits(&design, site, &request.targets) {
                 Ok(()) => scenes.push(site.name.clone()),
                 Err(refusal) => refusals.push(refusal),
@@ -226,7 +252,7 @@ impl Decider<'_> {
         }
         // Another viewport is the least telling of the reasons.
         let reason = refusals.into_iter().min_by_key(|refusal| matches!(refusal, Refusal::Rule(Rule::Incomparable, _)));
-        if let Some(refusal) = reason.filter(|_| scenes.is_empty() || !asked.scenes.is_empty()) {
+        if let Some(refusal) = reason.filter(|_| scenes.is_empty() || !request.scenes.is_empty()) {
             return Err(refusal);
         }
         let annotation = match &request.annotation {
@@ -270,29 +296,22 @@ fn suits(design: &Design, Site { name, page, .. }: &Site, added: &Targets) -> Re
     Ok(())
 }
 
-fn drawn_scene<'a>(
-    annotation: &Annotation,
-    request: &StartRequest,
-    sites: &[Site<'a>],
-) -> Result<&'a SceneName, Refusal> {
-    if !request.clauses.is_empty() {
-        return Err(Rule::ScopeInvalid.because("an annotation of a capture has its own clauses; add the others to it"));
-    }
+fn drawn_scene<'a>(annotation: &Annotation, sites: &[Site<'a>]) -> Result<&'a SceneName, Refusal> {
     let site = sites.iter().find(|site| site.page.observation_id == *annotation.source.id());
     site.map(|site| site.name)
         .ok_or_else(|| Rule::BaselineAliasMissing.because("the annotation was not drawn on a current baseline"))
 }
 
 fn typed_scope(
-    request: &StartRequest,
+    clauses: &[TypedClause],
     sites: &[Site],
     design_scenes: &[SceneName],
     whole_page: bool,
 ) -> Result<Scope, Refusal> {
     let baselines: Vec<(SceneName, Observation)> =
         sites.iter().map(|site| (site.name.clone(), site.page.clone())).collect();
-    let scope = scope_beside(&request.clauses, &baselines, design_scenes)
-        .map_err(|problem| Rule::ClauseInvalid.because(problem))?;
+    let scope =
+        scope_beside(clauses, &baselines, design_scenes).map_err(|problem| Rule::ClauseInvalid.because(problem))?;
     match scope.values().flatten().find(|(_, primitive)| !whole_page && primitive.needs_snapshots()) {
         Some((_, primitive)) => {
             Err(Rule::ClauseInvalid.because(format!("`{primitive}` needs a config with `schemaVersion` 2.0.0")))

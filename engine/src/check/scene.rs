@@ -234,6 +234,12 @@ impl Run<'_> {
                 self.explain(difference_lines(&pair.comparison.differences));
                 if terms.design.is_none() {
                     self.report.review.push("no contract is configured, so a person must judge the differences".into());
+                } else if let Some(approval) = &baseline.approval {
+                    let approved: BaselineContract =
+                        approval.contract.read(self.blobs).map_err(Baseline::unreadable)?;
+                    self.report.review.extend(
+                        approved.doubts(pair.after).into_iter().map(|doubt| format!("the approved baseline's {doubt}")),
+                    );
                 }
                 Ok(())
             }

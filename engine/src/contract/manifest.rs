@@ -75,13 +75,18 @@ impl BaselineContract {
                 "the contract is for another observation: expected $.sourceObservation to be {expected}"
             )));
         }
+        Ok(self.doubts(observation))
+    }
+
+    /// A sentence for each clause that does not hold on `observation`.
+    pub(crate) fn doubts(&self, observation: &Observation) -> Vec<String> {
         let doubt = |clause: &BaselineClause| {
             let judgement = judge_state(&clause.primitive, observation, DEFAULT_TOLERANCE_PX)?;
             let (id, primitive) = (quoted(clause.clause_id.as_str()), &clause.primitive);
             (judgement.outcome != Outcome::Pass)
                 .then(|| format!("clause {id} ({primitive}) does not hold on this observation: {}", judgement.actual))
         };
-        Ok(self.clauses.iter().filter_map(doubt).collect())
+        self.clauses.iter().filter_map(doubt).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::bounded::{NonEmpty, listed, shell_word};
 use crate::observation::{Observation, Status, TargetName};
-use crate::project::SceneName;
+use crate::project::{Glob, SceneName};
 
 /// The flag that a clause was given with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,8 +64,14 @@ pub struct TypedClause {
     pub text: String,
 }
 
+impl From<&ChangeClause> for TypedClause {
+    fn from(clause: &ChangeClause) -> Self {
+        Self { purpose: Purpose::of(Clause::Change(clause)), text: clause.primitive.to_string() }
+    }
+}
+
 impl TypedClause {
-    pub(crate) fn only_in(&self, scene: &SceneName) -> Self {
+    pub(crate) fn only_in(&self, scene: &Glob) -> Self {
         Self { purpose: self.purpose, text: format!("{} in {scene}", self.text) }
     }
 }

@@ -75,6 +75,7 @@ pub enum Rule {
     ActivationAlreadyRestored,
     ActivationRepeated,
     ActivationConflict,
+    ActivationDisplaced,
     AcceptanceDrift,
     BaselineDrift,
     ReviewRequired,

@@ -8,6 +8,8 @@ use super::{Change, ChangeKind, PageDiff};
 
 /// A page on which thousands of boxes lie on each other would otherwise take minutes.
 const MAX_TESTS: usize = 200_000_000;
+/// A shadow or an outline that is solid for more pixels than this is a backdrop, and no decoration.
+const MAX_FLOOD: f64 = 40.0;
 
 impl Tree<'_> {
     /// Whether it hides what lies under it.
@@ -77,6 +79,13 @@ impl PageDiff<'_> {
             }
             open.push((area, index));
         }
+        let flooded_before = |index: usize| self.partners[1][index].map_or(0.0, |old| self.trees[0].style(old).flood);
+        let floods = |index: &usize| {
+            !tree.node(*index).is_text()
+                && tree.style(*index).flood > flooded_before(*index).max(MAX_FLOOD)
+                && tree.paints(*index)
+        };
+        found.extend((1..tree.facts.len()).filter(floods).map(|index| (0, index)));
         let mut found = Vec::from_iter(found);
         found.sort_unstable();
         Ok(found

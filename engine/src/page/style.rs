@@ -17,6 +17,8 @@ pub(super) struct Style {
     pub inked: bool,
     /// How far it may paint outside its box.
     pub spread: f64,
+    /// How far a shadow or an outline lies solidly outside its box.
+    pub flood: f64,
     pub transparent: bool,
     pub invisible: bool,
     pub inline: bool,
@@ -97,6 +99,7 @@ impl Style {
             filled,
             inked: filled || bordered || any(&["box-shadow", "outline"]),
             spread: ["box-shadow", "outline", "filter", "text-shadow"].into_iter().map(|name| spread(get(name))).sum(),
+            flood: flood(get("box-shadow")).max(flood(get("outline"))),
             transparent: get("opacity") == "0",
             invisible: matches!(get("visibility"), "hidden" | "collapse"),
             inline: get("display") == "inline",
@@ -225,6 +228,16 @@ fn spread(value: &str) -> f64 {
     let reach = |part: &str| {
         part.split([' ', '(', ')']).filter_map(pixels).map(f64::abs).sum::<f64>()
             * if part.contains("px)") { 3.0 } else { 1.5 }
+    };
+    cut(value, &[',']).into_iter().map(reach).fold(0.0, f64::max)
+}
+
+/// The same without blur, which fades, and without what is drawn inwards.
+fn flood(value: &str) -> f64 {
+    let reach = |part: &str| match part.split(' ').filter_map(pixels).collect::<Vec<_>>()[..] {
+        _ if part.contains("inset") => 0.0,
+        [x, y, _blur, spread] => x.abs().max(y.abs()) + spread,
+        ref lengths => lengths.iter().sum(),
     };
     cut(value, &[',']).into_iter().map(reach).fold(0.0, f64::max)
 }

@@ -37,7 +37,7 @@ impl Lock {
                 [first, ..] if first.starts_with('#') => false,
                 [first, ..] if first.starts_with("<<<<<<<") => {
                     return Err(problem(
-                        "a merge conflict is unresolved; keep one side's line, then check and approve again".into(),
+                        "a merge conflict is unresolved; keep the line of the branch that landed first, then run `change rebase ID --activate` for the other's change, or check and approve again".into(),
                     ));
                 }
                 ["format", _] => return Err(problem("this format needs a newer frontend-observer".into())),

@@ -52,7 +52,7 @@ fn a_drawn_request_is_confirmed_promoted_and_landed_in_separate_steps() {
     site.page(&page(70));
     workspace.line("check").exits(1);
     workspace.line(&format!("annotation promote {id} --activate")).exits(0).says("Activation: activated");
-    workspace.line(&format!("annotation promote {id} --activate")).exits(0).says("Activation: failed");
+    workspace.line(&format!("annotation promote {id} --activate")).exits(1).says("Activation: failed");
     workspace
         .line(&format!("change start Logo --annotation {id} --activate --replace"))
         .exits(0)
@@ -62,6 +62,23 @@ fn a_drawn_request_is_confirmed_promoted_and_landed_in_separate_steps() {
     site.page(&page(80));
     workspace.line("change rebase --activate").exits(0);
     workspace.line("check").exits(0);
+}
+
+#[test]
+fn an_annotation_reaches_other_scenes_and_takes_clauses_beside_it() {
+    let (site, workspace) = shop();
+    workspace.configure(json!({ "viewports": { "desktop": "800x600", "phone": "375x600" } }));
+    let workspace = workspace.approved();
+    let primitive = json!({ "kind": "property-increases", "target": "header", "property": "height" });
+    let intent =
+        json!({ "kind": "change", "operation": "resize", "category": "requested", "contractPrimitive": primitive });
+    let item = json!({ "annotationItemId": "a", "association": { "kind": "runtime-target", "target": "header" }, "interpretation": { "state": "candidate", "intent": intent } });
+    let id = save(&workspace, json!([item]), "--scene home@phone --confirm a").exits(0).label("Annotation");
+    workspace
+        .line(&format!("change start Taller --annotation {id} --scene '*' --allow 'page reflow' --activate"))
+        .exits(0);
+    site.page(&page(70));
+    finish(&workspace);
 }
 
 #[test]

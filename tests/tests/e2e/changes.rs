@@ -204,9 +204,8 @@ fn accepting_approves_nothing_and_a_separate_approval_can_be_recorded() {
     workspace.line("change govern --baseline").exits(1).says("[governance-mismatch]");
     workspace.line("approve").exits(0);
     workspace.line("change land").exits(1).says("[baseline-drift]");
-    workspace.line("change govern --baseline").exits(0);
-    workspace.line("check").exits(3).says("baseline-drift").says("`change restore`");
-    workspace.line("change restore").exits(0);
+    workspace.line("status").exits(0).says("`change govern --baseline`");
+    workspace.line("change govern --baseline").exits(0).never_says("Next");
     workspace.line("check").exits(0);
     workspace.line("change show").exits(0).says("in run run-7").says("Governance: baseline-approval");
 }
@@ -241,6 +240,7 @@ fn a_loosened_config_is_drift_with_a_change_and_blocked_without_one() {
             assert_eq!(workspace.line(command).exits(3).json()["blockers"][0]["code"], "acceptance-drift");
         }
         workspace.line("change handoff").exits(1).says("[acceptance-drift]");
+        workspace.line("status").exits(0).says("Next: since the change was started");
     });
     let preview = Site::with_page(&page(70));
     workspace.line(&format!("change check --base-url {}", preview.url())).exits(3).says("the origin has gone");
@@ -290,7 +290,9 @@ fn a_banner_is_removed_and_another_added_with_one_clause_each() {
     workspace.line("check").exits(1).says("it shows nothing that was not there before");
     add("#news").exits(0).says("New targets: news");
     workspace.line("check").exits(1).says("absent -> absent");
-    site.page(&with("<aside id=news style='padding:12px;background:#cfc'>We now ship to all of the northern islands, twice a month <a href=#>More</a></aside>"));
+    site.page(&with("<aside id=news style='position:relative;box-shadow:0 0 0 2000px #000e'>News</aside>"));
+    workspace.line("check").exits(1).says("is covered by aside#news");
+    site.page(&with("<aside id=news style='padding:12px;background:#cfc;box-shadow:0 25px 50px -12px #0004'>We now ship to all of the northern islands, twice a month <a href=#>More</a></aside>"));
     finish(&workspace);
 
     // The baseline hands the target on, and the config may take it over.
@@ -360,11 +362,12 @@ fn activation_is_explicit_and_belongs_to_a_branch() {
         true
     );
     ["change check", "change accept", "change land"].iter().for_each(|line| drop(elsewhere(line).exits(0)));
+    elsewhere("change start Again --from-diff --yes").exits(1).says("has moved since the last check");
     workspace.line("change check").exits(3).says("baseline-drift").says("change rebase");
     workspace.line("change rebase --activate").exits(0).says(&format!("Rebases: {first}"));
     site.page(&page(75));
     finish(&workspace);
-    assert_eq!(workspace.line("change list").exits(0).stdout.lines().count(), 4);
+    assert_eq!(workspace.line("change list").exits(0).says("rebased as").stdout.lines().count(), 4);
 }
 
 #[test]
@@ -429,4 +432,48 @@ fn a_supplemental_context_must_be_about_the_frozen_scope() {
     passed(&context).exits(1).says("[context-mismatch]");
     context["schemaVersion"] = json!("9.0.0");
     passed(&context).exits(1).says("[unsupported-context]");
+}
+
+#[test]
+fn a_target_can_be_added_to_one_scene_after_another() {
+    let (site, workspace) = shop();
+    workspace.configure(json!({ "viewports": { "desktop": "800x600", "phone": "375x600" } }));
+    let workspace = workspace.approved();
+    for (scene, narrowest) in [("home@desktop", 500), ("home@phone", 0)] {
+        workspace.line(&format!("change start News --activate --target news=aside --request 'news added in {scene}' --allow 'page reflow'")).exits(0);
+        site.page(&format!(
+            "{}<script>if (innerWidth > {narrowest}) document.write('<aside>News</aside>')</script>",
+            page(60)
+        ));
+        finish(&workspace);
+    }
+    workspace
+        .line("change start News --target news=p --request 'news content'")
+        .exits(1)
+        .says("stands for something else");
+}
+
+#[test]
+fn an_origin_that_was_given_at_the_start_is_used_and_kept() {
+    let ((_site, workspace), preview) = (shop(), Site::with_page(&page(70)));
+    let workspace = workspace.approved();
+    workspace.line(&format!("{TALLER} --base-url {}", preview.url())).exits(0);
+    workspace.line("change rebase --activate").exits(0).says(&preview.url());
+    workspace.line("change check").exits(0).says(&format!("only with --base-url {}", preview.url()));
+}
+
+#[test]
+fn in_a_1x_project_a_design_does_not_excuse_an_approved_clause() {
+    let (site, workspace, id) = designed();
+    let config = json!({ "schemaVersion": "1.1.0", "url": site.url(), "viewport": { "width": 800, "height": 600 },
+        "targets": workspace.json("frontend-observer.json")["targets"], "defaultBaseline": "baseline" });
+    workspace.write("frontend-observer.json", config.to_string());
+
+    workspace.line("capture baseline").exits(0);
+    workspace.line("approve baseline").exits(0);
+    workspace.line(&format!("change start Wider --reference {id} --bind hero=hero --activate")).exits(0);
+    site.page(&hero_page(212, 0));
+    workspace.line("check").exits(2).says("(header visible) does not hold");
+    site.page(&hero_page(212, 30));
+    finish(&workspace);
 }

@@ -2,8 +2,10 @@
 
 mod annotations;
 mod approvals;
+mod audit;
 mod bad_input;
 mod browsers;
+mod bundles;
 mod change_model;
 mod changes;
 mod clauses;
@@ -17,6 +19,7 @@ mod original;
 mod real_apps;
 mod references;
 mod settling;
+mod sync;
 mod whole_page;
 
 use observer_tests::{Outcome, Site, Workspace};

@@ -174,7 +174,13 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
         Action::Correct(args) => args.review(Verdict::CorrectionRequested)?,
         Action::Accept(args) => args.review(Verdict::Accepted)?,
         Action::Abandon(args) => args.review(Verdict::Abandoned)?,
-        Action::Restore(which) => changes::restore(&project()?, which.change.as_deref())?,
+        Action::Restore(which) => {
+            let restored = changes::restore(&project()?, which.change.as_deref())?;
+            let back = Some(changes::show(&project()?, None)?.summary).filter(|change| change.active);
+            back.iter()
+                .for_each(|change| note!("note: change {} is active again: {}", change.id.short(), change.title));
+            restored
+        }
         Action::Land(args) => {
             let (mut view, notes) = changes::land(&project()?, args.parts().0, args.parts().1)?;
             notes.iter().for_each(|text| note!("note: {text}"));

@@ -10,6 +10,7 @@ use crate::commands::flags::{BindingFlags, ClauseFlags, TargetFlags};
 use crate::commands::project;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("picture").args(["reference", "annotation"]).multiple(true))]
 pub struct Start {
     /// What is asked for, in a few words
     title: Title,
@@ -24,8 +25,8 @@ pub struct Start {
     reference: Option<String>,
     #[command(flatten)]
     bindings: BindingFlags,
-    /// The scenes that the design is for. Repeat it for more [default: all that it suits]
-    #[arg(long, value_name = "GLOB", requires = "reference")]
+    /// The scenes that the design is for [default: all that it suits], or more that the annotation is for. Repeat it for more
+    #[arg(long, value_name = "GLOB", requires = "picture")]
     scene: Vec<Glob>,
     /// Ask for the items of this annotation, which is drawn on a baseline or on the design
     #[arg(long, value_name = "ID")]
@@ -91,7 +92,8 @@ impl Start {
             clauses: self.clauses.typed(),
             from_diff: self.from_diff,
             targets: targets.map_err(|problems| Error::Usage(format!("{}: {}", authored.source, problems[0])))?,
-            reference: self.reference.map(|id| (id, bindings.unwrap_or_default(), self.scene)),
+            reference: self.reference.map(|id| (id, bindings.unwrap_or_default())),
+            scenes: self.scene,
             annotation: self.annotation.map(|id| (id, self.item)),
             origin: self.base_url,
             activation: self.launch.activation(),

@@ -8,7 +8,8 @@ use crate::app::{ChangeSummary, ChangeView, SceneView};
 fn standing(change: &ChangeSummary) -> String {
     let attempts =
         change.last_status.map(|status| format!(", {}, the last {status}", counted(change.attempt_count, "attempt")));
-    format!("{}{}{}", change.state, if change.active { ", active" } else { "" }, attempts.unwrap_or_default())
+    let rebased = change.rebased_as.map(|id| format!(", rebased as {}", id.short())).unwrap_or_default();
+    format!("{}{}{}{rebased}", change.state, if change.active { ", active" } else { "" }, attempts.unwrap_or_default())
 }
 
 pub fn say_standing(change: &ChangeSummary) {
