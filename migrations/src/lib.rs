@@ -21,5 +21,5 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[Format {
     version: 1,
     sample: "format-1",
-    head: "11 5c1b8fdabfcebeab1bff5c3421789da8076e2b4da1543244f04231b7f876c64b",
+    head: "46 18eb9ee4a7125c5627d2a1b45c9bfa963ccb3d845673eaa65016a23c0c6ed9de",
 }];

@@ -1,9 +1,10 @@
 //! What was stored in each format still opens, whole. Never regenerate a released sample.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use frontend_observer::app::{self, BaselineState, Project};
+use frontend_observer::app::{self, BaselineState, Level, Project};
 use observer_migrations::FORMATS;
 
 /// A copy of a sample, whose state folder is stored without its dot so that no tool skips it.
@@ -41,10 +42,13 @@ fn each_sample_replays_and_verifies_with_its_pinned_head() {
 #[test]
 fn format_1_holds_every_kind_of_act_and_readable_results() {
     let (_folder, project) = checkout("format-1");
-    let kinds: Vec<_> = app::log(&project).unwrap().map(|recorded| recorded.unwrap().act.kind.to_string()).collect();
+    let kinds: BTreeSet<_> =
+        app::log(&project).unwrap().map(|recorded| recorded.unwrap().act.kind.to_string()).collect();
     assert_eq!(
-        kinds.join(" "),
-        "capture approve check check observe compare approve-baseline save-change-contract evaluate-contract acceptance check"
+        Vec::from_iter(kinds).join(" "),
+        "acceptance activate annotate approve approve-baseline approve-reference attempt capture check compare \
+         evaluate-contract govern import import-reference land materialize observe promote restore review \
+         save-change-contract start trust"
     );
     let report = app::show(&project, &app::Point::Seq(3)).unwrap().report.unwrap();
     assert_eq!((report.status().to_string(), report.draft[0].text.as_str()), ("FAIL".into(), "header.height +12"));
@@ -53,4 +57,19 @@ fn format_1_holds_every_kind_of_act_and_readable_results() {
     let digest = body["scenes"]["home@phone"]["snapshot"].as_str().unwrap().parse().unwrap();
     let snapshot = observer_store::Blobs::at(project.root().join(".frontend-observer/blobs")).get(digest).unwrap();
     assert_eq!(frontend_observer::engine::page::Snapshot::parse(&snapshot).unwrap().element_count(), 4);
+}
+
+#[test]
+fn format_1_and_its_bundles_verify_at_every_level() {
+    let file = |name| Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/audit-1").join(name);
+    let anchors = app::Anchors {
+        trust_root: Some(app::trust::read_public_key(&file("admin.pub")).unwrap()),
+        checkpoint: Some(app::trust::read_checkpoint(&file("checkpoint.txt")).unwrap()),
+    };
+    let (_folder, project) = checkout("format-1");
+    let bundles = ["project.zip", "change.zip"].map(|name| app::verify_bundle(&file(name), &anchors).unwrap());
+    for verified in bundles.into_iter().chain([app::verify(&project, &anchors)]) {
+        assert_eq!(verified.findings, Vec::new());
+        assert!(verified.holds(&[Level::Intact, Level::ReDerived, Level::Signed, Level::Trusted, Level::Anchored]));
+    }
 }

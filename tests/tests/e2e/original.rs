@@ -137,7 +137,8 @@ fn an_output_folder_is_a_view_and_a_hand_written_one_is_recorded() {
     );
     workspace.run(&["check"]).exits(0);
     let recorded: Vec<_> = workspace.acts().into_iter().filter(|act| act["kind"] == "acceptance").collect();
-    assert_eq!((recorded.len(), &recorded[1]["after"]), (2, &recorded[0]["id"]));
+    assert_eq!(recorded.len(), 2);
+    assert_eq!(workspace.acts().last().unwrap()["body"]["acceptance"], recorded[1]["id"]);
 }
 
 #[test]
