@@ -1,4 +1,4 @@
-.PHONY: demo test test-grid test-orchestrator lint bench bench-mutations browser
+.PHONY: demo test test-axe test-grid test-orchestrator lint bench bench-mutations browser
 
 ORCHESTRATOR = @dailephd/my-dev-kit-orchestrator
 SELENIUM_VERSION = 4.48.0
@@ -9,6 +9,11 @@ demo: browser
 
 test: browser
 	cargo test --locked --workspace
+
+# `make test-axe SCREENSHOTS=/some/folder` also saves a picture of each screen.
+test-axe: browser
+	npm ci --no-audit --no-fund
+	cargo test --locked --workspace viewer_pages::axe -- --ignored
 
 test-grid: browser $(SELENIUM_JAR)
 	@command -v java >/dev/null || { echo 'The Grid needs Java (Debian: apt install default-jre-headless)' >&2; exit 1; }
@@ -26,7 +31,7 @@ test-orchestrator: browser
 # `make bench ROW=warm` runs only the rows with that in their name.
 bench: browser
 	cargo build --locked --release --workspace
-	cargo bench --locked --workspace --bench speed --bench comparison -- $(ROW)
+	cargo bench --locked --workspace --bench speed --bench comparison --bench viewer -- $(ROW)
 
 # tests/benches/mutations.rs lists the variables, such as `make bench-mutations MUTATION_SET=held-out`.
 bench-mutations: browser
@@ -39,6 +44,8 @@ lint:
 	npm ci --no-audit --no-fund
 	npx eslint .
 	npx tsc
+	npx tsc -p cli/tsconfig.json
+	npx tsc -p cli/tsconfig.worker.json
 
 browser:
 	@scripts/install-browser

@@ -12,6 +12,7 @@ export default [
     rules: { "no-undef": "off" },
   },
   { files: ["fixtures/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["cli/web/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/benches/mutate.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.cjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -15,5 +15,6 @@ pub mod app;
 pub mod commands;
 mod mcp;
 pub mod render;
+mod viewer;
 
 pub use observer_engine as engine;

@@ -33,6 +33,8 @@ pub enum Code {
     InvalidReferenceRequirement,
     InvalidReferenceApplicability,
     ReferenceNotFound,
+    ViewerRootInvalid,
+    ViewerPortUnavailable,
 }
 
 display_as_json!(Code);

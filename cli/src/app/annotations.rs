@@ -24,6 +24,8 @@ use super::{Error, Project, Result};
 pub enum Subject {
     /// A scene's baseline, or its capture under an alias. A project with one scene need not name it.
     Scene(Option<Glob>, Option<Alias>),
+    /// A capture that an alias or the lock file names, by its whole id.
+    Observation(String),
     Reference(String),
     /// The picture of the annotation that this revises.
     Parent(String),
@@ -62,6 +64,21 @@ impl Workbench {
             }
             Subject::Parent(typed) => {
                 return self.ledger.selection(typed, Vec::new()).map(|(parent, _)| (parent.body.picture, Some(parent)));
+            }
+            Subject::Observation(id) => {
+                let found = self.ledger.read(|state| {
+                    let approved = self
+                        .files
+                        .lock
+                        .baselines
+                        .iter()
+                        .filter_map(|(scene, act)| Some(state.approval(*act, scene)?.captured));
+                    let named = state.aliases().into_iter().flat_map(|(_, batch)| batch.into_values());
+                    approved.chain(named).find(|it| it.capture.observation_id.as_str() == id)
+                })?;
+                let stale =
+                    || Rule::BaselineAliasMissing.because("no alias names this capture any more; draw on the baseline");
+                return Ok(((&found.ok_or_else(stale)?.capture).into(), None));
             }
             Subject::Scene(glob, alias) => (glob, alias),
         };

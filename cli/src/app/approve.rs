@@ -23,10 +23,34 @@ pub fn approve(
     scenes: &[Glob],
     message: Option<&Text<1, 10_000>>,
 ) -> Result<Approved> {
+    approve_seen(project, alias, None, scenes, message)
+}
+
+/// Approves the captures of the last check, unless another has run since `check`.
+pub fn approve_check(
+    project: &Project,
+    check: ActId,
+    scenes: &[Glob],
+    message: Option<&Text<1, 10_000>>,
+) -> Result<Approved> {
+    approve_seen(project, &Alias::current(), Some(check), scenes, message)
+}
+
+fn approve_seen(
+    project: &Project,
+    alias: &Alias,
+    seen: Option<ActId>,
+    scenes: &[Glob],
+    message: Option<&Text<1, 10_000>>,
+) -> Result<Approved> {
     let config = project.config()?;
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
     let (act, notes) = ledger.append_approving(&context, |decider, lock| {
+        if seen.is_some() && seen != decider.state().last_check(&context.clone, &context.branch).map(|last| last.act) {
+            return Err(observer_engine::history::Rule::CheckSuperseded
+                .because("another check has run since; look at that one"));
+        }
         decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message })
     })?;
     let scenes = ledger.read(|state| {

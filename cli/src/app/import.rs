@@ -37,7 +37,7 @@ pub fn import(cwd: &Path, source: &Path) -> Result<Imported> {
 
 fn bundle(project: &Project, file: &Path) -> Result<Imported> {
     let bundle = Bundle::open(file)?;
-    let (verification, entries) = bundle.verify(&Anchors::default());
+    let (verification, entries, _) = bundle.verify(&Anchors::default());
     if let Some(finding) = verification.findings.first() {
         return Err(refused(format!("{finding}. `verify` lists every finding")));
     }

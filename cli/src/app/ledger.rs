@@ -104,6 +104,13 @@ impl Ledger {
         Ok(ledger)
     }
 
+    /// Moves the projections into memory, and leaves the index to other commands.
+    pub fn detached(mut self) -> Result<Self> {
+        let mut copy = Projections::default();
+        self.read(|state| state.0.scan(""))?.into_iter().for_each(|(key, value)| copy.put(key, value));
+        Ok(Self { projections: copy, ..self })
+    }
+
     pub fn position(&self) -> Position {
         self.position
     }
@@ -119,7 +126,7 @@ impl Ledger {
     }
 
     /// Says whether the log had more.
-    fn catch_up(&mut self) -> Result<bool> {
+    pub fn catch_up(&mut self) -> Result<bool> {
         let start = self.position;
         // A sync may have put other entries before this clone's newest.
         let moved = !self.log.holds(start);

@@ -85,6 +85,14 @@ impl Project {
         path.exists().then(read).transpose().map_err(|problem| Error::project("project-lock-invalid", problem))
     }
 
+    /// It changes with each act, and when the config or the lock file is written.
+    pub(crate) fn pulse(&self) -> String {
+        let written =
+            [CONFIG_FILE, LOCK_FILE].map(|name| self.root.join(name).metadata().and_then(|it| it.modified()).ok());
+        let all = format!("{written:?} {:?}", std::fs::read(self.state("log/head")).ok());
+        observer_engine::id::Digest::of(all.as_bytes()).short()
+    }
+
     /// Keeps other processes from changing the config, the lock file or the clone's id, until it is dropped.
     pub(crate) fn guard(&self) -> Result<Guard<'_>> {
         Ok(Guard { project: self, _file: files::lock(&self.state("guard"))? })

@@ -91,14 +91,19 @@ pub struct CheckSummary {
 
 /// Now, the lock file says what the baselines are. In the past, this branch's latest approvals do.
 pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
-    let (branch, clone, config) = (branch(project.root()), project.clone_id(), project.config()?);
-    let question = Question { branch: &branch, clone: clone.as_ref(), config: &config, now: at.is_none() };
-    if at.is_some() {
-        let mut head = Head::EMPTY;
-        let projections = rebuild(project, at, |recorded| head = Head { seq: recorded.seq, hash: recorded.hash })?;
-        return Ok(question.answer(State(&projections), head, &State(&projections).baselines(&branch)));
+    let config = project.config()?;
+    if at.is_none() {
+        return status_now(&mut Ledger::open(project)?, &config);
     }
-    let (mut ledger, lock) = (Ledger::open(project)?, project.lock()?);
+    let (branch, clone, mut head) = (branch(project.root()), project.clone_id(), Head::EMPTY);
+    let projections = rebuild(project, at, |recorded| head = Head { seq: recorded.seq, hash: recorded.hash })?;
+    let question = Question { branch: &branch, clone: clone.as_ref(), config: &config, now: false };
+    Ok(question.answer(State(&projections), head, &State(&projections).baselines(&branch)))
+}
+
+pub(super) fn status_now(ledger: &mut Ledger, config: &Config) -> Result<ProjectStatus> {
+    let (branch, clone, lock) = (branch(ledger.project.root()), ledger.project.clone_id(), ledger.project.lock()?);
+    let question = Question { branch: &branch, clone: clone.as_ref(), config, now: true };
     let (head, lock_is_lost) = (ledger.position().head, lock.is_none() && ledger.position().head.seq > 0);
     let baselines = lock.as_ref().map(|lock| lock.baselines.clone()).unwrap_or_default();
     let status = ledger.read(|state| question.answer(state, head, &baselines))?;
@@ -106,7 +111,7 @@ pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
         "the lock file is missing; restore it from git, or run `replay`".into()
     } else if let Some(drift) = lock
         .filter(|_| status.change.as_ref().is_some_and(|change| change.active))
-        .and_then(|lock| drift(&mut ledger, &config, &lock, &branch))
+        .and_then(|lock| drift(ledger, config, &lock, &branch))
     {
         drift
     } else {

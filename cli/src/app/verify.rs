@@ -33,13 +33,18 @@ pub struct Verification {
 }
 
 impl Verification {
-    pub(super) fn concluded(mut self, mut audit: Audit, to_its_end: bool) -> Self {
+    pub(super) fn concluded(mut self, audit: &mut Audit, to_its_end: bool) -> Self {
         for (level, standing, detail) in audit.levels(to_its_end) {
             self.levels.insert(level, standing);
             self.details.insert(level, detail);
         }
         self.notes.extend(audit.notes());
-        Self { seq: audit.head.seq, hash: audit.head.hash.to_string(), findings: audit.findings, ..self }
+        Self {
+            seq: audit.head.seq,
+            hash: audit.head.hash.to_string(),
+            findings: std::mem::take(&mut audit.findings),
+            ..self
+        }
     }
 
     /// Whether there is no finding, and each of `required` is established.
@@ -71,7 +76,7 @@ pub fn verify(project: &Project, anchors: &Anchors) -> Verification {
     for difference in views.values().flat_map(|view| views::differences(&project.path(&view.path), view)) {
         audit.find(Level::Intact, difference);
     }
-    Verification { views: views.len(), ..result }.concluded(audit, to_its_end)
+    Verification { views: views.len(), ..result }.concluded(&mut audit, to_its_end)
 }
 
 struct Walk<'a> {

@@ -39,6 +39,7 @@ mod status;
 mod sync;
 mod trust;
 mod verify;
+mod view;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -67,6 +68,7 @@ enum Command {
     Capture(capture::Args),
     Approve(approve::Args),
     Check(check::Args),
+    View(view::Args),
     Change(change::Args),
     Annotation(annotation::Args),
     Mcp(mcp::Args),
@@ -141,6 +143,7 @@ pub fn main() -> ExitCode {
         Command::EvaluateReferenceFidelity(args) => evaluate_reference_fidelity::run(args),
         Command::Change(args) => change::run(args),
         Command::Annotation(args) => annotation::run(args),
+        Command::View(args) => view::run(args),
         Command::Mcp(args) => mcp::run(args),
         Command::Blame(args) => blame::run(args),
         Command::Context(args) => context::run(args),

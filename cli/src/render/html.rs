@@ -53,6 +53,9 @@ pub(crate) struct Line {
     pub tone: Tone,
     pub label: &'static str,
     pub text: String,
+    /// The id of its clause or requirement, or the name of its target.
+    pub subject: String,
+    pub area: Option<Rect>,
 }
 
 /// Lengths are in CSS pixels.
@@ -138,8 +141,8 @@ impl<'a> Gallery<'a> {
     }
 }
 
-fn lines(report: &SceneReport) -> Vec<Line> {
-    let line = |tone, label, text| Line { tone, label, text };
+pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
+    let line = |tone, label, text| Line { tone, label, text, subject: String::new(), area: None };
     let blockers =
         report.result.blockers.iter().map(|blocker| line(Tone::Unsure, "In the way", blocker.message.clone()));
     let clauses = report.clauses.iter().map(|clause| {
@@ -153,7 +156,10 @@ fn lines(report: &SceneReport) -> Vec<Line> {
             ClauseStatus::Fail => Tone::Bad,
             ClauseStatus::Unavailable | ClauseStatus::Conflict => Tone::Unsure,
         };
-        line(tone, label, format!("{}: {}", clause.expected, clause.actual))
+        Line {
+            subject: clause.clause_id.clone(),
+            ..line(tone, label, format!("{}: {}", clause.expected, clause.actual))
+        }
     });
     let requirements = report.requirements.iter().map(|requirement| {
         let tone = match requirement.status {
@@ -161,15 +167,21 @@ fn lines(report: &SceneReport) -> Vec<Line> {
             RequirementStatus::Fail => Tone::Bad,
             RequirementStatus::Unavailable => Tone::Unsure,
         };
-        line(tone, "Design", requirement.description.clone())
+        Line {
+            subject: requirement.requirement_id.to_string(),
+            ..line(tone, "Design", requirement.description.clone())
+        }
     });
     let (tone, label) = if report.result.contract.persisted.is_some() {
         (Tone::Bad, "Not asked for")
     } else {
         (Tone::Unsure, "Changed")
     };
-    let changes =
-        report.changes.iter().map(|change| line(tone, label, format!("{}: {}", change.target, change.description)));
+    let changes = report.changes.iter().map(|change| Line {
+        subject: change.target.clone(),
+        area: change.r#box,
+        ..line(tone, label, format!("{}: {}", change.target, change.description))
+    });
     let more = Some(report.change_count.saturating_sub(report.changes.len())).filter(|more| *more > 0);
     let rest = report.review.iter().map(|reason| line(Tone::Unsure, "Needs a look", reason.clone()));
     let all = blockers

@@ -22,4 +22,4 @@ pub use readiness::Situation;
 pub use record::{Attempt, Change, Deed, Landing, MAX_ATTEMPTS, Review, Stage};
 pub(crate) use rules::{admit_landing_approval, admit_start, admit_step};
 pub use start::{DesignRequest, StartRequest};
-pub use workflow::Workflow;
+pub use workflow::{Workflow, WorkflowScope};

@@ -167,8 +167,13 @@ impl State<'_> {
         self.change(self.read(&format!("latest/{branch}"))?)
     }
 
-    /// The change whose id starts with `typed`, or else this branch's.
+    /// The change whose id starts with `typed`, or else this branch's. `ID@ACT` demands that `ACT` is still its latest.
     pub fn find_change(self, typed: Option<&str>, branch: &NonEmpty) -> Result<Change, Refusal> {
+        if let Some((id, seen)) = typed.and_then(|typed| typed.split_once('@')) {
+            let is_as_seen = |change: &Change| seen.len() >= 4 && change.revision.to_string().starts_with(seen);
+            let moved = || Rule::WorkflowSuperseded.because("someone has acted on this change since you looked");
+            return Some(self.find_change(Some(id), branch)?).filter(is_as_seen).ok_or_else(moved);
+        }
         match typed {
             Some(typed) => {
                 only("change", typed, if typed.len() < 4 { Vec::new() } else { self.all(&format!("change/{typed}")) })

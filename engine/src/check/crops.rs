@@ -16,6 +16,13 @@ pub struct Crop {
     pub pictures: [Option<Vec<u8>>; 2],
 }
 
+/// Where a target is in the picture of the `whole` page, or else in that of the viewport.
+pub fn target_box(page: &Observation, name: &TargetName, whole: bool) -> Option<Rect> {
+    let scrolled = [&page.page_evidence.window_scroll_x, &page.page_evidence.window_scroll_y];
+    let [x, y] = scrolled.map(|by| by.value().copied().filter(|_| whole).unwrap_or(0.0));
+    page.placed(name).map(|area| Rect::new(area.x + x, area.y + y, area.width, area.height))
+}
+
 /// The boxes of what failed, each with a name. They are in the pictures of the whole page, if there are any.
 pub fn failure_places(
     report: &SceneReport,
@@ -25,11 +32,7 @@ pub fn failure_places(
     let [before, after] = captures.map(|capture| blob::manifest::<Observation>(blobs, &capture.manifest));
     let (pages, whole) = ([before?, after?], captures.iter().all(|capture| capture.full_page.is_some()));
     let of_target = |name: &TargetName| {
-        let boxes = pages.iter().filter_map(|page| {
-            let scrolled = [&page.page_evidence.window_scroll_x, &page.page_evidence.window_scroll_y];
-            let [x, y] = scrolled.map(|by| by.value().copied().filter(|_| whole).unwrap_or(0.0));
-            page.placed(name).map(|area| Rect::new(area.x + x, area.y + y, area.width, area.height))
-        });
+        let boxes = pages.iter().filter_map(|page| target_box(page, name, whole));
         Some((name.to_string(), boxes.reduce(|a, b| a.union(&b))?))
     };
     let result = &report.result;

@@ -13,7 +13,7 @@ mod whole_page;
 
 pub use baseline::Baseline;
 pub use blame::changes_between;
-pub use crops::{Crop, failure_crops, failure_places};
+pub use crops::{Crop, failure_crops, failure_places, target_box};
 pub use explanation::{ClauseLine, Pixels, Region, RequirementLine};
 pub use report::{ActiveChange, Report, SceneReport};
 pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};

@@ -82,6 +82,7 @@ pub enum Rule {
     AttemptLimitReached,
     CandidateNotProduced,
     CheckScopeMismatch,
+    CheckSuperseded,
     NoAttempts,
     InvalidTransition,
     AcceptanceRequiresPass,

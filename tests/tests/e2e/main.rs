@@ -20,6 +20,8 @@ mod real_apps;
 mod references;
 mod settling;
 mod sync;
+mod viewer;
+mod viewer_pages;
 mod whole_page;
 
 use observer_tests::{Outcome, Site, Workspace};

@@ -121,7 +121,7 @@ impl Bundle {
         (entries, whole)
     }
 
-    pub fn verify(&self, anchors: &Anchors) -> (Verification, Vec<Entry>) {
+    pub fn verify(&self, anchors: &Anchors) -> (Verification, Vec<Entry>, super::ledger::Projections) {
         let mut audit = Audit::new(self, anchors);
         let (entries, whole) = self.entries(&mut audit);
         let selection = select(self.about.change, &entries);
@@ -144,7 +144,18 @@ impl Bundle {
                 .change
                 .map(|id| format!("it holds change {}, and only the headers of unrelated acts", id.short())),
         );
-        (result.concluded(audit, whole), entries)
+        (result.concluded(&mut audit, whole), entries, audit.projections)
+    }
+
+    /// Only for a bundle that has verified.
+    pub fn copy_views(&self, folder: &Path) -> Result<(), String> {
+        for (name, inner) in self.archive.names().filter_map(|name| Some((name, name.strip_prefix("views/")?))) {
+            let (file, content) = (folder.join(inner), self.archive.read(name)?);
+            let written =
+                file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&file, content));
+            written.map_err(|error| format!("{}: {error}", file.display()))?;
+        }
+        Ok(())
     }
 
     fn audit(&self, audit: &mut Audit, entries: &[Entry], selection: &contents::Selection) {

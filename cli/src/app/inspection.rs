@@ -1,0 +1,148 @@
+//! A recorded check, laid out for a person to look at. All of it comes from the log and the blobs.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use observer_engine::blob::{self, Blobs};
+use observer_engine::bounded::px;
+use observer_engine::check::{Report, SceneReport, Status, StoredScene, target_box};
+use observer_engine::contract::TypedClause;
+use observer_engine::history::{Capture, CheckBody, Refusal};
+use observer_engine::id::{ActId, Digest};
+use observer_engine::observation::{Observation, Rect, TargetName};
+use observer_engine::page::Picture;
+use observer_engine::project::SceneName;
+use serde::Serialize;
+
+use super::{Error, Recorded, Records, Result};
+use crate::render::html::lines;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Inspection {
+    pub status: Status,
+    pub change: Option<ActId>,
+    /// Whether it is this clone's last check on this branch, which is the one that can be approved.
+    pub is_last: bool,
+    pub flags: Vec<String>,
+    pub draft: Vec<TypedClause>,
+    /// The worst first.
+    pub scenes: Vec<(SceneName, Status)>,
+    pub scene: SceneName,
+    /// Whether that scene's capture is its baseline now.
+    pub is_baseline: bool,
+    pub before: Option<Side>,
+    pub after: Option<Side>,
+    pub diff: Option<Digest>,
+    pub findings: Vec<Finding>,
+    /// What could not be read.
+    pub missing: Option<String>,
+}
+
+/// A picture, with its size and its targets in CSS pixels.
+#[derive(Serialize)]
+pub struct Side {
+    pub image: Digest,
+    pub width: f64,
+    pub height: f64,
+    pub targets: BTreeMap<String, Rect>,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub tone: String,
+    pub label: &'static str,
+    pub text: String,
+    pub targets: Vec<String>,
+    /// The element's own box, where it is known.
+    pub area: Option<Rect>,
+}
+
+impl Side {
+    fn of(capture: &Capture, blobs: &dyn Blobs) -> Option<Self> {
+        let (image, page) = (
+            capture.full_page.unwrap_or(capture.screenshot),
+            blob::manifest::<Observation>(blobs, &capture.manifest).ok()?,
+        );
+        let [width, height] =
+            Picture::size(&blobs.get(&image).ok()?)?.map(|side| px(side as f64 / capture.config.scale()));
+        let placed =
+            |name: &TargetName| Some((name.to_string(), target_box(&page, name, capture.full_page.is_some())?));
+        Some(Self { image, width, height, targets: page.request_config.targets.names().filter_map(placed).collect() })
+    }
+}
+
+impl Records {
+    /// One scene of a check or an attempt: the worst, unless `scene` names another.
+    pub fn inspect(&self, recorded: &Recorded, scene: Option<&str>) -> Result<Inspection> {
+        let unknown = |what: &str| Error::project("not-found", format!("act {} {what}", recorded.id.short()));
+        let check: &CheckBody = recorded.act.body.check().ok_or_else(|| unknown("is not a check"))?;
+        let mut scenes: Vec<_> = check.scenes.iter().map(|(name, scene)| (name.clone(), scene.status)).collect();
+        scenes.sort_by_key(|(_, status)| Reverse(*status));
+        let name = scenes.iter().map(|(name, _)| name).find(|name| scene.is_none_or(|wanted| name.as_str() == wanted));
+        let name = name.ok_or_else(|| unknown("has no such scene"))?.clone();
+        let (checked, project, branch) = (&check.scenes[&name], self.project(), self.branch());
+        let (clone, lock) = (project.and_then(|it| it.clone_id()), project.map(|it| it.lock()).transpose()?.flatten());
+        let (baseline, last, approved) = self.read(|state| {
+            let last = clone.as_ref().and_then(|clone| state.last_check(clone, &branch));
+            let approved = lock.as_ref().and_then(|lock| state.approval(*lock.baselines.get(&name)?, &name));
+            (
+                checked.baseline.and_then(|act| state.kept(act, &name)).map(|it| it.capture),
+                last.map(|it| it.act),
+                approved,
+            )
+        })?;
+        let report = self.get(&check.report).and_then(|bytes| Report::read(&bytes)).map_err(Refusal::Evidence);
+        let stored = StoredScene::read(checked, baseline.as_ref(), self);
+        let gone = report.is_err() || (checked.capture.is_some() && stored.is_err());
+        let explained = report.as_ref().ok().and_then(|report| report.scene(&name));
+        Ok(Inspection {
+            status: check.status,
+            change: check.change,
+            is_last: last == Some(recorded.id),
+            flags: check.overrides.flags(),
+            is_baseline: approved.is_some_and(|approval| approval.captured.act == recorded.id),
+            before: baseline.and_then(|capture| Side::of(&capture, self)),
+            after: checked.capture.as_ref().and_then(|capture| Side::of(capture, self)),
+            diff: checked.artifacts.iter().find_map(|artifact| artifact.file("diff.png")),
+            findings: explained.map(|report| findings(report, stored.ok().as_ref())).unwrap_or_default(),
+            missing: gone.then(|| {
+                "Its evidence is not here. That of plain checks is not shared, and `gc` drops it when it is old.".into()
+            }),
+            draft: report.map(|report| report.draft).unwrap_or_default(),
+            scenes,
+            scene: name,
+        })
+    }
+}
+
+fn findings(report: &SceneReport, stored: Option<&StoredScene>) -> Vec<Finding> {
+    let mut subjects = BTreeMap::<String, Vec<&TargetName>>::new();
+    if let Some(stored) = stored {
+        let baseline =
+            stored.baseline_contract.iter().flat_map(|it| &it.clauses).map(|it| (&it.clause_id, &it.primitive));
+        let change = stored.change_contract.iter().flat_map(|it| &it.clauses).map(|it| (&it.clause_id, &it.primitive));
+        subjects.extend(baseline.chain(change).map(|(id, primitive)| (id.to_string(), primitive.targets())));
+        let results = stored.fidelity.iter().flat_map(|fidelity| &fidelity.requirement_results);
+        subjects.extend(results.map(|it| (it.requirement_id.to_string(), it.bound_runtime_targets.iter().collect())));
+    }
+    let explained = lines(report).into_iter().map(|line| Finding {
+        tone: line.tone.to_string(),
+        label: line.label,
+        text: line.text,
+        targets: match subjects.get(&line.subject) {
+            Some(names) => names.iter().map(ToString::to_string).collect(),
+            None => Vec::from_iter(Some(line.subject).filter(|name| !name.is_empty())),
+        },
+        area: line.area,
+    });
+    let regions = report.pixels.iter().filter(|pixels| pixels.unexplained).flat_map(|pixels| &pixels.regions);
+    let painted = regions.map(|region| Finding {
+        tone: "unsure".into(),
+        label: "Pixels",
+        text: format!("{} differ on {}", region.pixels, region.selector),
+        targets: Vec::new(),
+        area: Some(region.r#box),
+    });
+    explained.chain(painted).collect()
+}

@@ -1,0 +1,194 @@
+//! What kind of artifact a manifest is, whether it can be read, and what a list says of it.
+
+use observer_engine::annotation::Annotation;
+use observer_engine::change::Workflow;
+use observer_engine::comparison::Comparison;
+use observer_engine::contract::{BaselineContract, ChangeContract, Evaluation};
+use observer_engine::json::{self, JsonError};
+use observer_engine::observation::Observation;
+use observer_engine::reference::Reference;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Observation,
+    Comparison,
+    BaselineContract,
+    ChangeContract,
+    Evaluation,
+    Imported,
+    Approved,
+    Annotation,
+    Workflow,
+    Unrecognized,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Support {
+    Supported,
+    UnsupportedVersion,
+    InvalidStructure,
+    UnrecognizedKind,
+    MalformedJson,
+    Unreadable,
+}
+
+impl Family {
+    pub const REFERENCES: [Self; 2] = [Self::Imported, Self::Approved];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Observation => "observation",
+            Self::Comparison => "comparison",
+            Self::BaselineContract => "baseline-contract",
+            Self::ChangeContract => "change-contract",
+            Self::Evaluation => "contract-evaluation",
+            Self::Imported => "external-reference-imported",
+            Self::Approved => "external-reference-approved",
+            Self::Annotation => "visual-annotation",
+            Self::Workflow => "visual-change-workflow",
+            Self::Unrecognized => "unrecognized",
+        }
+    }
+
+    pub fn media_role(self) -> Option<&'static str> {
+        match self {
+            Self::Observation => Some("screenshot"),
+            Self::Imported => Some("image"),
+            Self::Approved => Some("source-image"),
+            Self::Annotation => Some("annotation-overlay"),
+            _ => None,
+        }
+    }
+
+    fn of(document: &Value) -> Self {
+        match document["artifactKind"].as_str().and_then(|kind| kind.strip_prefix("my-frontend-observer/")) {
+            Some("observation") => Self::Observation,
+            Some("comparison") => Self::Comparison,
+            Some("frontend-contract") if document["contractClass"] == "baseline" => Self::BaselineContract,
+            Some("frontend-contract") => Self::ChangeContract,
+            Some("frontend-contract-evaluation") => Self::Evaluation,
+            Some("external-reference") if document["lifecycle"]["state"] == "approved" => Self::Approved,
+            Some("external-reference") => Self::Imported,
+            Some("visual-annotation") => Self::Annotation,
+            Some("visual-change-workflow") => Self::Workflow,
+            _ => Self::Unrecognized,
+        }
+    }
+
+    fn validate(self, document: &Value) -> Result<(), JsonError> {
+        fn is<T: DeserializeOwned>(document: &Value) -> Result<(), JsonError> {
+            json::typed::<T>(document, "$").map(drop)
+        }
+        match self {
+            Self::Observation => is::<Observation>(document),
+            Self::Comparison => is::<Comparison>(document),
+            Self::BaselineContract => BaselineContract::read(document).map(drop),
+            Self::ChangeContract => ChangeContract::read(document).map(drop),
+            Self::Evaluation => is::<Evaluation>(document),
+            Self::Imported | Self::Approved => is::<Reference>(document),
+            Self::Annotation => is::<Annotation>(document),
+            Self::Workflow => is::<Workflow>(document),
+            Self::Unrecognized => Err(JsonError::shape("$.artifactKind", "this is no kind of artifact that is known")),
+        }
+    }
+
+    /// `files` is for the shelf alone. A null is left out afterwards.
+    fn facts(self, it: &Value) -> Value {
+        let (before, after, completion) =
+            (&it["before"]["observationId"], &it["after"]["observationId"], &it["completion"]["state"]);
+        let list = |key: &str| it[key].as_array().map_or(&[][..], Vec::as_slice);
+        match self {
+            Self::Observation => json!({
+                "logicalId": it["observationId"], "completion": completion, "label": it["requestConfig"]["targetUrl"],
+                "viewport": it["requestConfig"]["viewport"], "files": { "screenshot": it["screenshot"]["value"]["path"] },
+            }),
+            Self::Comparison => json!({
+                "logicalId": it["comparisonId"], "comparability": it["comparability"]["state"],
+                "relatedIds": { "beforeObservationId": before, "afterObservationId": after },
+            }),
+            Self::BaselineContract => json!({
+                "logicalId": it["baselineId"], "contractClass": "baseline",
+                "relatedIds": { "sourceObservationId": it["sourceObservation"]["observationId"] },
+            }),
+            Self::ChangeContract => json!({ "logicalId": it["contractId"], "contractClass": "change" }),
+            Self::Evaluation => json!({
+                "logicalId": it["evaluationId"], "overallVerdict": it["overallVerdict"],
+                "relatedIds": {
+                    "comparisonId": it["comparisonId"], "baselineId": it["contracts"]["baselineId"], "contractId": it["contracts"]["contractId"],
+                    "beforeObservationId": before, "afterObservationId": after,
+                },
+            }),
+            Self::Imported | Self::Approved => {
+                let (owner, image) =
+                    (&it["sourceReference"], it.get("image").unwrap_or(&it["sourceReference"]["image"]));
+                json!({
+                    "logicalId": it["referenceId"], "lifecycleState": it["lifecycle"]["state"], "completion": completion,
+                    "label": it["provenance"]["label"],
+                    "relatedIds": { "sourceReferenceId": owner["referenceId"], "supersedesReferenceId": it["supersedesReferenceId"] },
+                    "files": { "image": it["image"]["path"], "owner": owner["referenceId"], "sha256": image["sha256"] },
+                })
+            }
+            Self::Annotation => json!({
+                "logicalId": it["annotationId"], "annotationSourceKind": it["source"]["kind"], "annotationItemCount": list("items").len(),
+                "annotationConfirmedItemCount": list("items").iter().filter(|item| item["interpretation"]["state"] == "confirmed").count(),
+                "relatedIds": {
+                    "sourceObservationId": it["source"]["observationId"], "sourceReferenceId": it["source"]["referenceId"],
+                    "supersedesAnnotationId": it["supersedesAnnotationId"],
+                },
+                "files": { "annotation-overlay": it["overlay"]["path"], "sha256": it["overlay"]["sha256"] },
+            }),
+            Self::Workflow => {
+                let (scope, last) = (&it["scope"], list("attempts").last().unwrap_or(&Value::Null));
+                json!({
+                    "logicalId": it["visualChangeWorkflowId"], "visualChangeRequestId": it["visualChangeRequestId"],
+                    "visualChangeEntryMode": scope["entryMode"], "visualChangeAttemptCount": list("attempts").len(),
+                    "latestVisualChangeCheckStatus": last["check"]["status"], "latestVisualChangeReviewState": last["review"]["state"],
+                    "relatedIds": {
+                        "baselineObservationId": scope["baselineObservation"]["observationId"], "annotationId": scope["annotationId"],
+                        "referenceId": scope["approvedReference"]["referenceId"],
+                        "supersedesVisualChangeWorkflowId": it["supersedesVisualChangeWorkflowId"],
+                    },
+                })
+            }
+            Self::Unrecognized => json!({}),
+        }
+    }
+}
+
+fn drop_nulls(value: &mut Value) {
+    if let Value::Object(fields) = value {
+        fields.retain(|_, field| !field.is_null());
+        fields.values_mut().for_each(drop_nulls);
+    }
+}
+
+/// The family, its support, the facts for a list, and the manifest.
+pub(super) fn classify(bytes: Result<Vec<u8>, String>) -> (Family, Support, Value, Value) {
+    let parsed = bytes
+        .map_err(|problem| (Support::Unreadable, problem))
+        .and_then(|bytes| json::value(&bytes).map_err(|problem| (Support::MalformedJson, problem.to_string())));
+    let document = match parsed {
+        Ok(document) => document,
+        Err((support, message)) => return (Family::Unrecognized, support, json!({ "message": message }), Value::Null),
+    };
+    let (family, version) = (Family::of(&document), &document["schemaVersion"]);
+    let (support, mut facts) = match family.validate(&document).map_err(|problem| problem.to_string()) {
+        Ok(()) => {
+            let mut facts = family.facts(&document);
+            (facts["schemaVersion"], facts["producerVersion"]) =
+                (version.clone(), document["producer"]["version"].clone());
+            (Support::Supported, facts)
+        }
+        Err(message) if family == Family::Unrecognized => (Support::UnrecognizedKind, json!({ "message": message })),
+        Err(message) if version.is_string() && message.contains("$.schemaVersion") => {
+            (Support::UnsupportedVersion, json!({ "message": message, "foundSchemaVersion": version }))
+        }
+        Err(message) => (Support::InvalidStructure, json!({ "message": message })),
+    };
+    drop_nulls(&mut facts);
+    (family, support, facts, document)
+}

@@ -1,0 +1,121 @@
+//! Whole changes, with all their scenes.
+
+use std::cell::RefCell;
+
+use observer_engine::change::{Message, Title, Verdict};
+use observer_engine::contract::TypedClause;
+use observer_engine::json;
+use observer_engine::project::Glob;
+use observer_engine::reference::Binding;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::authoring::{ItemIds, body};
+use super::reply::{Failure, Reply, created, ok};
+use super::routes::Call;
+use crate::app::changes::{self, Activation, Confirm, HandoffOptions, StartOptions};
+use crate::app::shelf::Family;
+use crate::app::{self, AttemptOptions, ChangeView, CheckOptions, Rig};
+
+const ROWS: usize = 30;
+
+pub fn list(call: &Call) -> Reply {
+    let (all, page) = (call.records()?.changes()?, usize::from(call.query::<u16>("page")?.unwrap_or(0)));
+    ok(
+        json!({ "changes": all.iter().skip(page * ROWS).take(ROWS).collect::<Vec<_>>(), "total": all.len(), "pageSize": ROWS }),
+    )
+}
+
+pub fn show(call: &Call) -> Reply {
+    let (change, rival) = call.records()?.change(&call.parts[0])?;
+    ok(json!({ "change": change, "rival": rival }))
+}
+
+pub fn handoff(call: &Call) -> Reply {
+    let handoff = changes::handoff(call.project()?, Some(&call.parts[0]), &HandoffOptions::default())?;
+    ok(json!({ "markdown": handoff.to_markdown(), "json": String::from_utf8_lossy(&handoff.to_json()) }))
+}
+
+/// Runs a start. If its scope needs a confirmation that it lacks, the failure carries that scope.
+pub fn confirming(
+    confirmed: bool,
+    start: impl FnOnce(Confirm) -> app::Result<ChangeView>,
+) -> Result<ChangeView, Failure> {
+    let proposed = RefCell::new(None);
+    let started = start(&|view| confirmed || proposed.replace(Some(view.clone())).is_some());
+    started.map_err(|error| {
+        proposed.take().into_iter().fold(Failure::from(error), |failure, view| failure.with("proposed", view))
+    })
+}
+
+pub fn start(call: &Call, _: &mut Rig) -> Reply {
+    let body = body!(call, {
+        title: Title, note: Option<Message>, clauses: Vec<TypedClause>,
+        annotation_handle: Option<String>, item_ids: Option<ItemIds>, reference_handle: Option<String>,
+        #[serde(default)] bindings: Vec<Binding>,
+        #[serde(default)] scenes: Vec<Glob>,
+        #[serde(default)] from_diff: bool,
+        #[serde(default)] confirmed: bool,
+    });
+    let [annotation, reference] =
+        [(body.annotation_handle, &[Family::Annotation][..]), (body.reference_handle, &Family::REFERENCES)]
+            .map(|(handle, families)| handle.map(|handle| call.id_of(&handle, families)).transpose());
+    let options = StartOptions {
+        notes: Vec::from_iter(body.note),
+        clauses: body.clauses,
+        from_diff: body.from_diff,
+        reference: reference?.map(|id| (id, body.bindings)),
+        scenes: body.scenes,
+        annotation: annotation?.map(|id| (id, body.item_ids.map(|ids| ids.0).unwrap_or_default())),
+        ..StartOptions::default()
+    };
+    let project = call.project()?;
+    created(
+        json!({ "change": confirming(body.confirmed, |confirm| changes::start(project, body.title, options, confirm))? }),
+    )
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Step {
+    Activate,
+    Replace,
+    Restore,
+    Check,
+    Correct,
+    Accept,
+    Abandon,
+    Land,
+    Rebase,
+    Govern,
+}
+
+pub fn attempt(which: &str) -> CheckOptions {
+    CheckOptions {
+        attempt: Some(AttemptOptions { change: Some(which.into()), coordination: None }),
+        ..CheckOptions::default()
+    }
+}
+
+/// `revision` is the change's latest act as the page showed it, so that nobody decides on what they have not seen.
+pub fn step(call: &Call, rig: &mut Rig) -> Reply {
+    let body =
+        body!(call, { step: Step, revision: String, message: Option<Message>, #[serde(default)] confirmed: bool });
+    let (project, seen) = (call.project()?, format!("{}@{}", call.parts[0], body.revision));
+    let (which, message) = (Some(seen.as_str()), body.message.as_ref());
+    let change = match body.step {
+        Step::Activate => changes::activate(project, which, false)?,
+        Step::Replace => changes::activate(project, which, true)?,
+        Step::Restore => changes::restore(project, which)?,
+        Step::Check => {
+            call.run_check(&attempt(&seen), rig).and_then(|_| Ok(call.records()?.change(&call.parts[0])?.0))?
+        }
+        Step::Correct => changes::review(project, which, Verdict::CorrectionRequested, message)?,
+        Step::Accept => changes::review(project, which, Verdict::Accepted, message)?,
+        Step::Abandon => changes::review(project, which, Verdict::Abandoned, message)?,
+        Step::Land => changes::land(project, which, message)?.0,
+        Step::Rebase => confirming(body.confirmed, |confirm| changes::rebase(project, which, Activation::No, confirm))?,
+        Step::Govern => changes::govern(project, which, changes::Governed::Approved)?,
+    };
+    ok(json!({ "change": json::to_value(&change) }))
+}

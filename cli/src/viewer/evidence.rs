@@ -1,0 +1,250 @@
+//! Reading manifests: the index, one artifact, its pictures and its links.
+
+use observer_engine::comparison::{DEFAULT_TOLERANCE_PX, Graph};
+use observer_engine::context::AgentContext;
+use observer_engine::contract::Primitive;
+use observer_engine::history::Rule;
+use observer_engine::observation::Observation;
+use observer_engine::path::EVIDENCE_DIR;
+use observer_engine::reference::{Binding, Design, Reference, relationships as region_relationships};
+use observer_engine::{artifact::Producer, json};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::reply::{Failure, Reply, file, ok};
+use super::routes::Call;
+use crate::app::shelf::{Card, Exhibit, Family, Link, Scan, Support};
+
+impl Call {
+    /// A readable artifact of one of these families, or of any if there are none.
+    pub fn exhibit(&self, handle: &str, families: &[Family]) -> Result<Exhibit, Failure> {
+        let found = self
+            .viewer
+            .source
+            .shelf
+            .open(handle)
+            .ok_or_else(|| Failure::missing("there is no such artifact; `replay` writes missing views again"))?;
+        if found.card.support != Support::Supported {
+            let problem =
+                format!("its manifest cannot be read: {}", found.card.facts["message"].as_str().unwrap_or_default());
+            return Err(
+                Failure::conflict("artifact-unloadable", problem).with("metadata", self.scan().record(&found.card))
+            );
+        }
+        if !families.is_empty() && !families.contains(&found.card.family) {
+            return Err(Failure::conflict(
+                "family-mismatch",
+                format!("this route does not take a {}", found.card.family.name()),
+            ));
+        }
+        Ok(found)
+    }
+
+    pub fn typed<T: DeserializeOwned>(&self, handle: &str, families: &[Family]) -> Result<T, Failure> {
+        self.exhibit(handle, families)?.typed().map_err(|problem| Failure::conflict("artifact-unloadable", problem))
+    }
+
+    pub fn scan(&self) -> Scan<'_> {
+        self.viewer.source.shelf.scan()
+    }
+
+    fn pair(&self) -> Result<(Reference, Observation), Failure> {
+        Ok((self.typed(&self.parts[0], &Family::REFERENCES)?, self.typed(&self.parts[1], &[Family::Observation])?))
+    }
+
+    /// With the bindings of the query, or else those of the command line.
+    fn design(&self) -> Result<(Design, Observation), Failure> {
+        let ((reference, candidate), typed) = (self.pair()?, self.query::<String>("bind")?);
+        let typed = typed
+            .map(|list| list.split(',').map(str::parse).collect::<Result<Vec<Binding>, _>>())
+            .transpose()
+            .map_err(Failure::malformed)?;
+        let design = Design::new(reference, typed.unwrap_or_else(|| self.viewer.bindings.clone()));
+        Ok((design.map_err(|problem| Failure::invalid(Rule::BindingsInvalid, problem))?, candidate))
+    }
+}
+
+fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
+    match scan.link(families, id) {
+        Link::Resolved(card) => json!({ "status": "resolved", "handle": card.handle() }),
+        Link::Missing => json!({ "status": "missing" }),
+        Link::Ambiguous(count) => json!({ "status": "ambiguous", "count": count }),
+    }
+}
+
+/// A link as annotations and workflows state it.
+pub fn availability(scan: &Scan, families: &[Family], id: &Value) -> Value {
+    match scan.link(families, id) {
+        Link::Resolved(card) => json!({ "status": "available", "handle": card.handle(), "family": card.family.name() }),
+        Link::Missing => json!({ "status": "unavailable", "reason": "it is not in this folder" }),
+        Link::Ambiguous(count) => {
+            json!({ "status": "unavailable", "reason": format!("{count} artifacts have its id") })
+        }
+    }
+}
+
+pub fn status(call: &Call) -> Reply {
+    let source = &call.viewer.source;
+    let mode = source
+        .records
+        .as_ref()
+        .map_or("folder", |records| if records.project().is_some() { "project" } else { "bundle" });
+    ok(
+        json!({ "viewerProtocolVersion": "1.3.0", "producer": Producer::current(), "root": source.name, "mode": mode, "bindings": call.viewer.bindings }),
+    )
+}
+
+pub fn index(call: &Call) -> Reply {
+    let (mut records, truncated) = call.scan().index(&call.query::<String>("family")?.unwrap_or_default());
+    let aliases = call.records().ok().map(|records| records.read(|state| state.aliases())).transpose()?;
+    for (alias, batch) in aliases.unwrap_or_default() {
+        for (scene, captured) in batch {
+            let folder = captured.capture.view(&alias).path;
+            let is_it = |record: &&mut Value| {
+                record["relativeDir"].as_str().map(|dir| dir.trim_start_matches("evidence/"))
+                    == folder.below(EVIDENCE_DIR)
+            };
+            records
+                .iter_mut()
+                .filter(is_it)
+                .for_each(|record| (record["alias"], record["scene"]) = (json!(alias), json!(scene)));
+        }
+    }
+    ok(json!({ "records": records, "truncated": truncated }))
+}
+
+pub fn artifact(call: &Call) -> Reply {
+    let Exhibit { card, document } = call.exhibit(&call.parts[0], &[])?;
+    ok(json!({ "handle": card.handle(), "family": card.family.name(), "artifact": document }))
+}
+
+pub fn media(call: &Call) -> Reply {
+    let (shelf, role) = (&call.viewer.source.shelf, call.parts[1].as_str());
+    let found = shelf.open(&call.parts[0]).filter(|found| found.card.family.media_role() == Some(role));
+    let (bytes, kind) = found
+        .and_then(|found| shelf.media(&found.card, role))
+        .ok_or_else(|| Failure::missing("this picture is missing or altered"))?;
+    file(bytes, &kind)
+}
+
+pub fn relationships(call: &Call) -> Reply {
+    ok(json!({ "graph": Graph::of(&call.typed(&call.parts[0], &[Family::Observation])?, DEFAULT_TOLERANCE_PX) }))
+}
+
+fn sides(scan: &Scan, document: &Value) -> Value {
+    let [before, after] =
+        ["before", "after"].map(|side| link(scan, &[Family::Observation], &document[side]["observationId"]));
+    json!({ "before": before, "after": after })
+}
+
+pub fn comparison(call: &Call) -> Reply {
+    ok(sides(&call.scan(), &call.exhibit(&call.parts[0], &[Family::Comparison])?.document))
+}
+
+pub fn evaluation(call: &Call) -> Reply {
+    let (document, scan) = (call.exhibit(&call.parts[0], &[Family::Evaluation])?.document, call.scan());
+    let mut links = sides(&scan, &document);
+    links["comparison"] = link(&scan, &[Family::Comparison], &document["comparisonId"]);
+    links["baseline"] = link(&scan, &[Family::BaselineContract], &document["contracts"]["baselineId"]);
+    links["change"] = link(&scan, &[Family::ChangeContract], &document["contracts"]["contractId"]);
+    ok(links)
+}
+
+/// Each clause in its text form.
+pub fn contract(call: &Call) -> Reply {
+    let document = call.exhibit(&call.parts[0], &[Family::BaselineContract, Family::ChangeContract])?.document;
+    let worded = |clause: &Value| {
+        let primitive: Primitive = json::typed(&clause["primitive"], "$").ok()?;
+        Some(
+            json!({ "clauseId": clause["clauseId"], "category": clause["category"], "text": primitive.to_string(), "targets": primitive.targets() }),
+        )
+    };
+    ok(
+        json!({ "clauses": document["clauses"].as_array().into_iter().flatten().filter_map(worded).collect::<Vec<_>>() }),
+    )
+}
+
+pub fn reference(call: &Call) -> Reply {
+    let reference: Reference = call.typed(&call.parts[0], &Family::REFERENCES)?;
+    let relationships = (!reference.regions().is_empty()).then(|| region_relationships(reference.regions()));
+    let adequacy = (!reference.requirements().is_empty()).then(|| reference.adequacy());
+    ok(json!({ "regionRelationships": relationships, "requirementAdequacy": adequacy }))
+}
+
+pub fn candidate(call: &Call) -> Reply {
+    let ((reference, candidate), scan) = (call.pair()?, call.scan());
+    let is_about_it = |card: &Card| {
+        card.family == Family::Evaluation
+            && card.facts["relatedIds"]["afterObservationId"] == candidate.observation_id.as_str()
+    };
+    let mapping = match reference.scale() {
+        Ok([across, down]) => json!({ "ok": true, "scale": { "scaleX": across, "scaleY": down } }),
+        Err(reason) => json!({ "ok": false, "reason": reason }),
+    };
+    let evaluations: Vec<_> = scan.cards.iter().filter(|card| is_about_it(card)).map(|card| card.handle()).collect();
+    ok(
+        json!({ "compatibility": reference.compatibility(&candidate), "evaluationHandles": evaluations, "coordinateMapping": mapping }),
+    )
+}
+
+pub fn bindings(call: &Call) -> Reply {
+    call.design().and_then(|(design, candidate)| ok(json!({ "evaluation": design.bind(&candidate) })))
+}
+
+pub fn fidelity(call: &Call) -> Reply {
+    let fidelity = call.design().map(|(design, candidate)| design.fidelity(&candidate))?;
+    let descriptions: Vec<_> = fidelity.requirement_results.iter().map(ToString::to_string).collect();
+    ok(json!({ "evaluation": fidelity, "descriptions": descriptions, "obstacle": fidelity.obstacle() }))
+}
+
+pub fn annotation(call: &Call) -> Reply {
+    let (document, scan) = (call.exhibit(&call.parts[0], &[Family::Annotation])?.document, call.scan());
+    let (families, id) = match document["source"].get("observationId") {
+        Some(id) => (&[Family::Observation][..], id),
+        None => (&Family::REFERENCES[..], &document["source"]["referenceId"]),
+    };
+    let mut source = availability(&scan, families, id);
+    if let Link::Resolved(card) = scan.link(families, id) {
+        source["mediaRole"] = card.family.media_role().into();
+    }
+    ok(json!({ "annotation": document, "source": source }))
+}
+
+/// Whether a context has a schema version that is known. If it has, it must be valid.
+pub fn is_known_context(document: &Value) -> Result<bool, String> {
+    match json::typed::<AgentContext>(document, "$").map_err(|problem| format!("--context-file: {problem}")) {
+        Err(problem) if problem.contains("$.schemaVersion") && document["schemaVersion"].is_string() => Ok(false),
+        other => other.map(|_| true),
+    }
+}
+
+fn resolved(call: &Call, context: &Value) -> Reply {
+    let (scan, sources) = (call.scan(), &context["sources"]);
+    let observed = |id: &Value| json!({ "observationId": id, "link": link(&scan, &[Family::Observation], id) });
+    let mut links = json!({ "observations": sources["observationIds"].as_array().into_iter().flatten().map(observed).collect::<Vec<_>>() });
+    for (name, families) in [
+        ("comparison", &[Family::Comparison][..]),
+        ("baselineContract", &[Family::BaselineContract]),
+        ("changeContract", &[Family::ChangeContract]),
+        ("evaluation", &[Family::Evaluation]),
+        ("reference", &Family::REFERENCES),
+    ] {
+        sources.get(format!("{name}Id")).into_iter().for_each(|id| links[name] = link(&scan, families, id));
+    }
+    ok(json!({ "status": "valid", "artifact": context, "sourceResolution": links }))
+}
+
+pub fn context(call: &Call) -> Reply {
+    match &call.viewer.context {
+        None => ok(json!({ "status": "none" })),
+        Some(context) if is_known_context(context) == Ok(true) => resolved(call, context),
+        Some(context) => ok(json!({ "status": "unsupported-version", "foundSchemaVersion": context["schemaVersion"] })),
+    }
+}
+
+pub fn last_context(call: &Call) -> Reply {
+    match crate::app::context(call.project()?, call.query("scene")?.as_ref(), None) {
+        Err(crate::app::Error::Project { code: "check-not-found", .. }) => ok(json!({ "status": "none" })),
+        context => resolved(call, &json::to_value(&context?)),
+    }
+}

@@ -1,0 +1,208 @@
+//! Every route, and what happens to each request before and after its own function.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::{Arc, PoisonError};
+
+use axum::Router;
+use axum::extract::{RawPathParams, Request, State};
+use axum::http::header::{CACHE_CONTROL, CONNECTION, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use observer_engine::json;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::reply::{Failure, Reply};
+use super::{Viewer, assets, authoring, changes, evidence, history, workflows};
+use crate::app::{Project, Records, Rig};
+
+type Read = fn(&Call) -> Reply;
+type Write = fn(&Call, &mut Rig) -> Reply;
+
+const READS: &[(&str, Read)] = &[
+    ("status", evidence::status),
+    ("index", evidence::index),
+    ("artifacts/{a}", evidence::artifact),
+    ("media/{a}/{b}", evidence::media),
+    ("observations/{a}/relationships", evidence::relationships),
+    ("comparisons/{a}/view", evidence::comparison),
+    ("evaluations/{a}/view", evidence::evaluation),
+    ("contracts/{a}/view", evidence::contract),
+    ("references/{a}/view", evidence::reference),
+    ("references/{a}/candidate/{b}/view", evidence::candidate),
+    ("references/{a}/candidate/{b}/bindings", evidence::bindings),
+    ("references/{a}/candidate/{b}/fidelity", evidence::fidelity),
+    ("annotations/{a}/view", evidence::annotation),
+    ("visual-changes/{a}/view", workflows::view),
+    ("context", evidence::context),
+    ("context/last-check", evidence::last_context),
+    (SESSION, authoring::session),
+    ("pulse", history::pulse),
+    ("overview", history::overview),
+    ("scenes/{a}", history::filmstrip),
+    ("checks/{a}", history::check),
+    ("acts", history::acts),
+    ("acts/{a}", history::act),
+    ("pictures/{a}", history::picture),
+    ("verification", history::verification),
+    ("bundle", history::bundle),
+    ("changes", changes::list),
+    ("changes/{a}", changes::show),
+    ("changes/{a}/handoff", changes::handoff),
+];
+
+const WRITES: &[(&str, Write)] = &[
+    (SESSION, authoring::sign_in),
+    ("annotations", authoring::annotate),
+    ("annotations/{a}/promote-contract", authoring::promote),
+    ("annotations/{a}/materialize-reference", authoring::materialize),
+    ("annotations/{a}/start-visual-change", workflows::start_from_annotation),
+    (IMPORT, authoring::import),
+    ("references/{a}/approve", authoring::approve_reference),
+    ("references/{a}/start-visual-change", workflows::start_from_reference),
+    ("visual-changes", workflows::start_from_scope),
+    ("visual-changes/{a}/activate", workflows::activate),
+    ("visual-changes/{a}/restore-acceptance", workflows::restore),
+    ("visual-changes/{a}/check", workflows::check),
+    ("visual-changes/{a}/prepare-handoff", workflows::handoff),
+    ("visual-changes/{a}/review", workflows::review),
+    ("visual-changes/{a}/governance", workflows::govern),
+    ("checks", authoring::check),
+    ("checks/{a}/approve", authoring::approve),
+    ("changes", changes::start),
+    ("changes/{a}/steps", changes::step),
+];
+
+const SESSION: &str = "authoring/session";
+const IMPORT: &str = "references";
+const MAX_BODY_BYTES: usize = 262_144;
+/// The largest image, in base 64.
+const MAX_IMPORT_BYTES: usize = observer_engine::reference::MAX_IMAGE_BYTES / 3 * 4 + MAX_BODY_BYTES;
+
+pub struct Call {
+    pub viewer: Arc<Viewer>,
+    /// What stands in the route's braces.
+    pub parts: Vec<String>,
+    query: BTreeMap<String, String>,
+    body: Value,
+}
+
+impl Call {
+    fn new(viewer: Arc<Viewer>, parts: &RawPathParams, uri: &axum::http::Uri, body: Value) -> Self {
+        let query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
+            .into_owned()
+            .filter(|(_, value)| !value.is_empty());
+        Self { viewer, parts: parts.iter().map(|(_, part)| part.into()).collect(), query: query.collect(), body }
+    }
+
+    pub fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+        json::typed(&self.body, "$").map_err(Failure::malformed)
+    }
+
+    pub fn part<T: FromStr<Err: Display>>(&self) -> Result<T, Failure> {
+        self.parts[0].parse().map_err(Failure::missing)
+    }
+
+    pub fn query<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Failure> {
+        self.query
+            .get(name)
+            .map(|text| text.parse().map_err(|problem| Failure::malformed(format!("{name}: {problem}"))))
+            .transpose()
+    }
+
+    pub fn records(&self) -> Result<&Records, Failure> {
+        self.viewer.source.records.as_ref().ok_or_else(|| Failure::missing("a folder of manifests has no log"))
+    }
+
+    pub fn project(&self) -> Result<&Project, Failure> {
+        self.viewer.source.project_of().ok_or_else(|| Failure::missing("only a project has this"))
+    }
+
+    /// A message without the place of the project on this machine.
+    pub fn placeless(&self, message: &str) -> String {
+        let root = self.viewer.source.project_of().map_or(self.viewer.source.root(), Project::root);
+        message.replace(&format!("{}/", root.display()), "")
+    }
+
+    async fn answer(self, route: impl FnOnce(&Self) -> Reply + Send + 'static) -> Reply {
+        let run = move || {
+            route(&self).map_err(|mut failure| {
+                failure.message = self.placeless(&failure.message);
+                failure
+            })
+        };
+        tokio::task::spawn_blocking(run)
+            .await
+            .map_err(|panic| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, "viewer-failure", panic))?
+    }
+}
+
+pub fn router(viewer: Arc<Viewer>) -> Router {
+    let mut router = Router::new();
+    for &(path, route) in READS {
+        let read = move |State(viewer), parts: RawPathParams, request: Request| {
+            Call::new(viewer, &parts, request.uri(), Value::Null).answer(route)
+        };
+        router = router.route(&format!("/api/{path}"), get(read));
+    }
+    for &(path, route) in WRITES {
+        let write = move |State(viewer): State<Arc<Viewer>>, parts: RawPathParams, request: Request| async move {
+            let ((head, body), limit) =
+                (request.into_parts(), if path == IMPORT { MAX_IMPORT_BYTES } else { MAX_BODY_BYTES });
+            let body = match viewer.gate.admit(&head.headers, body, path != SESSION, limit).await {
+                Ok(body) => body,
+                Err(failure) => return ([(CONNECTION, "close")], failure).into_response(),
+            };
+            let in_turn =
+                move |call: &Call| route(call, &mut call.viewer.rig.lock().unwrap_or_else(PoisonError::into_inner));
+            Call::new(viewer, &parts, &head.uri, body).answer(in_turn).await.into_response()
+        };
+        router = router.route(&format!("/api/{path}"), post(write));
+    }
+    router
+        .route("/api/{*unknown}", axum::routing::any(async || Failure::missing("there is no such route")))
+        .method_not_allowed_fallback(async || (StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method."))
+        .fallback_service(get(assets::serve))
+        .layer(from_fn_with_state(viewer.clone(), screen))
+        .with_state(viewer)
+}
+
+async fn screen(State(viewer): State<Arc<Viewer>>, request: Request, next: Next) -> Response {
+    let (gate, path) = (&viewer.gate, request.uri().path());
+    let is_escape =
+        |rest: &str| rest.get(..2).is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    let is_encoded =
+        path.split('%').skip(1).all(is_escape) && percent_encoding::percent_decode_str(path).decode_utf8().is_ok();
+    let mut response = if request.method() == Method::GET && gate.is_addressed_as("localhost", request.headers()) {
+        Redirect::temporary(&format!(
+            "{}{}",
+            gate.origin(),
+            request.uri().path_and_query().map_or("/", |it| it.as_str())
+        ))
+        .into_response()
+    } else if !gate.is_addressed_as("127.0.0.1", request.headers()) {
+        (
+            [(CONNECTION, "close")],
+            Failure::new(StatusCode::FORBIDDEN, "host-invalid", format!("open {}", gate.origin())),
+        )
+            .into_response()
+    } else if !is_encoded {
+        Failure::malformed("the path is not properly percent-encoded").into_response()
+    } else {
+        next.run(request).await
+    };
+    for (name, value) in [
+        (CACHE_CONTROL, "no-store"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (REFERRER_POLICY, "same-origin"),
+        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+        (CONTENT_SECURITY_POLICY, "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
