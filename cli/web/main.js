@@ -28,7 +28,9 @@ const PULSE_MS = 1000;
 
 const [top, main] = ["top", "main"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
 const root = document.documentElement;
-let [latest, isLive, pulse] = [0, false, ""];
+let [latest, isLive, pulse, drawn] = [0, false, "", ""];
+
+const takePulse = () => (viewer.mode === "project" ? get("pulse").then((answer) => answer.pulse, () => "gone") : "");
 
 function switchTheme() {
   const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -58,6 +60,8 @@ async function draw(isNew) {
   }
   /** @type {Screen} */
   let screen = { title: "Not found", content: [h("h1", {}, "Not found"), empty("There is no such screen", "Choose one above.")] };
+  // Taken first, so that no later act is missed.
+  const asOf = await takePulse();
   try {
     const load = Object.hasOwn(SCREENS, section) && SCREENS[section][part ? 1 : 0];
     if (load) screen = await (await load()).default({ part: decodeURIComponent(part ?? ""), query: new URLSearchParams(location.search) });
@@ -65,7 +69,8 @@ async function draw(isNew) {
     screen = failure(error);
   }
   if (turn !== latest) return;
-  drawFrame(section);
+  [pulse, drawn] = [asOf, location.pathname + location.search];
+  drawFrame(part?.startsWith("external-reference") && viewer.mode === "project" ? "designs" : section);
   show(screen);
   if (isNew && !main.contains(document.activeElement)) main.focus({ preventScroll: true });
   if (isNew) scrollTo(0, 0);
@@ -92,13 +97,16 @@ async function redeem() {
   return true;
 }
 
-/** A screen that someone is typing in waits for them. */
+/** A screen that someone is working in waits for them. */
+function isInUse() {
+  const isTyping = [...main.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
+  const isChoosing = [...main.querySelectorAll("option")].some((option) => option.defaultSelected !== option.selected && option.index > 0);
+  return isTyping || isChoosing || document.querySelector("dialog, [aria-busy]") !== null;
+}
+
 async function follow() {
-  if (document.hidden || document.querySelector("dialog, main input:focus, [aria-busy]")) return;
-  const now = await get("pulse").then((answer) => answer.pulse, () => "gone");
-  const hasMoved = now !== pulse;
-  pulse = now;
-  if (hasMoved && isLive) await draw(false);
+  const turn = latest;
+  if (isLive && !document.hidden && (await takePulse()) !== pulse && turn === latest && !isInUse()) await draw(false);
 }
 
 document.addEventListener("click", (event) => {
@@ -109,17 +117,14 @@ document.addEventListener("click", (event) => {
   go(anchor.href);
 });
 // Going to a fragment counts as a move too, and must not throw away what has been drawn.
-addEventListener("popstate", async () => ((await redeem()) || !location.hash) && draw(true));
+addEventListener("popstate", async () => ((await redeem()) || !location.hash || drawn !== location.pathname + location.search) && draw(true));
 addEventListener("refresh", () => draw(false));
 
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
 try {
   const [{ mode, root: name, bindings }] = await Promise.all([get("status"), redeem()]);
   Object.assign(viewer, { mode, root: name, bindings });
-  if (mode === "project") {
-    ({ pulse } = await get("pulse"));
-    setInterval(follow, PULSE_MS);
-  }
+  setInterval(follow, PULSE_MS);
   await draw(false);
   await navigator.serviceWorker?.register("/worker.js").catch(() => undefined);
 } catch (error) {

@@ -32,7 +32,11 @@ impl Answer {
 
 impl Viewer {
     pub fn start(workspace: &Workspace, flags: &str) -> Self {
-        let mut command = workspace.command_line(&format!("view --port 0 --no-open {flags}"));
+        Self::opening(workspace, &format!("--no-open {flags}"))
+    }
+
+    pub fn opening(workspace: &Workspace, flags: &str) -> Self {
+        let mut command = workspace.command_line(&format!("view --port 0 {flags}"));
         let mut child = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut viewer = Self { child, lines, origin: String::new(), token: String::new() };

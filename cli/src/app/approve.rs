@@ -1,7 +1,7 @@
 //! `approve`: making captures the baseline.
 
 use observer_engine::bounded::Text;
-use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal};
+use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal, Rule};
 use observer_engine::id::ActId;
 use observer_engine::project::{Alias, Glob, Lock, SceneName};
 
@@ -26,7 +26,7 @@ pub fn approve(
     approve_seen(project, alias, None, scenes, message)
 }
 
-/// Approves the captures of the last check, unless another has run since `check`.
+/// Approves the captures of the last check, unless another has run since `check`. It retires no baseline.
 pub fn approve_check(
     project: &Project,
     check: ActId,
@@ -47,9 +47,13 @@ fn approve_seen(
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
     let (act, notes) = ledger.append_approving(&context, |decider, lock| {
-        if seen.is_some() && seen != decider.state().last_check(&context.clone, &context.branch).map(|last| last.act) {
-            return Err(observer_engine::history::Rule::CheckSuperseded
-                .because("another check has run since; look at that one"));
+        let is_last =
+            |check| decider.state().last_check(&context.clone, &context.branch).is_some_and(|last| last.act == check);
+        let retires =
+            lock.baselines.keys().any(|scene| !config.scenes.contains_key(scene) && Glob::select(scenes, scene));
+        if seen.is_some_and(|check| retires || !is_last(check)) {
+            return Err(Rule::CheckSuperseded
+                .because("another check has run since, or a scene has left the config; look at a new check"));
         }
         decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message })
     })?;

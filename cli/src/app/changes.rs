@@ -11,6 +11,7 @@ use observer_engine::change::{
 use observer_engine::check::{Report, Status};
 use observer_engine::contract::TypedClause;
 use observer_engine::history::{Decider, Kind, Refusal, Rule};
+use observer_engine::id::ActId;
 use observer_engine::observation::{Origin, Targets};
 use observer_engine::project::Glob;
 use observer_engine::reference::Binding;
@@ -139,6 +140,16 @@ pub fn activate(project: &Project, which: Option<&str>, replace: bool) -> Result
     let latest = bench.ledger.read(|state| state.latest(&bench.context.branch))?.filter(|_| which.is_none());
     let change = latest.map_or_else(|| bench.find(which), Ok)?;
     bench.append(|decider, now| decider.activate(&change, replace, now).map(|change| view(decider, &change)))
+}
+
+/// Displaces `rival`, and no other change.
+pub fn activate_over(project: &Project, which: &str, rival: Option<ActId>) -> Result<ChangeView> {
+    let mut bench = Workbench::open(project)?;
+    let change = bench.find(Some(which))?;
+    bench.append(|decider, now| {
+        let is_expected = decider.state().active(&decider.context.branch).map(|active| active.id()) == rival;
+        decider.activate(&change, is_expected, now).map(|change| view(decider, &change))
+    })
 }
 
 /// Takes a step that needs no config, so that it works however far the working copy has drifted.

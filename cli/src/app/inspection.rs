@@ -28,6 +28,8 @@ pub struct Inspection {
     pub draft: Vec<TypedClause>,
     /// The worst first.
     pub scenes: Vec<(SceneName, Status)>,
+    /// Those that have a capture to approve.
+    pub captured: Vec<SceneName>,
     pub scene: SceneName,
     /// Whether that scene's capture is its baseline now.
     pub is_baseline: bool,
@@ -94,7 +96,11 @@ impl Records {
         })?;
         let report = self.get(&check.report).and_then(|bytes| Report::read(&bytes)).map_err(Refusal::Evidence);
         let stored = StoredScene::read(checked, baseline.as_ref(), self);
-        let gone = report.is_err() || (checked.capture.is_some() && stored.is_err());
+        let [before, after] =
+            [baseline.as_ref(), checked.capture.as_ref()].map(|capture| capture.map(|it| Side::of(it, self)));
+        let gone = report.is_err()
+            || (after.is_some() && stored.is_err())
+            || [&before, &after].iter().any(|side| matches!(side, Some(None)));
         let explained = report.as_ref().ok().and_then(|report| report.scene(&name));
         Ok(Inspection {
             status: check.status,
@@ -102,12 +108,13 @@ impl Records {
             is_last: last == Some(recorded.id),
             flags: check.overrides.flags(),
             is_baseline: approved.is_some_and(|approval| approval.captured.act == recorded.id),
-            before: baseline.and_then(|capture| Side::of(&capture, self)),
-            after: checked.capture.as_ref().and_then(|capture| Side::of(capture, self)),
-            diff: checked.artifacts.iter().find_map(|artifact| artifact.file("diff.png")),
+            before: before.flatten(),
+after: after.flatten(),
+captured: check.captures().map(|(name, _)| name.clone()).collect(),
+diff: checked.artifacts.iter().find_map(|artifact| artifact.file("diff.png")),
             findings: explained.map(|report| findings(report, stored.ok().as_ref())).unwrap_or_default(),
             missing: gone.then(|| {
-                "Its evidence is not here. That of plain checks is not shared, and `gc` drops it when it is old.".into()
+                "Some of its evidence is not here. That of plain checks is not shared, and `gc` drops it when it is old.".into()
             }),
             draft: report.map(|report| report.draft).unwrap_or_default(),
             scenes,

@@ -18,7 +18,7 @@ pub struct Records(Kind);
 
 enum Kind {
     Project { project: Project, ledger: Box<Mutex<Ledger>>, outline: Mutex<Outline> },
-    Bundle { bundle: Box<Bundle>, entries: Vec<Entry>, projections: Mutex<Projections>, verification: Verification },
+    Bundle { bundle: Box<Bundle>, entries: Vec<Entry>, projections: Mutex<Projections> },
 }
 
 /// Where each frame starts, so that a page of the log is read without the rest.
@@ -76,7 +76,7 @@ impl Records {
         }
         bundle.copy_views(folder).map_err(|problem| Error::project("bundle-failure", problem))?;
         entries.retain(|entry| !entry.act.is_empty());
-        Ok(Self(Kind::Bundle { bundle, entries, projections: projections.into(), verification }))
+        Ok(Self(Kind::Bundle { bundle, entries, projections: projections.into() }))
     }
 
     pub fn project(&self) -> Option<&Project> {
@@ -104,10 +104,10 @@ impl Records {
             .map_or_else(|| "bundle".parse().expect("not empty"), |project| super::environment::branch(project.root()))
     }
 
-    pub fn verify(&self) -> Verification {
+    pub fn verify(&self, anchors: &Anchors) -> Verification {
         match &self.0 {
-            Kind::Project { project, .. } => super::verify(project, &Anchors::default()),
-            Kind::Bundle { verification, .. } => verification.clone(),
+            Kind::Project { project, .. } => super::verify(project, anchors),
+            Kind::Bundle { bundle, .. } => bundle.verify(anchors).0,
         }
     }
 

@@ -101,7 +101,10 @@ pub fn run(args: Args) -> Result<u8> {
 
     STORY.iter().try_for_each(|beat| play(beat, &root))?;
     say!("");
-    say!("The project stays in {}. Edit {STYLE} there, and run `frontend-observer check`.", root.display());
+    say!(
+        "The project stays in {}. Edit {STYLE} there, and run `frontend-observer check` or `frontend-observer view`.",
+        root.display()
+    );
     Ok(SUCCESS)
 }
 

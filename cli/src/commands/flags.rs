@@ -176,3 +176,22 @@ impl BindingFlags {
 pub fn alias(typed: &str) -> Result<observer_engine::project::Alias> {
     typed.parse().map_err(|invalid: Invalid| app::Error::project("alias-invalid", invalid))
 }
+
+#[derive(clap::Args)]
+pub struct AnchorFlags {
+    /// The public key of the first admin, from a source that you trust
+    #[arg(long, value_name = "KEY.pub")]
+    trust_root: Option<PathBuf>,
+    /// What `checkpoint` printed earlier
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl AnchorFlags {
+    pub fn read(&self) -> Result<app::Anchors> {
+        Ok(app::Anchors {
+            trust_root: self.trust_root.as_deref().map(app::trust::read_public_key).transpose()?,
+            checkpoint: self.checkpoint.as_deref().map(app::trust::read_checkpoint).transpose()?,
+        })
+    }
+}

@@ -2,22 +2,18 @@ use std::path::PathBuf;
 
 use observer_engine::bounded::counted;
 
-use super::flags::JsonFlag;
+use super::flags::{AnchorFlags, JsonFlag};
 use super::output::{Tone, say_json, say_marked};
 use super::{FAILURE, SUCCESS, project};
-use crate::app::{self, Anchors, Level, Result, Standing, Verification, trust};
+use crate::app::{self, Level, Result, Standing, Verification};
 
 /// Say what the log, or a bundle, can be shown to be. Exits with 1 on any finding
 #[derive(clap::Args)]
 pub struct Args {
     /// A file that `bundle` wrote [default: this project's log]
     bundle: Option<PathBuf>,
-    /// The public key of the first admin, from a source that you trust
-    #[arg(long, value_name = "KEY.pub")]
-    trust_root: Option<PathBuf>,
-    /// What `checkpoint` printed earlier
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    anchors: AnchorFlags,
     /// Also exit with 1 unless these levels are established
     #[arg(long, value_name = "LEVEL", value_delimiter = ',')]
     require: Vec<Level>,
@@ -26,10 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let anchors = Anchors {
-        trust_root: args.trust_root.as_deref().map(trust::read_public_key).transpose()?,
-        checkpoint: args.checkpoint.as_deref().map(trust::read_checkpoint).transpose()?,
-    };
+    let anchors = args.anchors.read()?;
     let verified = match &args.bundle {
         Some(file) => app::verify_bundle(file, &anchors)?,
         None => app::verify(&project()?, &anchors),

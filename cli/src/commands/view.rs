@@ -2,10 +2,10 @@ use std::io::stdin;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::flags::BrowserFlags;
+use super::flags::{AnchorFlags, BrowserFlags};
 use super::{SUCCESS, project};
 use crate::app::{self, Result, Rig};
-use crate::viewer::{Source, Viewer, listen};
+use crate::viewer::{Given, Source, Viewer, listen};
 
 /// Look at the evidence, draw on it and review changes, in your browser
 #[derive(clap::Args)]
@@ -29,6 +29,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     context_file: Option<PathBuf>,
     #[command(flatten)]
+    anchors: AnchorFlags,
+    #[command(flatten)]
     browser: BrowserFlags,
 }
 
@@ -44,7 +46,12 @@ pub fn run(args: Args) -> Result<u8> {
         _ => Source::project(&project()?),
     }?;
     let (listener, waiter) = (listen(args.port)?, Rig::new(None).interruptible());
-    let viewer = Viewer::new(source, &listener, bindings.unwrap_or_default(), context, args.browser.rig())?;
+    let viewer = Viewer::new(
+        source,
+        &listener,
+        Given { bindings: bindings.unwrap_or_default(), context, anchors: args.anchors.read()? },
+        args.browser.rig(),
+    )?;
     let (origin, invitation) = (viewer.gate.origin(), viewer.gate.invite());
     say!("Viewer: {origin}");
     say!("Root: {}", args.bundle.as_deref().unwrap_or(viewer.source.root()).display());
@@ -58,22 +65,28 @@ pub fn run(args: Args) -> Result<u8> {
         });
     }
     say!("Press Ctrl-C to stop.");
+    // Other users can read a command line, so the code travels in a file that only this one can.
+    let page = tempfile::Builder::new().suffix(".html").tempfile().ok().filter(|_| !args.no_open);
     if !args.no_open {
-        std::thread::spawn(|| open(&invitation.unwrap_or(origin)));
+        let redirect = format!("<meta http-equiv=\"refresh\" content=\"0;url={}\">", invitation.unwrap_or(origin));
+        let file =
+            page.as_ref().filter(|page| std::fs::write(page, redirect).is_ok()).map(|page| page.path().to_owned());
+        std::thread::spawn(|| {
+            file.and_then(open).unwrap_or_else(|| note!("note: no browser could be opened; open the address yourself"))
+        });
     }
     viewer.serve(listener, &waiter).map(|()| SUCCESS)
 }
 
-fn open(address: &str) {
+fn open(page: PathBuf) -> Option<()> {
     let mut opener = Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });
-    if !opener
-        .arg(address)
+    opener
+        .arg(page)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .status()
-        .is_ok_and(|status| status.success())
-    {
-        note!("note: no browser could be opened; open the address yourself");
-    }
+        .ok()?
+        .success()
+        .then_some(())
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use observer_engine::change::{Message, Title, Verdict};
 use observer_engine::contract::TypedClause;
+use observer_engine::id::{ActId, Digest};
 use observer_engine::json;
 use observer_engine::project::Glob;
 use observer_engine::reference::Binding;
@@ -36,15 +37,22 @@ pub fn handoff(call: &Call) -> Reply {
     ok(json!({ "markdown": handoff.to_markdown(), "json": String::from_utf8_lossy(&handoff.to_json()) }))
 }
 
-/// Runs a start. If its scope needs a confirmation that it lacks, the failure carries that scope.
+/// Runs a start. If its scope needs confirming and `confirmed` is not its digest, the failure carries both.
 pub fn confirming(
-    confirmed: bool,
+    confirmed: Option<Digest>,
     start: impl FnOnce(Confirm) -> app::Result<ChangeView>,
 ) -> Result<ChangeView, Failure> {
-    let proposed = RefCell::new(None);
-    let started = start(&|view| confirmed || proposed.replace(Some(view.clone())).is_some());
-    started.map_err(|error| {
-        proposed.take().into_iter().fold(Failure::from(error), |failure, view| failure.with("proposed", view))
+    let unconfirmed = RefCell::new(None);
+    let started = start(&|view| {
+        let terms =
+            view.scenes.iter().map(|it| (&it.scene, &it.clauses, &it.supersedes, &it.reference_id, &it.bindings));
+        let digest = Digest::of(&json::canonical(&(Vec::from_iter(terms), &view.unchanged_scenes)));
+        unconfirmed.replace((confirmed != Some(digest)).then(|| (view.clone(), digest)));
+        confirmed == Some(digest)
+    });
+    started.map_err(|error| match unconfirmed.take() {
+        Some((view, digest)) => Failure::from(error).with("proposed", view).with("digest", digest),
+        None => error.into(),
     })
 }
 
@@ -55,7 +63,7 @@ pub fn start(call: &Call, _: &mut Rig) -> Reply {
         #[serde(default)] bindings: Vec<Binding>,
         #[serde(default)] scenes: Vec<Glob>,
         #[serde(default)] from_diff: bool,
-        #[serde(default)] confirmed: bool,
+        confirmed: Option<Digest>,
     });
     let [annotation, reference] =
         [(body.annotation_handle, &[Family::Annotation][..]), (body.reference_handle, &Family::REFERENCES)]
@@ -79,7 +87,6 @@ pub fn start(call: &Call, _: &mut Rig) -> Reply {
 #[serde(rename_all = "kebab-case")]
 enum Step {
     Activate,
-    Replace,
     Restore,
     Check,
     Correct,
@@ -99,13 +106,11 @@ pub fn attempt(which: &str) -> CheckOptions {
 
 /// `revision` is the change's latest act as the page showed it, so that nobody decides on what they have not seen.
 pub fn step(call: &Call, rig: &mut Rig) -> Reply {
-    let body =
-        body!(call, { step: Step, revision: String, message: Option<Message>, #[serde(default)] confirmed: bool });
+    let body = body!(call, { step: Step, revision: String, replaces: Option<ActId>, message: Option<Message>, confirmed: Option<Digest> });
     let (project, seen) = (call.project()?, format!("{}@{}", call.parts[0], body.revision));
     let (which, message) = (Some(seen.as_str()), body.message.as_ref());
     let change = match body.step {
-        Step::Activate => changes::activate(project, which, false)?,
-        Step::Replace => changes::activate(project, which, true)?,
+        Step::Activate => changes::activate_over(project, &seen, body.replaces)?,
         Step::Restore => changes::restore(project, which)?,
         Step::Check => {
             call.run_check(&attempt(&seen), rig).and_then(|_| Ok(call.records()?.change(&call.parts[0])?.0))?

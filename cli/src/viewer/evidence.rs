@@ -1,5 +1,7 @@
 //! Reading manifests: the index, one artifact, its pictures and its links.
 
+use std::collections::BTreeMap;
+
 use observer_engine::comparison::{DEFAULT_TOLERANCE_PX, Graph};
 use observer_engine::context::AgentContext;
 use observer_engine::contract::Primitive;
@@ -56,10 +58,12 @@ impl Call {
     fn design(&self) -> Result<(Design, Observation), Failure> {
         let ((reference, candidate), typed) = (self.pair()?, self.query::<String>("bind")?);
         let typed = typed
-            .map(|list| list.split(',').map(str::parse).collect::<Result<Vec<Binding>, _>>())
+            .map(|list| {
+                list.split(',').filter(|it| !it.is_empty()).map(str::parse).collect::<Result<Vec<Binding>, _>>()
+            })
             .transpose()
             .map_err(Failure::malformed)?;
-        let design = Design::new(reference, typed.unwrap_or_else(|| self.viewer.bindings.clone()));
+        let design = Design::new(reference, typed.unwrap_or_else(|| self.viewer.given.bindings.clone()));
         Ok((design.map_err(|problem| Failure::invalid(Rule::BindingsInvalid, problem))?, candidate))
     }
 }
@@ -90,24 +94,34 @@ pub fn status(call: &Call) -> Reply {
         .as_ref()
         .map_or("folder", |records| if records.project().is_some() { "project" } else { "bundle" });
     ok(
-        json!({ "viewerProtocolVersion": "1.3.0", "producer": Producer::current(), "root": source.name, "mode": mode, "bindings": call.viewer.bindings }),
+        json!({ "viewerProtocolVersion": "1.3.0", "producer": Producer::current(), "root": source.name, "mode": mode, "bindings": call.viewer.given.bindings }),
     )
 }
 
 pub fn index(call: &Call) -> Reply {
-    let (mut records, truncated) = call.scan().index(&call.query::<String>("family")?.unwrap_or_default());
-    let aliases = call.records().ok().map(|records| records.read(|state| state.aliases())).transpose()?;
+    let (family, aliased) =
+        (call.query::<String>("family")?.unwrap_or_default(), call.query("aliased")?.unwrap_or(false));
+    let (aliases, mut named) =
+        (call.records().ok().map(|records| records.read(|state| state.aliases())).transpose()?, BTreeMap::new());
     for (alias, batch) in aliases.unwrap_or_default() {
         for (scene, captured) in batch {
-            let folder = captured.capture.view(&alias).path;
-            let is_it = |record: &&mut Value| {
-                record["relativeDir"].as_str().map(|dir| dir.trim_start_matches("evidence/"))
-                    == folder.below(EVIDENCE_DIR)
-            };
-            records
-                .iter_mut()
-                .filter(is_it)
-                .for_each(|record| (record["alias"], record["scene"]) = (json!(alias), json!(scene)));
+            named.extend(
+                captured
+                    .capture
+                    .view(&alias)
+                    .path
+                    .below(EVIDENCE_DIR)
+                    .map(|folder| (folder.to_owned(), (json!(alias), json!(scene)))),
+            );
+        }
+    }
+    let name_of = |folder: &str| named.get(folder.trim_start_matches("evidence/"));
+    let (mut records, truncated) = call
+        .scan()
+        .index(|card| card.family.name().starts_with(&family) && (!aliased || name_of(&card.folder).is_some()));
+    for record in &mut records {
+        if let Some(name) = record["relativeDir"].as_str().and_then(name_of) {
+            (record["alias"], record["scene"]) = name.clone();
         }
     }
     ok(json!({ "records": records, "truncated": truncated }))
@@ -235,7 +249,7 @@ fn resolved(call: &Call, context: &Value) -> Reply {
 }
 
 pub fn context(call: &Call) -> Reply {
-    match &call.viewer.context {
+    match &call.viewer.given.context {
         None => ok(json!({ "status": "none" })),
         Some(context) if is_known_context(context) == Ok(true) => resolved(call, context),
         Some(context) => ok(json!({ "status": "unsupported-version", "foundSchemaVersion": context["schemaVersion"] })),

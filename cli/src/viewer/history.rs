@@ -81,7 +81,7 @@ pub fn picture(call: &Call) -> Reply {
 }
 
 pub fn verification(call: &Call) -> Reply {
-    let mut verification = call.records()?.verify();
+    let mut verification = call.records()?.verify(&call.viewer.given.anchors);
     verification.findings.iter_mut().for_each(|finding| finding.message = call.placeless(&finding.message));
     ok(verification)
 }

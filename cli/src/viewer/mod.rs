@@ -22,7 +22,7 @@ use serde_json::Value;
 pub use guard::Gate;
 
 use crate::app::shelf::Shelf;
-use crate::app::{Error, Project, Records, Result, Rig};
+use crate::app::{Anchors, Error, Project, Records, Result, Rig};
 
 /// What a viewer shows. Only a project's can write.
 pub struct Source {
@@ -67,11 +67,17 @@ impl Source {
     }
 }
 
+/// What the files of the command line held.
+pub struct Given {
+    pub bindings: Vec<Binding>,
+    pub context: Option<Value>,
+    pub anchors: Anchors,
+}
+
 pub struct Viewer {
     pub source: Source,
     pub gate: Gate,
-    bindings: Vec<Binding>,
-    context: Option<Value>,
+    given: Given,
     /// Its lock runs one write at a time.
     rig: Mutex<Rig>,
 }
@@ -85,17 +91,13 @@ pub fn listen(port: u16) -> Result<TcpListener> {
 }
 
 impl Viewer {
-    /// `bindings` and `context` are what the files of the command line held.
-    pub fn new(
-        source: Source,
-        listener: &TcpListener,
-        bindings: Vec<Binding>,
-        context: Option<Value>,
-        rig: Rig,
-    ) -> Result<Arc<Self>> {
-        context.iter().try_for_each(|context| evidence::is_known_context(context).map(drop).map_err(Error::Usage))?;
+    pub fn new(source: Source, listener: &TcpListener, given: Given, rig: Rig) -> Result<Arc<Self>> {
+        given
+            .context
+            .iter()
+            .try_for_each(|context| evidence::is_known_context(context).map(drop).map_err(Error::Usage))?;
         let gate = Gate::new(listener.local_addr().map_err(failed)?.port(), source.project_of().is_some());
-        Ok(Arc::new(Self { source, gate, bindings, context, rig: rig.into() }))
+        Ok(Arc::new(Self { source, gate, given, rig: rig.into() }))
     }
 
     /// Serves until it is interrupted.

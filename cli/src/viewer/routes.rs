@@ -125,7 +125,11 @@ impl Call {
     /// A message without the place of the project on this machine.
     pub fn placeless(&self, message: &str) -> String {
         let root = self.viewer.source.project_of().map_or(self.viewer.source.root(), Project::root);
-        message.replace(&format!("{}/", root.display()), "")
+        let places = [Some(root.into()), std::env::home_dir()].into_iter().zip([".", "~"]);
+        places.fold(message.into(), |message, (place, sign)| match place.filter(|place| place.parent().is_some()) {
+            Some(place) => message.replace(&format!("{}/", place.display()), &format!("{sign}/")),
+            None => message,
+        })
     }
 
     async fn answer(self, route: impl FnOnce(&Self) -> Reply + Send + 'static) -> Reply {

@@ -86,7 +86,7 @@ impl Call {
         let (project, title) =
             (self.project()?, Title::try_from(String::from("A visual change")).expect("a short title"));
         let (mut ids, it) =
-            self.revision(&confirming(false, |confirm| changes::start(project, title, options, confirm))?, None)?;
+            self.revision(&confirming(None, |confirm| changes::start(project, title, options, confirm))?, None)?;
         let scope = &it["scope"];
         if let Some(design) = scope.get("approvedReference") {
             (ids["referenceId"], ids["referenceRequestId"]) =

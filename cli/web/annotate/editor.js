@@ -122,7 +122,10 @@ export class Editor {
   }
 
   async save() {
-    const { handle } = await post("annotations", { sourceHandle: this.source.handle, parentAnnotationHandle: this.source.annotation?.handle, items: this.items });
+    const { items, source } = this;
+    const { handle } = await post("annotations", { sourceHandle: source.handle, parentAnnotationHandle: source.annotation?.handle, items });
+    // It may have waited for a check, while the drawing went on.
+    if (this.items !== items) drafts.set(handle, this.items);
     drafts.delete(this.key);
     go(path`/evidence/${handle}`);
   }
@@ -167,7 +170,7 @@ export class Editor {
       h("h2", "row spread", annotation ? `Annotation ${short(annotation.artifact.annotationId)}` : "Annotation", drafts.has(this.key) && badge("unsaved")),
       newer && notice("unsure", link(path`/evidence/${newer.handle}`, "There is a newer revision.")),
       items.length ? h("ul", "items", items.map(row)) : h("p", "soft", advice),
-      h("div", "row", drafts.has(this.key) && [action(annotation ? "Save as a revision" : "Save", () => this.save(), { class: "primary" }), button("Discard", () => this.keep(this.saved))],
+      h("div", "row", drafts.has(this.key) && [action(annotation ? "Save as a revision" : "Save", () => this.save(), { class: items.some((item) => item.interpretation.state === "candidate") ? null : "primary" }), button("Discard", () => this.keep(this.saved))],
         isSettled && this.effects(annotation.handle, asks.filter((id) => !this.skipped.has(id)))),
       others.length > 0 && h("details", "", h("summary", {}, `${count(others.length, "saved annotation")} of this picture`),
         list(others.map((it) => link(path`/evidence/${it.handle}`, `${short(it.logicalId)}: ${count(it.annotationItemCount, "item")}`)))));

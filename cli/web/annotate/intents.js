@@ -27,7 +27,9 @@ import { field, select, words } from "../lib/ui.js";
  */
 
 /** @type {[string, string][]} */
-const CATEGORIES = [["requested", "Is asked for"], ["required", "Must follow from a request"], ["permitted", "May follow from a request"], ["protected", "Is protected"], ["preserved", "Is preserved"]];
+const CATEGORIES = [
+  ["requested", "Asked for"], ["required", "Must follow from a request"], ["permitted", "May follow from a request"], ["protected", "Protected"], ["preserved", "Preserved"],
+];
 const DIRECTIONS = /** @type {const} */ ([
   ["Wider", "width", 1], ["Narrower", "width", -1], ["Taller", "height", 1], ["Shorter", "height", -1],
   ["Move right", "x", 1], ["Move left", "x", -1], ["Move down", "y", 1], ["Move up", "y", -1],
@@ -184,6 +186,6 @@ export function intentFields(item, items, vocabulary, put) {
     wish?.isNamed && field("Its name", h("input", { name: "region", value: details.name, onchange: (event) => intend(wish, { ...details, name: event.target.value.trim() }) })),
     wish?.amount && field(wish.amount[0], h("input", { type: "number", name: "amount", min: 0, step: "any", value: details.amount,
       onchange: (event) => intend(wish, { ...details, amount: Math.abs(event.target.value) || "" }) })),
-    wish?.category && field("This", select("category", CATEGORIES, details.category, (category) => intend(wish, { ...details, category }))),
+    wish?.category && field("Its part in the change", select("category", CATEGORIES, details.category, (category) => intend(wish, { ...details, category }))),
   ];
 }

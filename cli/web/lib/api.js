@@ -4,11 +4,12 @@
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
 export class Refusal extends Error {
-  /** @param {{code: string, error: string, proposed?: import("./types.js").Change}} answer */
+  /** @param {{code: string, error: string, proposed?: import("./types.js").Change, digest?: string}} answer */
   constructor(answer) {
     super(answer.error);
     this.code = answer.code;
     this.proposed = answer.proposed;
+    this.digest = answer.digest;
   }
 }
 

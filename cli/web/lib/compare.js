@@ -101,5 +101,5 @@ export function compare({ before, after, diff, findings }, ...more) {
   };
   return h("div", "split",
     h("div", "card", h("div", "toolbar", before && after && modes, tick("Outline problems", { checked: true, onchange }), camera.controls()), stage),
-    h("div", "stack", h("section", "card", h("h2", {}, "Findings"), rows.length ? h("div", "findings", rows) : h("p", "soft", "Nothing changed.")), ...more));
+    h("div", "stack", h("section", "card", h("h2", {}, "Findings"), rows.length ? h("div", "findings", rows) : h("p", "soft", "None is recorded.")), ...more));
 }

@@ -51,12 +51,13 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Draws an element's content again, and gives the focus back to the control with the same `name`.
+ * Draws an element's content again, and gives the focus back to the control with the same `name` or `href`.
  * @param {Element} element
  * @param {Child[]} children
  */
 export function redraw(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+  const active = element.contains(document.activeElement) ? document.activeElement : null;
+  const key = ["name", "href"].find((it) => active?.hasAttribute(it));
   fill(element, ...children);
-  if (focused) /** @type {HTMLElement | null} */ (element.querySelector(`[name="${CSS.escape(focused)}"]`))?.focus();
+  if (key) /** @type {HTMLElement | null} */ (element.querySelector(`[${key}="${CSS.escape(active?.getAttribute(key) ?? "")}"]`))?.focus();
 }

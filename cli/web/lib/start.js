@@ -35,18 +35,19 @@ export function scope(change) {
  * @param {string} title
  * @param {string} verb
  * @param {import("./dom.js").Child} content
- * @param {(values: Record<string, string>, confirmed: boolean) => Promise<{change: Change}>} send
+ * @param {(values: Record<string, string>, confirmed?: string) => Promise<{change: Change}>} send
  */
 export function propose(title, verb, content, send) {
   const proposal = h("div", { "aria-live": "polite" });
-  let seen = "";
+  /** The digest of the scope on show. @type {string | undefined} */
+  let seen;
   ask(title, verb, [h("div", "stack", content), proposal], async (values) => {
     try {
-      return go(path`/changes/${(await send(values, seen === JSON.stringify(values))).change.id}`);
+      return go(path`/changes/${(await send(values, seen)).change.id}`);
     } catch (error) {
       if (!(error instanceof Refusal && error.proposed)) throw error;
       fill(proposal, scope(error.proposed), notice("unsure", `If this scope is right, press “${verb}” again.`));
-      seen = JSON.stringify(values);
+      seen = error.digest;
       return false;
     }
   });

@@ -32,7 +32,7 @@ async function handOff(change) {
 
 /** What the change's state offers. The server decides whether each is allowed. @param {Change} change @param {ChangeSummary | null} rival */
 function actions(change, rival) {
-  const send = (/** @type {string} */ step, more = {}) => post(`changes/${change.id}/steps`, { step, revision: change.revision, ...more });
+  const send = (/** @type {string} */ step, more = {}) => post(`changes/${change.id}/steps`, { step, revision: change.revision, replaces: rival?.id, ...more });
   /** @param {string} verb @param {string} step @param {Child} effect @param {{primary?: boolean, comment?: boolean, disabled?: boolean}} [look] */
   const offer = (verb, step, effect, { primary, comment, disabled } = {}) => action(`${verb}…`, () =>
     ask(verb, verb, [h("p", {}, effect), comment && field("Comment", h("textarea", { name: "message", rows: 3 }))],
@@ -43,7 +43,7 @@ function actions(change, rival) {
   const replaced = rival ? ["It replaces ", h("strong", {}, rival.title), ", which comes back if you restore."] : "It replaces no other change.";
   const rebase = () => propose("Ask for the same again", "Rebase", h("p", {}, "This starts a linked change on the baseline as it is now."), (_, confirmed) => send("rebase", { confirmed }));
   return [
-    isOpen && !active && offer("Activate", rival ? "replace" : "activate", ["Checks on this branch will be judged by this scope. ", ...[replaced].flat()], { primary: !wasHere }),
+    isOpen && !active && offer("Activate", "activate", ["Checks on this branch will be judged by this scope. ", ...[replaced].flat()], { primary: !wasHere }),
     isOpen && active && action("Run a check", () => send("check").then(refresh), { class: "primary" }),
     isOpen && active && viewer.mode === "project" && button("Hand off…", () => handOff(change)),
     isReviewed && offer("Accept", "accept", `Attempt ${change.attempts.length} does what was asked. The baseline moves only when you land it.`, { primary: true, comment: true, disabled: change.lastStatus !== "PASS" }),

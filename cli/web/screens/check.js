@@ -17,6 +17,7 @@ import { action, badge, card, describe, field, heading, link, list, notice, pros
  * @property {string[]} flags
  * @property {Clause[]} draft
  * @property {[string, Status][]} scenes
+ * @property {string[]} captured
  * @property {string} scene
  * @property {Shot | null} before
  * @property {Shot | null} after
@@ -29,10 +30,10 @@ import { action, badge, card, describe, field, heading, link, list, notice, pros
 function approve(act, check) {
   ask("Make this the baseline", "Approve", [
     h("p", {}, "Later checks will compare with exactly these captures. Nothing is captured again."),
-    field("Scenes", select("scenes", [[check.scene, `Only ${check.scene}`], ["", "All that this check captured"]], check.scene)),
+    field("Scenes", select("scenes", /** @type {[string, string][]} */ ([[check.scene, `Only ${check.scene}`], ["", `All ${check.captured.length} that this check captured`]]).slice(0, check.captured.length), check.scene)),
     field("Why", h("input", { name: "message" })),
   ], async ({ scenes, message }) => {
-    const { notes } = await post(`checks/${act.id}/approve`, { scenes: scenes ? [scenes] : [], message: message || undefined });
+    const { notes } = await post(`checks/${act.id}/approve`, { scenes: scenes ? [scenes] : check.captured, message: message || undefined });
     tell(["Approved. Commit `frontend-observer.lock`.", ...notes].join(" "));
     refresh();
   });
@@ -47,12 +48,12 @@ export default async function check({ part, query }) {
   const scenes = select("scene", check.scenes.map(([name, status]) => [name, `${describe(status)[1]}: ${name}`]), check.scene, (scene) => go(here({ scene })));
   scenes.ariaLabel = "Scene";
   const side = (/** @type {Shot | null} */ shot) => shot && { ...shot, source: picture(shot.image) };
-  const mayApprove = check.isLast && !check.change && !check.isBaseline && check.after;
+  const mayApprove = check.isLast && !check.change && !check.isBaseline && check.after && !check.missing;
   return {
     title: check.scene,
     content: [
       heading([check.scene, badge(check.scenes[index][1]), check.isBaseline && badge("approved", "Now the baseline")],
-        [act.kind === "attempt" ? "Attempt by " : "Check by ", who(act.actor), ", ", when(act.time), ". ", link(`/history/${act.id}`, `Entry ${act.seq}`)],
+        [act.kind === "attempt" ? "Attempt by " : "Check by ", who(act.actor), ", ", when(act.time), ". ", link(`/history/${act.id}`, `Entry ${act.seq}`, "tight")],
         check.scenes.length > 1 && [step(-1, "Previous"), scenes, step(1, "Next")],
         check.change && link(`/changes/${check.change}`, "Go to the change", "button primary"),
         mayApprove && action("Approve…", () => approve(act, check), { class: "primary" })),

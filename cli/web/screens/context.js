@@ -13,7 +13,7 @@ function sections(context, { observations, ...others }) {
   const correlation = (/** @type {Manifest} */ it) => [badge(it.status), ` ${it.runtimeTargetId}: ${inline(it.candidates.map((/** @type {Manifest} */ one) => one.candidateId))}`];
   return h("div", "halves",
     findings && card("Findings", facts([["Page", findings.url], ["Result", findings.status && badge(findings.status)]]),
-      list([...findings.differences, ...findings.elementChanges].map((it) => [it.subject?.target ?? it.target, it.description].filter(Boolean).join(": ")), "No difference.")),
+      list([...findings.differences, ...findings.elementChanges].map((it) => [it.subject?.target ?? it.target, it.description].filter(Boolean).join(": ").replaceAll("->", "→")), "No difference.")),
     card("Targets", facts(targets.map((/** @type {Manifest} */ it) => [it.targetId, it.geometry ? `${it.geometry.width}×${it.geometry.height} at ${it.geometry.x}, ${it.geometry.y}` : "No box"]))),
     card("Sources", list([...observations.map((/** @type {Manifest} */ it) => evidenceLink("Observation", it.link)), ...Object.entries(others).map(([name, link]) => evidenceLink(words(name), link))])),
     card("What it lacks", list([...adequacy.reasons, ...omissions, ...truncations].map(inline), "Nothing was left out or cut.")),

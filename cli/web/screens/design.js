@@ -21,6 +21,12 @@ function wording({ subject, tolerance }) {
   return tolerance ? `${what} ${tolerance.kind === "exact" ? "exact" : `±${tolerance.amount}${tolerance.kind === "percent" ? "%" : ""}`}` : what;
 }
 
+/** In a project, only those that an alias names. @returns {Promise<Listed[]>} */
+async function captures() {
+  const { records } = await get("index", { family: "observation", aliased: viewer.mode === "project" ? "true" : null });
+  return records.filter((/** @type {Listed} */ it) => it.media);
+}
+
 /** The page beside a design, and which of its targets each region stands for. */
 class Pairing {
   /** @type {Map<string, string>} */
@@ -56,9 +62,18 @@ class Pairing {
       const side = sideOf(found);
       this.page = { record, view, targets: side.targets, names: Object.keys(found.artifact.targetEvidence), pane: new Pane({ caption: "The page", ...side }, new Camera()) };
     }
+    this.bound.forEach((target, region) => this.page?.names.includes(target) === false && this.bound.delete(region));
     fill(this.panes, this.pane.element, this.page?.pane.element);
     fill(this.measured);
     this.draw();
+  }
+
+  /** Captures the pages as they are now, and shows the same scene of that. */
+  async capture() {
+    const scene = this.page?.record.scene;
+    await post("checks");
+    this.candidates = await captures();
+    await this.pick(this.candidates.find((it) => it.alias === "current" && it.scene === scene)?.handle ?? "");
   }
 
   /** @param {Pane} other @param {boolean} isLocked */
@@ -78,7 +93,7 @@ class Pairing {
 
   /** @param {string} candidate */
   async measure(candidate) {
-    const bind = this.bindings().map((it) => `${it.referenceRegion}=${it.runtimeTarget}`).join(",");
+    const bind = this.bindings().map((it) => `${it.referenceRegion}=${it.runtimeTarget}`).join(",") || ",";
     const { evaluation, descriptions, obstacle } = await get(withQuery(path`references/${this.handle}/candidate/${candidate}/fidelity`, { bind }));
     const lines = evaluation.requirementResults.map((/** @type {Manifest} */ it, /** @type {number} */ index) => [badge(it.status), " ", descriptions[index]]);
     fill(this.measured, list(lines, obstacle ?? "Nothing was measured."));
@@ -105,7 +120,7 @@ class Pairing {
         [...page.view.compatibility.reasons.filter((/** @type {Manifest} */ it) => it.severity !== "unassessed").map((/** @type {Manifest} */ it) => it.message), page.view.coordinateMapping.reason]
           .filter(Boolean).map((reason) => notice("unsure", h("span", {}, prose(reason)))),
         this.regions.map(({ id }) => binder(id)),
-        h("div", "row", button("Measure", () => this.measure(page.record.handle))),
+        h("div", "row", button("Measure", () => this.measure(page.record.handle)), action("Check the live page", () => this.capture())),
         this.measured,
       ]);
   }
@@ -121,24 +136,23 @@ function approve(handle, artifact) {
 /** @param {Artifact} found @returns {Promise<Screen>} */
 export async function design(found) {
   const { handle, artifact } = found;
-  const [{ regionRelationships, requirementAdequacy }, { records }] = await Promise.all([get(path`references/${handle}/view`), get("index", { family: "observation" })]);
+  const [{ regionRelationships, requirementAdequacy }, candidates] = await Promise.all([get(path`references/${handle}/view`), captures()]);
   const [isApproved, regions] = [artifact.lifecycle.state === "approved", artifact.regions ?? []];
   const { width, height } = artifact.image ?? artifact.sourceReference.image;
   const pane = new Pane({ caption: "The design", source: media(handle, isApproved ? "source-image" : "image"), width, height }, new Camera());
-  /** @type {Listed[]} */
-  const captures = records.filter((/** @type {Listed} */ it) => it.media && (it.alias || viewer.mode !== "project"));
-  const pairing = new Pairing(handle, pane, regions, captures);
+  const pairing = new Pairing(handle, pane, regions, candidates);
   const editor = await Editor.open(found, pane, onDesign(regions.map((/** @type {Manifest} */ it) => it.id)));
   const start = () => {
     if (!pairing.page) throw new Error("First choose a capture under “Beside a page”, and say what each region stands for.");
     startChange({ referenceHandle: handle, bindings: pairing.bindings(), scenes: [pairing.page.record.scene] });
   };
   const title = artifact.provenance.label ?? "Design";
+  const { viewport, ...state } = artifact.applicability ?? {};
   const beside = card("Beside a page", pairing.panel);
   return {
     title,
     content: [
-      heading([title, badge(artifact.lifecycle.state)], `${width}×${height}, for ${artifact.applicability ? inline(artifact.applicability) : "any viewport"}`,
+      heading([title, badge(artifact.lifecycle.state)], `${width}×${height}, for ${viewport ? `a viewport of ${viewport.width}×${viewport.height}` : "no stated viewport"}. ${Object.keys(state).length ? inline(state) : ""}`,
         isApproved ? action("Start a change…", start, { class: "primary" }) : action("Approve…", () => approve(handle, artifact), { class: regions.length ? "primary" : null })),
       h("div", "split",
         h("div", "card", h("div", "toolbar", editor.tools, pane.camera.controls()), pairing.panes),

@@ -1,7 +1,7 @@
 import { get, path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go, here } from "../lib/navigation.js";
-import { badge, count, empty, field, heading, link, notice, pager, select, short, table, words } from "../lib/ui.js";
+import { badge, count, empty, field, heading, link, notice, pager, select, short, table, when, words } from "../lib/ui.js";
 
 /** @import { Listed, Place, Screen } from "../lib/types.js" */
 
@@ -11,7 +11,7 @@ const FAMILIES = ["observation", "comparison", "baseline-contract", "change-cont
 
 /** @param {Listed} it */
 function row(it) {
-  if (it.supportState !== "supported") return [words(it.family), h("code", {}, it.relativeDir), badge(it.supportState), it.message];
+  if (it.supportState !== "supported") return [words(it.family), h("code", {}, it.relativeDir), badge(it.supportState), it.message, ""];
   const state = it.overallVerdict ?? it.latestVisualChangeCheckStatus ?? it.comparability ?? it.lifecycleState ?? it.completion;
   const about = [
     it.alias && `${it.alias} of ${it.scene}`, it.label,
@@ -19,7 +19,8 @@ function row(it) {
     "visualChangeAttemptCount" in it && count(it.visualChangeAttemptCount, "attempt"), it.latestVisualChangeReviewState,
     it.media?.[0].reason && `picture: ${it.media[0].reason}`,
   ];
-  return [link(path`/evidence/${it.handle}`, words(it.family)), h("code", {}, short(it.logicalId)), state && badge(state), about.filter(Boolean).join(" · ")];
+  return [link(path`/evidence/${it.handle}`, words(it.family)), h("code", {}, short(it.logicalId)), state && badge(state), about.filter(Boolean).join(" · "),
+    it.time && h("span", "tight", when(it.time))];
 }
 
 /** @param {Place} place @returns {Promise<Screen>} */
@@ -34,7 +35,7 @@ export default async function evidence({ query }) {
     content: [
       heading("Evidence", "Every manifest, newest first.", field("Family", families)),
       truncated && notice("unsure", "This list is cut: it has only the newest 500, and none that lies more than six folders deep."),
-      records.length ? table(["Family", "Id", "State", "About"], records.slice(page * PAGE, (page + 1) * PAGE).map(row))
+      records.length ? table(["Family", "Id", "State", "About", "When"], records.slice(page * PAGE, (page + 1) * PAGE).map(row))
         : empty("No evidence here", "`frontend-observer capture baseline` makes some, and `replay` writes it again from a log."),
       pager(page, PAGE, records.length),
     ],

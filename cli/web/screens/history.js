@@ -14,13 +14,15 @@ export function signature({ signer, imported }) {
   return signer ? h("span", { class: "badge good", title: signer }, "Signed") : h("span", "soft", "Not signed");
 }
 
-/** @param {Element} place */
-async function verify(place) {
+/** The last result stays. It names the entry that it reaches. */
+const verified = h("div", { "aria-live": "polite" });
+
+async function verify() {
   /** @type {{levels: Record<string, string>, details: Record<string, string>, findings: {message: string}[], notes: string[], seq: number}} */
   const { levels, details, findings, notes, seq } = await get("verification");
-  fill(place, card(`Verification up to entry ${seq}`,
-    facts(Object.entries(levels).map(([level, standing]) => [words(level), h("span", "row", badge(standing), h("span", "soft", prose(details[level])))])),
-    list([...findings.map((finding) => finding.message), ...notes].map(prose), "Nothing was found.")));
+  fill(verified, card(`Verification up to entry ${seq}`,
+    facts(Object.entries(levels).map(([level, standing]) => [words(level).replace(" ", "-"), h("span", "row", badge(standing), h("span", "soft", prose(details[level])))])),
+    list([...findings.map((finding) => finding.message), ...notes].map(prose), "No problem was found.")));
 }
 
 /** @param {URLSearchParams} query */
@@ -41,7 +43,6 @@ function filters(query) {
 export default async function history({ query }) {
   /** @type {{acts: Act[], more: boolean}} */
   const { acts, more } = await get("acts", Object.fromEntries(query));
-  const verified = h("div", { "aria-live": "polite" });
   const rows = acts.map((act) => [
     link(`/history/${act.id}`, `${act.seq} ${act.kind}`, "tight"),
     act.status ? link(`/checks/${act.id}`, act.summary) : act.change ? link(`/changes/${act.change}`, act.summary) : act.summary,
@@ -53,7 +54,7 @@ export default async function history({ query }) {
     content: [
       heading("History", "Every act, newest first. Open one to see the project as it stood then.",
         viewer.mode === "project" && h("a", { class: "button", href: "/api/bundle", download: "evidence.zip" }, "Download a bundle"),
-        button("Verify", () => verify(verified), { class: "primary" })),
+        button("Verify", verify, { class: "primary" })),
       verified,
       filters(query),
       rows.length ? table(["Entry", "What", "Who", "When", "Signature"], rows)

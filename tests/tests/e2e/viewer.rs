@@ -230,12 +230,20 @@ fn nothing_is_decided_that_the_page_has_not_shown() {
         "check-superseded"
     );
 
-    let draft = |confirmed| {
-        viewer.post("changes", json!({ "title": "As it is", "clauses": [], "fromDiff": true, "confirmed": confirmed }))
+    let draft = |mut body: Value| {
+        (body["title"], body["clauses"], body["fromDiff"]) = (json!("As it is"), json!([]), json!(true));
+        viewer.post("changes", body)
     };
-    assert_eq!(draft(false).is(409)["proposed"]["afterEdit"], true);
-    let id = draft(true).is(201)["change"]["id"].as_str().unwrap().to_owned();
+    let shown = draft(json!({})).is(409);
+    site.page(&page(75));
+    workspace.line("check").exits(1);
+    let shown = draft(json!({ "confirmed": shown["digest"] })).is(409);
+    assert_eq!(shown["proposed"]["scenes"][0]["clauses"][0]["text"], "header.height +15");
+    let [other, id] = [(); 2]
+        .map(|()| draft(json!({ "confirmed": shown["digest"] })).is(201)["change"]["id"].as_str().unwrap().to_owned());
     workspace.line("change activate").exits(0);
+    let unaware = viewer.post(&format!("changes/{other}/steps"), json!({ "step": "activate", "revision": other }));
+    assert_eq!(unaware.is(409)["code"], "activation-conflict");
     workspace.line("change check").exits(0);
     let seen = viewer.get(&format!("changes/{id}")).is(200)["change"]["revision"].clone();
     workspace.line("change correct").exits(0);

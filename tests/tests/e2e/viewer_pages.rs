@@ -103,6 +103,11 @@ fn a_drawing_on_a_design_becomes_the_baseline() {
         .click("Approve")
         .shows("Start a change…");
     tab.choose("candidate", "baseline of").choose("bind top", "header").click("Measure").shows("design 70, page 60");
+    site.page(&page(62));
+    tab.click("Check the live page")
+        .has("//option[@selected][starts-with(., 'current')]")
+        .click("Measure")
+        .shows("design 70, page 62");
     tab.click("Start a change…").write("title", "Match the design").click("Start").shows("top as header");
     attempt_and_land(&tab, &site, &workspace, "design 70, page 64");
 }
@@ -140,7 +145,7 @@ fn the_overview_follows_the_command_line_and_a_check_is_approved_as_seen() {
     tab.click("Approve…").write("message", MARKUP).click("Approve").shows("Now the baseline");
     assert_eq!(site.requests("/").len(), requests);
     tab.click("overview").click("Baselines").shows("2 baselines").shows(MARKUP);
-    tab.click("history").click("Verify").shows("Nothing was found").choose("kind", "capture").click("Filter");
+    tab.click("history").click("Verify").shows("No problem was found").choose("kind", "capture").click("Filter");
     tab.has("//tbody[count(tr)=1]").click("1 capture").shows("Not approved");
     assert_eq!(
         (tab.errors(), tab.run("return document.querySelectorAll('b, img[src=x]').length")),
@@ -212,7 +217,9 @@ fn axe_finds_nothing_serious_on_any_screen() {
     look("overview");
     tab.click("dashboard@desktop").click("Not asked for");
     look("check");
-    tab.click("Slider").click("Approve…");
+    tab.click("Slider");
+    look("slider");
+    tab.click("Approve…");
     look("approve");
     tab.click("Cancel")
         .click("overview")
@@ -234,7 +241,7 @@ fn axe_finds_nothing_serious_on_any_screen() {
     look("changes");
     tab.click("Narrow the sidebar").shows("What happened");
     look("change");
-    tab.click("history").click("Verify").shows("Nothing was found");
+    tab.click("history").click("Verify").shows("No problem was found");
     look("history");
     tab.click("16 approve").shows("just after it");
     look("act");
@@ -256,4 +263,51 @@ fn axe_finds_nothing_serious_on_any_screen() {
         look(family);
     }
     assert_eq!((serious, tab.errors()), (Vec::new(), Vec::new()));
+}
+
+#[test]
+fn a_bundle_a_folder_and_a_project_of_the_original_can_be_browsed() {
+    let (_site, workspace) = crate::audit::landed();
+    workspace.line("bundle --output b.zip").exits(0);
+    let bundle = Viewer::start(&workspace, "b.zip");
+    let tab = Tab::open(&bundle.origin);
+    tab.shows("Read-only")
+        .has("//tbody")
+        .press("//tbody//a", "\n")
+        .click("Attempt 1")
+        .shows("Findings")
+        .has("//*[local-name()='image']");
+    assert!(!tab.text().contains("Approve"));
+    tab.click("history").click("Verify").shows("No problem was found").click("1 capture").shows("Chain hash");
+
+    let (_site, original) = crate::original::project();
+    let project = Viewer::start(&original, "");
+    tab.load(&project.origin).shows("No picture yet").click("context").shows("No context yet").click("overview");
+    original.line("capture baseline").exits(0);
+    original.line("check").exits(2);
+    tab.shows("Needs a look").click("default").shows("Findings");
+    original.write(".frontend-observer/evidence/torn/manifest.json", "{");
+    let folder = Viewer::start(&original, "--root .frontend-observer/evidence");
+    tab.load(&folder.origin).shows("Malformed json").click("Observation").shows("Targets");
+    assert_eq!((tab.text().contains("Rectangle"), tab.errors()), (false, Vec::new()));
+}
+
+#[test]
+fn the_browser_is_signed_in_by_a_private_file_and_not_by_its_command_line() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_site, workspace) = shop();
+    ["bin/xdg-open", "bin/open"].iter().for_each(|opener| {
+        workspace.write(opener, "#!/bin/sh\nprintf %s \"$*\" > opening && mv opening opened");
+        std::fs::set_permissions(workspace.path(opener), std::fs::Permissions::from_mode(0o755)).unwrap();
+    });
+    let path = format!("{}:{}", workspace.path("bin").display(), std::env::var("PATH").unwrap());
+    let workspace = workspace.with_variable("PATH", &path);
+    let viewer = Viewer::opening(&workspace, "");
+    observer_tests::eventually("the browser is opened", || workspace.path("opened").exists());
+    let file = workspace.read("opened");
+    assert_eq!(std::fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+    Tab::open(&format!("file://{file}")).has("//button[@name='Run a check'][not(@disabled)]");
+    drop(viewer);
+    assert!(!Path::new(&file).exists());
 }

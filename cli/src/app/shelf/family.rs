@@ -181,6 +181,8 @@ pub(super) fn classify(bytes: Result<Vec<u8>, String>) -> (Family, Support, Valu
             let mut facts = family.facts(&document);
             (facts["schemaVersion"], facts["producerVersion"]) =
                 (version.clone(), document["producer"]["version"].clone());
+            let made = document["provenance"].as_object().into_iter().flatten().find(|(key, _)| key.ends_with("At"));
+            facts["time"] = made.map(|(_, time)| time.clone()).unwrap_or_default();
             (Support::Supported, facts)
         }
         Err(message) if family == Family::Unrecognized => (Support::UnrecognizedKind, json!({ "message": message })),

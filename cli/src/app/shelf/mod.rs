@@ -207,9 +207,9 @@ impl Scan<'_> {
         record
     }
 
-    /// The newest records of the families whose names start with `family`, and whether there are more.
-    pub fn index(&self, family: &str) -> (Vec<Value>, bool) {
-        let mut cards = self.cards.iter().filter(|card| card.family.name().starts_with(family));
+    /// The newest records that are wanted, and whether there are more.
+    pub fn index(&self, is_wanted: impl Fn(&Card) -> bool) -> (Vec<Value>, bool) {
+        let mut cards = self.cards.iter().filter(|card| is_wanted(card));
         (
             cards.by_ref().take(MAX_LISTED).map(|card| self.record(card)).collect(),
             self.too_deep || cards.next().is_some(),

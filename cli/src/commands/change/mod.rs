@@ -66,7 +66,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Which {
-    /// The first digits of a change's id [default: this branch's change]
+    /// The first digits of a change's id. With `@ACT` after them, only if that is still its latest act [default: this branch's change]
     change: Option<String>,
 }
 
