@@ -326,3 +326,29 @@ fn a_folder_and_a_bundle_are_read_only_and_show_what_is_broken() {
     assert_eq!(links()["comparison"], json!({ "status": "ambiguous", "count": 2 }));
     folder.get(&format!("media/{}/screenshot", handle(&links()["after"]))).is(404);
 }
+
+#[test]
+fn lists_are_paged_and_the_log_can_be_taken_away() {
+    let (_site, workspace) = shop();
+    let pages: serde_json::Map<_, _> = (10..24).map(|page| (format!("p{page}"), json!({ "path": "/" }))).collect();
+    workspace.configure(json!({ "pages": pages }));
+    let viewer = Viewer::start(&workspace, "");
+    let lengths = ["", "page=1", "find=P2"]
+        .map(|query| viewer.get(&format!("overview?{query}")).is(200)["tiles"].as_array().unwrap().len());
+    assert_eq!(lengths, [12, 2, 4]);
+
+    workspace
+        .write("design.png", std::fs::read(observer_tests::repository().join("fixtures/images/plain.png")).unwrap());
+    (0..52).for_each(|_| drop(workspace.line("import-reference design.png").exits(0)));
+    let ends = |query| {
+        let page = viewer.get(&format!("acts?{query}")).is(200);
+        json!([page["acts"][0]["seq"], page["acts"].as_array().unwrap().len(), page["more"]])
+    };
+    assert_eq!(
+        ["", "before=3", "actor=nobody"].map(ends),
+        [json!([52, 50, true]), json!([2, 2, false]), json!([null, 0, false])]
+    );
+    viewer.get("acts?since=soon").is(400);
+    workspace.write("b.zip", viewer.get("bundle").body);
+    workspace.line("verify b.zip").exits(0).says("52 acts");
+}
