@@ -164,10 +164,13 @@ pub struct BindingFlags {
     bindings_file: Option<PathBuf>,
 }
 
+pub fn bindings_in(file: &std::path::Path) -> Result<Vec<Binding>> {
+    app::references::read_bindings(&app::read_wrapped(file, "bindings")?)
+}
+
 impl BindingFlags {
     pub fn read(self) -> Result<Option<Vec<Binding>>> {
-        let listed =
-            self.bindings_file.map(|file| app::references::read_bindings(&app::read_wrapped(&file, "bindings")?));
+        let listed = self.bindings_file.as_deref().map(bindings_in);
         Ok(listed.transpose()?.or(Some(self.bind).filter(|typed| !typed.is_empty())))
     }
 }

@@ -2,7 +2,9 @@ use std::io::stdin;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::flags::{AnchorFlags, BrowserFlags};
+use tempfile::NamedTempFile;
+
+use super::flags::{AnchorFlags, BrowserFlags, bindings_in};
 use super::{SUCCESS, project};
 use crate::app::{self, Result, Rig};
 use crate::viewer::{Given, Source, Viewer, listen};
@@ -35,10 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let bindings = args
-        .bindings_file
-        .map(|file| app::references::read_bindings(&app::read_wrapped(&file, "bindings")?))
-        .transpose()?;
+    let bindings = args.bindings_file.as_deref().map(bindings_in).transpose()?;
     let context = args.context_file.as_deref().map(app::read_context).transpose()?;
     let source = match (&args.bundle, &args.root) {
         (Some(file), _) => Source::bundle(file),
@@ -65,17 +64,19 @@ pub fn run(args: Args) -> Result<u8> {
         });
     }
     say!("Press Ctrl-C to stop.");
-    // Other users can read a command line, so the code travels in a file that only this one can.
-    let page = tempfile::Builder::new().suffix(".html").tempfile().ok().filter(|_| !args.no_open);
-    if !args.no_open {
-        let redirect = format!("<meta http-equiv=\"refresh\" content=\"0;url={}\">", invitation.unwrap_or(origin));
-        let file =
-            page.as_ref().filter(|page| std::fs::write(page, redirect).is_ok()).map(|page| page.path().to_owned());
-        std::thread::spawn(|| {
-            file.and_then(open).unwrap_or_else(|| note!("note: no browser could be opened; open the address yourself"))
-        });
-    }
+    let _page = (!args.no_open).then(|| launch(&invitation.unwrap_or(origin)));
     viewer.serve(listener, &waiter).map(|()| SUCCESS)
+}
+
+/// Other users can read a command line, so the link travels in a file that only this one can. Keep the file while serving.
+fn launch(link: &str) -> Option<NamedTempFile> {
+    let redirect = format!("<meta http-equiv=\"refresh\" content=\"0;url={link}\">");
+    let page = NamedTempFile::with_suffix(".html").ok().filter(|page| std::fs::write(page, redirect).is_ok());
+    let file = page.as_ref().map(|page| page.path().to_owned());
+    std::thread::spawn(|| {
+        file.and_then(open).unwrap_or_else(|| note!("note: no browser could be opened; open the address yourself"))
+    });
+    page
 }
 
 fn open(page: PathBuf) -> Option<()> {

@@ -122,5 +122,5 @@ pub fn step(call: &Call, rig: &mut Rig) -> Reply {
         Step::Rebase => confirming(body.confirmed, |confirm| changes::rebase(project, which, Activation::No, confirm))?,
         Step::Govern => changes::govern(project, which, changes::Governed::Approved)?,
     };
-    ok(json!({ "change": json::to_value(&change) }))
+    ok(json!({ "change": change }))
 }
