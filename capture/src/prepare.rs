@@ -19,7 +19,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     }
     let scale = scene.scale();
     let (width, height) = (scene.viewport.width, scene.viewport.height);
-    let locale = scene.locale.as_ref().map_or("en-US", |locale| locale.as_str());
+    let locale = scene.locale.clone().unwrap_or_default();
     let clock = scene.clock.map(|time| format!("fixClock({});", time.unix_ms())).unwrap_or_default();
     let storage =
         session.as_ref().map(|session| format!("seedStorage({});", json!(session.origins))).unwrap_or_default();
@@ -39,10 +39,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
         // The machine's own language and time zone must not show.
         ("Emulation.setUserAgentOverride", json!({ "userAgent": user_agent, "acceptLanguage": locale })),
         ("Emulation.setLocaleOverride", json!({ "locale": locale })),
-        (
-            "Emulation.setTimezoneOverride",
-            json!({ "timezoneId": scene.time_zone.as_ref().map_or("UTC", |zone| zone.as_str()) }),
-        ),
+        ("Emulation.setTimezoneOverride", json!({ "timezoneId": scene.time_zone.clone().unwrap_or_default() })),
     ];
     if job.accept_insecure_certs {
         commands.push(("Security.setIgnoreCertificateErrors", json!({ "ignore": true })));

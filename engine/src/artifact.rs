@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounded::{Invalid, NonEmpty};
@@ -31,7 +32,11 @@ impl Stamp {
 #[serde(try_from = "String", into = "String")]
 pub struct Time(i64);
 
+inline_schema!(Time, |_| { "type": "string", "format": "date-time", "$comment": Time::EXPECTED });
+
 impl Time {
+    const EXPECTED: &str = "a time like 2026-01-31T09:00:00Z";
+
     /// For lists: `2026-01-31T09:00:00Z`.
     pub fn to_second(self) -> String {
         format!("{:.19}Z", self.to_string())
@@ -52,8 +57,7 @@ impl TryFrom<String> for Time {
     type Error = Invalid;
 
     fn try_from(text: String) -> Result<Self, Invalid> {
-        let timestamp: jiff::Timestamp =
-            text.parse().map_err(|_| Invalid::text(&text, "a time like 2026-01-31T09:00:00Z"))?;
+        let timestamp: jiff::Timestamp = text.parse().map_err(|_| Invalid::text(&text, Self::EXPECTED))?;
         Ok(timestamp.into())
     }
 }
@@ -71,7 +75,7 @@ impl fmt::Display for Time {
 }
 
 /// The program that wrote a manifest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Producer {
     pub name: NonEmpty,
@@ -89,7 +93,7 @@ impl Producer {
 }
 
 /// A pointer into a manifest, such as `targetEvidence.nav.geometry`. It is carried, never resolved.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EvidenceRef {
     pub path: NonEmpty,
@@ -106,7 +110,7 @@ impl EvidenceRef {
 }
 
 /// The schema of a comparison, contract or evaluation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum SchemaVersion {
     /// Readable by my-frontend-observer.
     #[serde(rename = "1.0.0")]

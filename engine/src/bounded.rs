@@ -51,6 +51,8 @@ pub(crate) fn is_word(text: &str, max: usize, extra: &str) -> bool {
 #[serde(try_from = "String")]
 pub struct Text<const MIN: usize, const MAX: usize>(String);
 
+inline_schema!(Text<const MIN: usize, const MAX: usize>, |_| { "type": "string", "minLength": MIN, "maxLength": MAX });
+
 impl<const MIN: usize, const MAX: usize> Text<MIN, MAX> {
     pub fn as_str(&self) -> &str {
         &self.0
@@ -105,6 +107,8 @@ impl NonEmpty {
 #[serde(try_from = "serde_json::Value")]
 pub struct Int<const MIN: i32, const MAX: i32>(i32);
 
+inline_schema!(Int<const MIN: i32, const MAX: i32>, |_| { "type": "integer", "minimum": MIN, "maximum": MAX });
+
 impl<const MIN: i32, const MAX: i32> Int<MIN, MAX> {
     /// The nearest value within the limits.
     pub fn clamped(value: i32) -> Self {
@@ -137,6 +141,8 @@ impl<const MIN: i32, const MAX: i32> fmt::Display for Int<MIN, MAX> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct UpTo<const MAX: u32>(f64);
+
+inline_schema!(UpTo<const MAX: u32>, |_| { "type": "number", "minimum": 0, "maximum": MAX });
 
 impl<const MAX: u32> UpTo<MAX> {
     /// The nearest value within the limits.

@@ -24,6 +24,8 @@ macro_rules! blake3_type {
         #[serde(try_from = "String", into = "String")]
         pub struct $name(pub [u8; 32]);
 
+        inline_schema!($name, |_| { "type": "string", "pattern": "^[0-9a-f]{64}$" });
+
         impl $name {
             pub fn of(bytes: &[u8]) -> Self {
                 Self(blake3::hash(bytes).into())

@@ -26,4 +26,5 @@ pub mod page;
 pub mod path;
 pub mod project;
 pub mod reference;
+pub mod schema;
 pub mod trust;

@@ -1,14 +1,40 @@
 //! Declarations for types that cannot hold an invalid value.
 
+/// States the JSON Schema of a type that is read through another. It stands in place, wherever the type is used.
+macro_rules! inline_schema {
+    ($name:ident $(<$(const $param:ident: $kind:ty),+>)?, |$generator:pat_param| $schema:tt) => {
+        impl $(<$(const $param: $kind),+>)? schemars::JsonSchema for $name $(<$($param),+>)? {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn schema_id() -> std::borrow::Cow<'static, str> {
+                std::any::type_name::<Self>().into()
+            }
+
+            fn json_schema($generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($schema)
+            }
+        }
+    };
+}
+
 /// Declares a string newtype whose only constructor applies `valid`.
 ///
-/// The caller derives the comparison traits, because some names ignore case.
+/// The caller derives the comparison traits, because some names ignore case. Its schema words the rule, and does not
+/// repeat it as a pattern. No such type takes the empty string.
 macro_rules! text_type {
     ($(#[$meta:meta])* $name:ident, $expected:expr, $valid:expr) => {
         $(#[$meta])*
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         #[serde(try_from = "String")]
         pub struct $name(String);
+
+        inline_schema!($name, |_| { "type": "string", "minLength": 1, "$comment": $expected });
 
         impl $name {
             pub fn as_str(&self) -> &str {
@@ -87,6 +113,8 @@ macro_rules! constant {
             #[serde(rename = $text)]
             Only,
         }
+
+        inline_schema!($name, |_| { "const": $text });
     };
 }
 

@@ -48,6 +48,8 @@ impl RelativePath {
 #[serde(try_from = "String")]
 pub struct OutputLocation(String);
 
+inline_schema!(OutputLocation, |_| { "type": "string" });
+
 impl OutputLocation {
     pub fn as_str(&self) -> &str {
         &self.0

@@ -12,7 +12,6 @@ use observer_engine::project::DevServer;
 
 use super::{Project, Result, Rig};
 
-const DEFAULT_TIMEOUT_MS: i32 = 60_000;
 const OUTPUT: &str = "output";
 
 /// Whether something accepts connections there. Only loopback is tried: any other name is the browser's to resolve.
@@ -56,7 +55,8 @@ impl Rig {
             Ok(command)
         });
         let mut process = started.map_err(|error| failure(format!("`server.command` did not start: {error}")))?;
-        let (since, limit) = (Instant::now(), server.timeout_ms.map_or(DEFAULT_TIMEOUT_MS, |limit| limit.get()));
+        let (since, limit) =
+            (Instant::now(), server.timeout_ms.map_or(DevServer::DEFAULT_TIMEOUT_MS, |limit| limit.get()));
         while answers(origin) == Some(false) {
             // A command that succeeds may have left its server running in the background.
             let problem = match process.child.try_wait() {

@@ -34,6 +34,7 @@ mod reference;
 mod replay;
 mod report;
 mod save_change_contract;
+mod schema;
 mod show;
 mod status;
 mod sync;
@@ -90,6 +91,7 @@ enum Command {
     Browser(browser::Args),
     Doctor(doctor::Args),
     Demo(demo::Args),
+    Schema(schema::Args),
     Observe(observe::Args),
     Compare(compare::Args),
     ApproveBaseline(approve_baseline::Args),
@@ -133,6 +135,7 @@ pub fn main() -> ExitCode {
         Command::Browser(args) => browser::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Demo(args) => demo::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Observe(args) => observe::run(args),
         Command::Compare(args) => compare::run(args),
         Command::ApproveBaseline(args) => approve_baseline::run(args),

@@ -1,5 +1,6 @@
 //! The visual-change workflow manifest: one scene of a change, as of one act. It is a view, and decides nothing.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -26,7 +27,7 @@ constant!(BindingsPath = "bindings.json");
 /// Declares a pointer to an artifact, with these further ids.
 macro_rules! pointer {
     ($name:ident { $($field:ident: $type:ty),* }) => {
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         pub struct $name {
             pub artifact_id: ArtifactId,
@@ -48,8 +49,9 @@ pointer!(BaselinePointer { baseline_id: ArtifactId });
 pointer!(ContractPointer { contract_id: ArtifactId, contract_request_id: crate::bounded::NonEmpty });
 pointer!(ReferencePointer { reference_id: ArtifactId, reference_request_id: ArtifactId });
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "Workflow")]
 pub struct Workflow {
     pub artifact_kind: Kind,
     pub schema_version: Version,
@@ -71,14 +73,14 @@ pub struct Workflow {
 
 checked_serde!(Workflow);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum EntryMode {
     ActualFrontend,
     Reference,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WorkflowScope {
     pub entry_mode: EntryMode,
@@ -95,7 +97,7 @@ pub struct WorkflowScope {
     pub bindings: Option<Vec<Binding>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BindingsFile {
     pub path: BindingsPath,
@@ -103,7 +105,7 @@ pub struct BindingsFile {
     pub declaration_count: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Activation {
     pub before: Selection,
@@ -113,7 +115,7 @@ pub struct Activation {
     pub restored_at: Option<Time>,
 }
 
-#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Selection {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -124,7 +126,7 @@ pub struct Selection {
     pub bindings_file: Option<RelativePath>,
 }
 
-#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct GovernanceResults {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,13 +135,13 @@ pub struct GovernanceResults {
     pub external_reference_approval: Option<Pointer>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Provenance {
     pub created_at: Time,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WorkflowAttempt {
     pub visual_change_attempt_id: ArtifactId,
@@ -155,7 +157,7 @@ pub struct WorkflowAttempt {
     pub recorded_at: Time,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ReviewState {
     pub state: Disposition,
@@ -163,7 +165,7 @@ pub struct ReviewState {
     pub decided_at: Option<Time>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Disposition {
     Pending,
@@ -171,7 +173,7 @@ pub enum Disposition {
     Decided(Verdict),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Snapshot {
     /// That of the whole attempt, so that one scene's manifest never shows a pass that another scene denies.

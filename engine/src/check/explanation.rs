@@ -1,5 +1,6 @@
 //! Clauses and changes in words, each with what was expected and what was found.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::comparison::{Difference, Subject};
@@ -10,7 +11,7 @@ use crate::page::ChangeLine;
 use crate::path::RelativePath;
 use crate::reference::{RequirementResult, RequirementStatus};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClauseLine {
     pub clause_id: String,
@@ -40,7 +41,7 @@ impl ClauseLine {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RequirementLine {
     pub requirement_id: ArtifactId,
@@ -108,7 +109,7 @@ pub(super) fn causes_first(causes: &[ChangeLine], differences: Vec<ChangeLine>) 
 }
 
 /// A place where the pictures differ.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Region {
     /// In the picture of the whole page, in CSS pixels.
     pub r#box: Rect,
@@ -118,7 +119,7 @@ pub struct Region {
     pub selector: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Pixels {
     /// Whether these are only the pixels that no change and no clause explains. In a failure they are all.

@@ -15,6 +15,7 @@ pub use baseline::Baseline;
 pub use blame::changes_between;
 pub use crops::{Crop, failure_crops, failure_places, target_box};
 pub use explanation::{ClauseLine, Pixels, Region, RequirementLine};
+pub(crate) use report::PrintedReport;
 pub use report::{ActiveChange, Report, SceneReport};
 pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};
 pub use scene::{SceneCheck, SceneOutcome};

@@ -1,5 +1,6 @@
 //! The result of a whole check.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,7 +14,7 @@ use crate::page::ChangeLine;
 use crate::project::{Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
 use crate::reference::RequirementStatus;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SceneReport {
@@ -110,7 +111,7 @@ pub struct Report {
     scenes: Vec<SceneReport>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ActiveChange {
     pub id: ActId,
@@ -175,18 +176,34 @@ impl Report {
 
     /// What `check --json` prints: the 1.0.0 fields of the worst scene, and our additions.
     pub fn to_json(&self, act: Option<ActId>) -> Value {
-        let mut value = json::to_value(&self.worst().result);
-        if !self.overrides.is_empty() {
-            value["overrides"] = json::to_value(&self.overrides);
-        }
-        self.change.iter().for_each(|change| value["change"] = json::to_value(change));
-        if !self.draft.is_empty() {
-            value["draft"] = json::to_value(&self.draft);
-        }
-        if self.has_scenes {
-            act.iter().for_each(|act| value["act"] = json::to_value(act));
-            value["scenes"] = json::to_value(&self.named_scenes().collect::<Vec<_>>());
-        }
-        value
+        json::to_value(&PrintedReport {
+            worst: &self.worst().result,
+            overrides: Some(&self.overrides).filter(|overrides| !overrides.is_empty()),
+            change: self.change.as_ref(),
+            draft: Some(&self.draft[..]).filter(|draft| !draft.is_empty()),
+            act: act.filter(|_| self.has_scenes),
+            scenes: self.has_scenes.then(|| self.named_scenes().collect()),
+        })
     }
+}
+
+/// The result of the worst scene, and in a 2.0.0 project that of every scene.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct PrintedReport<'a> {
+    #[serde(flatten)]
+    worst: &'a CheckResult,
+    /// The flags that narrowed the check or permitted something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overrides: Option<&'a Overrides>,
+    /// The change whose scope judged it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<&'a ActiveChange>,
+    /// After a failure: clauses under which all of it would be what was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draft: Option<&'a [TypedClause]>,
+    /// The act that recorded it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    act: Option<ActId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenes: Option<Vec<&'a SceneReport>>,
 }

@@ -1,5 +1,6 @@
 //! The settings of a comparison.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Dependency;
@@ -8,7 +9,7 @@ use crate::bounded::UpTo;
 /// Subpixel noise below this is no difference.
 pub const DEFAULT_TOLERANCE_PX: f64 = 0.5;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct ComparisonConfig {
     pub geometry_tolerance_px: UpTo<10>,

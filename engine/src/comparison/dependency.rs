@@ -1,5 +1,6 @@
 //! Declared dependencies between two targets, and whether the evidence agrees with them.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::artifact::EvidenceRef;
@@ -7,7 +8,7 @@ use crate::observation::{Observation, Property, TargetName};
 
 constant!(Explicit = "explicit-config");
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Dependency {
     pub cause: Term,
@@ -15,7 +16,7 @@ pub struct Dependency {
     pub source: Explicit,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Term {
     pub target: TargetName,
@@ -23,7 +24,7 @@ pub struct Term {
     pub direction: Direction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Direction {
     Increase,
@@ -33,7 +34,7 @@ pub enum Direction {
 }
 
 /// Ordered so that the lesser of two terms' outcomes is the declaration's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum DependencyOutcome {
     Unavailable,
@@ -42,7 +43,7 @@ pub enum DependencyOutcome {
     Consistent,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DependencyEvidence {
     pub declaration: Dependency,

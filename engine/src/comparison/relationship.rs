@@ -1,12 +1,13 @@
 //! How two boxes stand to each other, and the graph of all pairs.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::artifact::EvidenceRef;
 use crate::id::ArtifactId;
 use crate::observation::{Observation, Rect, Status, TargetName};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Relationship {
     LeftOf,
@@ -107,7 +108,7 @@ impl Family {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Graph {
     pub observation_id: ArtifactId,
@@ -119,13 +120,13 @@ pub struct Graph {
     pub page_relationships: Vec<PageRecord>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Unresolved {
     pub target: TargetName,
     pub reason: UnresolvedReason,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum UnresolvedReason {
     Hidden,
@@ -134,7 +135,7 @@ pub enum UnresolvedReason {
     Unavailable,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PairRecord {
     pub kind: Relationship,
@@ -143,7 +144,7 @@ pub struct PairRecord {
     pub evidence: Vec<EvidenceRef>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PageRecord {
     pub kind: Relationship,
     pub evidence: Vec<EvidenceRef>,

@@ -1,5 +1,6 @@
 //! Clauses: a primitive with an id and, in a change contract, a purpose.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Primitive;
@@ -32,7 +33,7 @@ impl ClauseId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Category {
     Requested,
@@ -41,7 +42,7 @@ pub enum Category {
     Preserved,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
     Required,
@@ -62,7 +63,7 @@ impl Category {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BaselineClause {
     pub clause_id: ClauseId,
@@ -70,8 +71,9 @@ pub struct BaselineClause {
     pub supporting_evidence: Vec<EvidenceRef>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "ChangeClause")]
 pub struct ChangeClause {
     pub clause_id: ClauseId,
     pub category: Category,

@@ -1,5 +1,6 @@
 //! The closed vocabulary of things that a clause can say.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounded::{Text, UpTo};
@@ -8,9 +9,10 @@ use crate::observation::{Axis, Property, TargetName};
 use crate::page::PROPERTIES;
 
 // Variants without fields still have braces: serde would ignore unknown keys in a unit variant.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
+#[schemars(rename = "Primitive")]
 pub enum Primitive {
     TargetVisible {
         target: TargetName,
@@ -108,7 +110,7 @@ pub enum Primitive {
 
 checked_serde!(Primitive);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Presence {
     Added,
@@ -118,7 +120,7 @@ pub enum Presence {
 }
 
 /// A whole class of changes inside a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Aspect {
     /// Moving, resizing and wrapping.
@@ -145,7 +147,7 @@ text_type!(
     |text| PROPERTIES.iter().any(|property| property.name == text)
 );
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Axes {
     Horizontal,
@@ -166,7 +168,7 @@ impl Axes {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Tolerance {
     Exact {},

@@ -1,5 +1,6 @@
 //! Why something may not be done. The engine states the fact, and its caller adds the way forward.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounded::{NonEmpty, listed};
@@ -43,7 +44,7 @@ pub enum Refusal {
 }
 
 /// The fixed code of a rule about annotations, changes or trust.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Rule {

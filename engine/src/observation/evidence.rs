@@ -1,10 +1,11 @@
 //! A fact together with where it came from, or the reason that it is missing.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounded::NonEmpty;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
     Browser,
@@ -12,7 +13,7 @@ pub enum Source {
     Derived,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     remote = "Self",
     tag = "state",
@@ -20,6 +21,7 @@ pub enum Source {
     rename_all_fields = "camelCase",
     deny_unknown_fields
 )]
+#[schemars(rename = "Evidence_{T}")]
 pub enum Evidence<T> {
     Available {
         source: Source,

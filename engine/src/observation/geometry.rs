@@ -1,9 +1,10 @@
 //! Boxes and their measures, in CSS pixels.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A bounding client rectangle. `right` and `bottom` are stored as the browser gave them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rect {
     pub x: f64,
     pub y: f64,
@@ -52,7 +53,7 @@ impl Rect {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Property {
     X,
@@ -79,7 +80,7 @@ impl Axis {
 display_as_json!(Property, Axis);
 
 /// An element's scrollable and visible extent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Metrics {
     pub scroll_width: f64,

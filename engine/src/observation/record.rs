@@ -1,5 +1,6 @@
 //! The evidence about one target.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Axis, ElementMeasurement, Evidence, Metrics, Rect, Source, TargetMeasurement, TargetName};
@@ -9,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 const LANDMARKS: [&str; 8] =
     ["banner", "navigation", "main", "complementary", "contentinfo", "form", "region", "search"];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetRecord {
     pub resolution: Evidence<Resolution>,
@@ -24,7 +25,7 @@ pub struct TargetRecord {
     pub containment: Evidence<Containment>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Matched,
@@ -37,14 +38,14 @@ pub enum Status {
 display_as_json!(Status);
 constant!(SelectionMethod = "ordered-locators");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Confidence {
     Exact,
     None,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Resolution {
     pub selection_method: SelectionMethod,
@@ -58,7 +59,7 @@ pub struct Resolution {
     pub attempts: Vec<Attempt>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Attempt {
     pub locator_index: usize,
@@ -68,7 +69,7 @@ pub struct Attempt {
     pub match_count: Option<usize>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Style {
     pub display: String,
@@ -77,12 +78,12 @@ pub struct Style {
     pub overflow_y: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Visibility {
     pub visible: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Semantics {
     pub role: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,14 +91,14 @@ pub struct Semantics {
 }
 
 /// A state that is on, off, or one of a few words such as `mixed`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "true, false or a word such as \"mixed\"")]
 pub enum Switch {
     Plain(bool),
     Named(String),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SemanticState {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disabled: Option<bool>,
@@ -113,7 +114,7 @@ pub struct SemanticState {
     pub current: Option<Switch>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Containment {
     pub contained_by_target_ids: Vec<TargetName>,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -15,8 +16,9 @@ use crate::path::OutputLocation;
 /// The milliseconds that one capture may take.
 pub type Timeout = Int<1000, 120_000>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase")]
+#[schemars(rename = "Request")]
 pub struct Request {
     pub target_url: NonEmpty,
     pub viewport: Viewport,
@@ -62,10 +64,12 @@ impl Request {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with `width` and `height`")]
 pub struct Viewport {
+    /// In CSS pixels.
     pub width: Int<200, 3840>,
+    /// In CSS pixels.
     pub height: Int<200, 3840>,
 }
 
@@ -103,7 +107,7 @@ impl fmt::Display for Viewport {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Readiness {
     pub condition: ReadinessCondition,
@@ -117,7 +121,7 @@ impl Readiness {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReadinessCondition {
     Load,
@@ -131,7 +135,7 @@ text_type!(
     |text| is_word(text, 64, "_-")
 );
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum AuthenticatedState {
     Authenticated,
@@ -141,13 +145,17 @@ pub enum AuthenticatedState {
 display_as_json!(AuthenticatedState);
 
 /// The state that the caller says the page is in. It is never inferred from the page.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "ExplicitState", extend("minProperties" = 1))]
 pub struct ExplicitState {
+    /// A label such as `dark`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub theme: Option<StateLabel>,
+    /// A label such as `cart-empty`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub application_state: Option<StateLabel>,
+    /// Whether someone is signed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub authenticated_state: Option<AuthenticatedState>,
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::record::unmatched;
@@ -13,9 +14,10 @@ use crate::bounded::Int;
 
 pub(super) type Delta = Int<-20_000, 20_000>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScrollScenario {
+    /// The one scroll. Its distances are in pixels, and may not both be 0.
     pub action: ScrollAction,
 }
 
@@ -31,10 +33,13 @@ impl ScrollScenario {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "ScrollAction")]
 pub enum ScrollAction {
+    /// Scrolls the window.
     WindowScrollBy { delta_x: Delta, delta_y: Delta },
+    /// Scrolls a configured target.
     TargetScrollBy { target: TargetName, delta_x: Delta, delta_y: Delta },
 }
 
@@ -51,7 +56,7 @@ impl ScrollAction {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ScrollEvidence {
     pub initial: Snapshot,
@@ -60,7 +65,7 @@ pub struct ScrollEvidence {
     pub scroll_owner: Evidence<ScrollOwner>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum ScrollOwner {
     None,
@@ -80,21 +85,21 @@ impl fmt::Display for ScrollOwner {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Snapshot {
     pub window: Window,
     pub document: Document,
     pub targets: IndexMap<TargetName, TargetSnapshot>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Window {
     pub scroll_x: f64,
     pub scroll_y: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
     pub root: Metrics,
@@ -105,7 +110,7 @@ pub struct Document {
     pub body: Option<Metrics>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overflow {
     pub horizontal_overflow: bool,
@@ -114,7 +119,7 @@ pub struct Overflow {
     pub overflow_y: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetSnapshot {
     pub metrics: Evidence<Metrics>,
@@ -123,7 +128,7 @@ pub struct TargetSnapshot {
     pub viewport_relation: Evidence<ViewportRelation>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Vertical {
     Above,
@@ -133,7 +138,7 @@ pub enum Vertical {
 
 display_as_json!(Vertical);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ViewportRelation {
     pub vertical: Vertical,
@@ -141,7 +146,7 @@ pub struct ViewportRelation {
     pub fully_within_viewport: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Transition {
     pub window_scroll_x: Change<f64>,
@@ -149,7 +154,7 @@ pub struct Transition {
     pub targets: IndexMap<TargetName, TargetTransition>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetTransition {
     pub scroll_top: Change<f64>,
@@ -160,13 +165,13 @@ pub struct TargetTransition {
     pub left_viewport: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Position {
     pub x: f64,
     pub y: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Change<T> {
     pub before: T,
     pub after: T,

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -41,7 +42,7 @@ text_type!(
 /// A CSS selector.
 pub type Selector = Text<1, 500>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum SemanticTag {
     Header,
@@ -55,30 +56,25 @@ pub enum SemanticTag {
     Dialog,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Locator {
-    Id {
-        value: Text<1, 200>,
-    },
-    DataAttribute {
-        attribute: DataAttribute,
-        value: Text<1, 500>,
-    },
-    SemanticElement {
-        tag: SemanticTag,
-    },
-    Css {
-        selector: Selector,
-    },
+    /// By its `id` attribute.
+    Id { value: Text<1, 200> },
+    /// By the value of a `data-` attribute.
+    DataAttribute { attribute: DataAttribute, value: Text<1, 500> },
+    /// By its tag.
+    SemanticElement { tag: SemanticTag },
+    /// By a CSS selector.
+    Css { selector: Selector },
+    /// By its accessible role, and perhaps its accessible name.
     Role {
         role: Text<1, 64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         name: Option<Text<0, 200>>,
     },
-    Text {
-        text: Text<1, 200>,
-    },
+    /// By its exact text.
+    Text { text: Text<1, 200> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -92,12 +88,24 @@ pub struct Target {
 #[serde(try_from = "Vec<Value>")]
 pub struct Targets(Vec<Target>);
 
-/// A target as people write it. Its parts are typed one by one, so that each gets its own report.
-#[derive(Deserialize)]
+inline_schema!(Targets, |generator| {
+    "type": "array", "items": generator.subschema_for::<Authored>(), "maxItems": MAX_TARGETS
+});
+
+// A target as people write it. Its parts are typed one by one, so that each gets its own report.
+/// A named element, with either `selector` or `locators`.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with `name`, and `selector` or `locators`")]
+#[schemars(rename = "Target", extend("oneOf" = [{ "required": ["selector"] }, { "required": ["locators"] }]))]
 struct Authored {
+    /// What clauses call it. Names ignore case.
+    #[schemars(with = "TargetName")]
     name: Option<Value>,
+    /// A CSS selector that matches exactly one element.
+    #[schemars(with = "Option<Selector>")]
     selector: Option<Value>,
+    /// Ways to find it, tried in order.
+    #[schemars(with = "Option<Vec<Locator>>", length(min = 1, max = MAX_LOCATORS))]
     locators: Option<Vec<Value>>,
 }
 

@@ -1,6 +1,7 @@
 //! Changes in words: one line for each cause, with equal ones grouped.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::causes::side_of;
@@ -11,7 +12,7 @@ use crate::bounded::{counted, px, quoted};
 use crate::observation::{Rect, TargetName};
 
 /// A change that no clause accounts for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ChangeLine {

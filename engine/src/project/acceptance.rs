@@ -1,18 +1,22 @@
 //! The hand-written `acceptance` block.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Glob;
 use crate::artifact::MANIFEST;
 use crate::path::RelativePath;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Acceptance {
+    /// A file with the settings of the comparison.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison_config_file: Option<RelativePath>,
+    /// The contracts that each check evaluates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contract: Option<ContractPaths>,
+    /// The design that each check measures the page against.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<ReferencePaths>,
     /// In a 2.0.0 project, the scenes that it is for. All by default.
@@ -20,17 +24,21 @@ pub struct Acceptance {
     pub scenes: Option<Glob>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ContractPaths {
+    /// The folder that `approve-baseline` wrote.
     pub baseline_artifact: RelativePath,
+    /// The folder that `save-change-contract` wrote.
     pub change_artifact: RelativePath,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ReferencePaths {
+    /// The folder that `approve-reference` wrote.
     pub approved_artifact: RelativePath,
+    /// A file that binds its regions to targets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bindings_file: Option<RelativePath>,
 }

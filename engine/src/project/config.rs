@@ -1,6 +1,7 @@
 //! A project's config, whichever version it was written in.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -43,12 +44,23 @@ pub enum Login {
 }
 
 /// How to start the app when nothing answers at its origin.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with `command`")]
 pub struct DevServer {
+    /// A shell command, run in the project's folder and stopped afterwards.
     pub command: NonEmpty,
+    /// How long the app may take to answer.
+    #[schemars(extend("default" = DevServer::DEFAULT_TIMEOUT_MS))]
     pub timeout_ms: Option<Int<1000, 600_000>>,
 }
+
+impl DevServer {
+    pub const DEFAULT_TIMEOUT_MS: i32 = 60_000;
+}
+
+inline_schema!(Config, |generator| {
+    "oneOf": [generator.subschema_for::<pages::File>(), generator.subschema_for::<original::File>()]
+});
 
 impl Config {
     pub fn read(document: &Value) -> Result<Self, JsonError> {

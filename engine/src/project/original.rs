@@ -1,5 +1,6 @@
 //! Config 1.0.0 and 1.1.0: one page at one viewport.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -9,16 +10,29 @@ use crate::bounded::NonEmpty;
 use crate::json::JsonError;
 use crate::observation::{NetworkPolicy, Origin, Request, Targets, Timeout, Viewport};
 
-#[derive(Deserialize)]
+/// The config of my-frontend-observer: one page at one viewport.
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "Config1")]
 pub(super) struct File {
+    /// Where an editor finds the schema of this file. It has no other effect.
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+    /// The version of this format.
+    #[schemars(extend("enum" = ["1.0.0", "1.1.0"]))]
     schema_version: String,
+    /// The address of the page, on loopback.
     url: NonEmpty,
+    /// The size of the browser's viewport.
     #[serde(default)]
     viewport: Viewport,
+    /// The elements to compare.
     #[serde(default)]
+    #[schemars(with = "Targets")]
     targets: Vec<Value>,
+    /// The alias that `check` compares against.
     default_baseline: Alias,
+    /// Hand-written contracts and a design. It needs version 1.1.0.
     acceptance: Option<Acceptance>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Glob;
@@ -10,7 +11,7 @@ use crate::contract::TypedClause;
 use crate::observation::Origin;
 
 /// Acts and check results repeat these, so that a narrowed or loosened run cannot pass for a full one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Overrides {

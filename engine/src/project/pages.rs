@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 use url::Url;
 
@@ -16,6 +16,7 @@ use super::{
 };
 use crate::artifact::Time;
 use crate::bounded::{Invalid, UpTo, listed};
+use crate::comparison::DEFAULT_TOLERANCE_PX;
 use crate::json::JsonError;
 use crate::observation::{
     ExplicitState, Origin, Request, ScrollScenario, Selector, Targets, Timeout, Viewport, without_credentials,
@@ -23,63 +24,111 @@ use crate::observation::{
 use crate::path::RelativePath;
 
 const MAX_SCENES: usize = 2000;
+const DEFAULT_VIEWPORT: &str = "desktop";
+
+constant!(Version = "2.0.0");
 
 /// Adds the keys that may stand both at the top and in a page. serde's `flatten` would accept misspelt keys.
 macro_rules! with_scene_keys {
     ($(#[$meta:meta])* $vis:vis struct $name:ident { $($own:tt)* }) => {
-        #[derive(Deserialize)]
+        #[derive(Deserialize, JsonSchema)]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         $(#[$meta])*
         $vis struct $name {
             $($own)*
+            /// Named elements. The whole page is compared anyway: targets are what clauses can name. `page` is
+            /// reserved.
             #[serde(default)]
+            #[schemars(with = "Targets")]
             targets: Vec<Value>,
+            /// What to do to the page before it is captured.
             #[serde(default)]
             steps: Vec<Step>,
+            /// Selectors of elements whose content is ignored.
             #[serde(default)]
             mask: Vec<Selector>,
+            /// Cookies for the page's own origin.
             #[serde(default)]
             cookies: Vec<Cookie>,
+            /// Request headers by name, sent to the page's own origin only.
             #[serde(default)]
             headers: BTreeMap<HeaderName, Input>,
+            /// Origins beyond loopback that the page may contact.
             #[serde(default)]
             allow_origins: Vec<Origin>,
+            /// A scroll to perform, whose effect is recorded.
             scroll_scenario: Option<ScrollScenario>,
+            /// Labels for the state that the page is in. They are recorded, and never applied.
             explicit_state: Option<ExplicitState>,
+            /// What `prefers-color-scheme` reports.
+            #[schemars(extend("default" = ColorScheme::default()))]
             color_scheme: Option<ColorScheme>,
+            /// The browser's language and number formats.
+            #[schemars(extend("default" = Locale::default()))]
             locale: Option<Locale>,
+            /// The browser's time zone.
+            #[schemars(extend("default" = TimeZone::default()))]
             time_zone: Option<TimeZone>,
+            /// Device pixels for each CSS pixel.
+            #[schemars(extend("default" = SceneConfig::default().scale()))]
             device_scale: Option<DeviceScale>,
+            /// A time at which `Date` stands still. Without it the page sees the real time.
             clock: Option<Time>,
+            /// An HTTP status of 400 or more to accept.
             expected_status: Option<HttpStatus>,
+            /// Boxes that differ by no more are the same.
+            #[schemars(extend("default" = DEFAULT_TOLERANCE_PX))]
             geometry_tolerance_px: Option<UpTo<10>>,
         }
     };
 }
 
 with_scene_keys! {
+    /// Pages and viewports, which multiply into scenes.
+    #[schemars(rename = "Config2")]
     pub(super) struct File {
+        /// Where an editor finds the schema of this file. It has no other effect.
+        #[serde(rename = "$schema")]
+        _schema: Option<String>,
+        /// The version of this format.
         #[serde(rename = "schemaVersion")]
-        _version: IgnoredAny,
+        _version: Version,
+        /// The origin, and any path that goes before every page's. `--base-url` replaces the origin.
         base_url: BaseUrl,
+        /// Sizes by name, each side from 200 to 3840 pixels.
+        #[schemars(extend("minProperties" = 1, "default" = { DEFAULT_VIEWPORT: Viewport::default().to_string() }))]
         viewports: Option<IndexMap<Name, Size>>,
+        /// Pages by name.
+        #[schemars(extend("minProperties" = 1))]
         pages: IndexMap<Name, Page>,
+        /// The alias that `approve` moves and `check` uses.
         #[serde(default)]
         default_baseline: Alias,
+        /// Hand-written contracts and a design.
         acceptance: Option<Acceptance>,
+        /// The limit for one scene. A step may wait a third of it.
+        #[schemars(extend("default" = Request::DEFAULT_TIMEOUT_MS))]
         timeout_ms: Option<Timeout>,
+        /// Whether to accept a development certificate.
         #[serde(default)]
         accept_insecure_certs: bool,
+        /// How to sign in before the scenes are captured.
         login: Option<LoginKeys>,
+        /// How to start the app if nothing answers at a loopback `baseUrl`.
         server: Option<DevServer>,
     }
 }
 
 with_scene_keys! {
+    /// One page. Its lists and headers add to those at the top, and its other keys replace them.
     #[serde(expecting = "an object with `path`")]
     struct Page {
+        /// What follows `baseUrl` in its address.
         path: PagePath,
+        /// The names of the viewports to capture it at. All by default.
+        #[schemars(length(min = 1))]
         viewports: Option<Vec<Name>>,
+        /// Whether it starts from the project's `login`. It does by default, if there is one.
         login: Option<bool>,
     }
 }
@@ -87,6 +136,8 @@ with_scene_keys! {
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 struct Size(Viewport);
+
+inline_schema!(Size, |_| { "type": "string", "pattern": "^[0-9]+x[0-9]+$", "$comment": "a size like `1280x720`" });
 
 impl TryFrom<String> for Size {
     type Error = Invalid;
@@ -101,6 +152,12 @@ impl TryFrom<String> for Size {
 #[serde(try_from = "String")]
 struct BaseUrl(Origin, Url);
 
+inline_schema!(BaseUrl, |_| { "type": "string", "format": "uri", "$comment": BaseUrl::EXPECTED });
+
+impl BaseUrl {
+    const EXPECTED: &str = "an address like http://localhost:3000, without a password or query";
+}
+
 impl TryFrom<String> for BaseUrl {
     type Error = Invalid;
 
@@ -110,24 +167,27 @@ impl TryFrom<String> for BaseUrl {
             .ok()
             .filter(plain)
             .and_then(|url| Some(Self(url.join("/").ok()?.as_str().parse().ok()?, url)));
-        parsed.ok_or_else(|| {
-            Invalid::text(
-                &without_credentials(&text),
-                "an address like http://localhost:3000, without a password or query",
-            )
-        })
+        parsed.ok_or_else(|| Invalid::text(&without_credentials(&text), Self::EXPECTED))
     }
 }
 
-#[derive(Deserialize)]
+/// Either `path` and `steps`, or `storageState`.
+#[derive(Deserialize, JsonSchema)]
 #[serde(
     rename_all = "camelCase",
     deny_unknown_fields,
     expecting = "an object with `path` and `steps`, or with `storageState`"
 )]
+#[schemars(rename = "Login", extend("oneOf" = [
+    { "required": ["path", "steps"], "maxProperties": 2 },
+    { "required": ["storageState"], "maxProperties": 1 },
+]))]
 struct LoginKeys {
+    /// The page on which the steps start.
     path: Option<PagePath>,
+    /// What signs in. They run once for each command.
     steps: Option<Vec<Step>>,
+    /// A file that Playwright's `storageState` wrote.
     storage_state: Option<RelativePath>,
 }
 
@@ -135,7 +195,7 @@ pub(super) fn read(mut file: File) -> Result<Config, JsonError> {
     let viewports = file
         .viewports
         .take()
-        .unwrap_or_else(|| [("desktop".parse().expect("a valid name"), Size(Viewport::default()))].into());
+        .unwrap_or_else(|| [(DEFAULT_VIEWPORT.parse().expect("a valid name"), Size(Viewport::default()))].into());
     let mut scenes = IndexMap::new();
     for (name, page) in &file.pages {
         let place = format!("$.pages.{name}");

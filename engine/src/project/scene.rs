@@ -1,8 +1,9 @@
 //! A scene's effective config.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Not;
+use std::ops::{Not, RangeInclusive};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Input, Step, Variable};
@@ -15,6 +16,8 @@ use crate::observation::{
 use crate::path::OutputLocation;
 
 pub type HttpStatus = Int<100, 599>;
+
+const SCALES: RangeInclusive<f64> = 1.0..=4.0;
 
 /// Everything that decides what a capture shows, apart from the origin. Acts record it, so it holds no secret.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -165,7 +168,7 @@ impl Default for PagePath {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ColorScheme {
     #[default]
@@ -180,12 +183,24 @@ text_type!(
     |text| text.len() <= 35 && text.split('-').all(|part| is_word(part, 8, ""))
 );
 
+impl Default for Locale {
+    fn default() -> Self {
+        Self("en-US".into())
+    }
+}
+
 text_type!(
     #[derive(PartialEq, Eq)]
     TimeZone,
     "an IANA time zone like `Europe/Berlin`",
     |text| is_word(text, 64, "/_+-")
 );
+
+impl Default for TimeZone {
+    fn default() -> Self {
+        Self("UTC".into())
+    }
+}
 
 text_type!(
     /// The name of a header or a cookie.
@@ -196,10 +211,12 @@ text_type!(
 );
 
 /// A cookie for the captured origin.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cookie {
+    /// The cookie's name.
     pub name: HeaderName,
+    /// Its value.
     pub value: Input,
 }
 
@@ -208,10 +225,12 @@ pub struct Cookie {
 #[serde(try_from = "f64")]
 pub struct DeviceScale(f64);
 
+inline_schema!(DeviceScale, |_| { "type": "number", "minimum": SCALES.start(), "maximum": SCALES.end() });
+
 impl TryFrom<f64> for DeviceScale {
     type Error = Invalid;
 
     fn try_from(scale: f64) -> Result<Self, Invalid> {
-        if (1.0..=4.0).contains(&scale) { Ok(Self(scale)) } else { Err(Invalid::new(scale, "a number from 1 to 4")) }
+        if SCALES.contains(&scale) { Ok(Self(scale)) } else { Err(Invalid::new(scale, "a number from 1 to 4")) }
     }
 }

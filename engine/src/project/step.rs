@@ -2,36 +2,37 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounded::{Int, is_word, quoted};
 use crate::observation::Selector;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub enum Step {
+    /// Scrolls to the element, waits until nothing covers it, and clicks it.
     Click(Selector),
+    /// Scrolls to the element, waits until nothing covers it, and moves the mouse onto it.
     Hover(Selector),
     /// Replaces the field's content.
-    Type {
-        selector: Selector,
-        text: Input,
-    },
+    Type { selector: Selector, text: Input },
+    /// Presses a key. It may also be `Space`, `Backspace`, `Delete`, `Home`, `End`, `PageUp`, `PageDown` or any arrow.
     Press(Key),
     /// Chooses an option by its value or its label.
-    Select {
-        selector: Selector,
-        value: Input,
-    },
+    Select { selector: Selector, value: Input },
+    /// Scrolls an element into view, or the page to a position.
     Scroll(Scroll),
     /// Waits until a matching element is visible.
     WaitFor(Selector),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a selector, or a position like {\"y\": 800}")]
 pub enum Scroll {
+    /// The selector of the element.
     IntoView(Selector),
+    /// A position of the page, in pixels.
     To {
         #[serde(skip_serializing_if = "Option::is_none")]
         x: Option<Int<-1_000_000, 1_000_000>>,
@@ -48,10 +49,12 @@ text_type!(
 );
 
 /// Text for the page. A secret is given as the variable that holds it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a string, or {\"env\": \"NAME\"} for a secret")]
 pub enum Input {
+    /// The text itself. The log records it.
     Literal(String),
+    /// The environment variable that holds a secret. The log records only its name.
     Secret { env: Variable },
 }
 

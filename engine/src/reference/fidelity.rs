@@ -1,5 +1,6 @@
 //! Whether a page meets a design's requirements.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::adequacy::Expectation;
@@ -29,7 +30,7 @@ pub struct Fidelity {
     pub requirement_results: Vec<RequirementResult>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum FidelityState {
     NotEvaluated,
@@ -37,14 +38,14 @@ pub enum FidelityState {
     Fail,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum BlockedBy {
     ReferenceInadequate,
     Incompatible,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RequirementStatus {
     Pass,
@@ -55,7 +56,7 @@ pub enum RequirementStatus {
 display_as_json!(FidelityState, BlockedBy, RequirementStatus);
 
 /// Why a requirement has no result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Unavailable {
     ReferenceEvidenceUnavailable,
@@ -65,7 +66,7 @@ pub enum Unavailable {
     CoordinateMappingUnavailable,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RequirementResult {
     pub requirement_id: ArtifactId,

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use imagesize::ImageType;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounded::Int;
@@ -14,7 +15,7 @@ pub const MAX_IMAGE_BYTES: usize = 20_000_000;
 
 type Side = Int<1, 8192>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     Png,
@@ -70,7 +71,7 @@ fn first_scan(jpeg: &[u8]) -> Option<usize> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Image {
     pub path: FileName,

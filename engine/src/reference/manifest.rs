@@ -1,5 +1,6 @@
 //! The reference manifest. Importing and approving each make a new one.
 
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,8 +18,9 @@ use crate::observation::{
 constant!(Kind = "my-frontend-observer/external-reference");
 constant!(Version = "1.0.0");
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase")]
+#[schemars(rename = "Reference")]
 pub struct Reference {
     pub artifact_kind: Kind,
     pub schema_version: Version,
@@ -46,7 +48,7 @@ pub struct Reference {
 
 checked_serde!(Reference);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Provenance {
     pub imported_at: Time,
@@ -54,14 +56,14 @@ pub struct Provenance {
     pub label: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum Lifecycle {
     Imported,
     Approved { approved_at: Time },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Source {
     reference_id: ArtifactId,
@@ -72,8 +74,9 @@ struct Source {
 }
 
 /// The state of the page that a design shows. The viewport is in CSS pixels, whatever the image's size.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "Applicability")]
 pub struct Applicability {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub viewport: Option<Viewport>,

@@ -1,5 +1,6 @@
 //! What people chose to require of a design. The expected value is never stored: it follows from the regions.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -12,7 +13,7 @@ use crate::observation::Rect;
 
 const MAX_REQUIREMENTS: usize = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum RegionProperty {
     X,
@@ -25,7 +26,7 @@ pub enum RegionProperty {
     CenterY,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Measurement {
     VerticalGap,
@@ -80,7 +81,7 @@ impl Measurement {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Subject {
     #[serde(rename = "region-property")]
@@ -122,7 +123,7 @@ impl Subject {
 }
 
 /// Amounts are in image pixels, which need not be CSS pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Tolerance {
     Exact {},
@@ -141,8 +142,9 @@ impl Tolerance {
 }
 
 /// A requirement as people write it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(rename = "Requirement")]
 pub struct Requirement {
     pub category: Category,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -154,7 +156,7 @@ pub struct Requirement {
 
 checked_serde!(Requirement);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StoredRequirement {
     pub requirement_id: ArtifactId,

@@ -9,6 +9,7 @@ mod bundles;
 mod change_model;
 mod changes;
 mod clauses;
+mod config_reference;
 mod durability;
 mod history;
 mod mcp;
@@ -18,6 +19,7 @@ mod orchestrator;
 mod original;
 mod real_apps;
 mod references;
+mod schemas;
 mod settling;
 mod sync;
 mod viewer;
@@ -58,4 +60,14 @@ fn change_contract(id: &str, clauses: Value) -> String {
         "contractId": id, "contractRequestId": "request", "activeBaselineIds": [], "clauses": clauses,
     });
     contract.to_string()
+}
+
+/// Asserts that a generated file of the manual is up to date. `UPDATE_DOCS=1` writes it first.
+#[track_caller]
+fn documented(file: &str, generated: &str) {
+    let path = observer_tests::repository().join("docs").join(file);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, generated).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == generated, "docs/{file} is stale; run `UPDATE_DOCS=1 make test`");
 }
