@@ -103,6 +103,11 @@ impl<'a> Builder<'a> {
                     &lines[at],
                 );
             }
+            // Nor has that of an option in a list box, which is taken to fill its row.
+            if node.tag == "option" && !masked && boxes.get(index + 1).is_some_and(Vec::is_empty) {
+                let row = Node { parent: Some(here), style: node.style, order: node.order, ..Node::default() };
+                self.snapshot.push_text(row, &self.redacted(&self.option_label(nodes, index)), &[node.rect]);
+            }
             if let Some((inner, view)) =
                 inner.filter(|_| !masked).and_then(|inner| Some((inner, inner.layout.bounds.first()?)))
             {
@@ -172,13 +177,14 @@ impl<'a> Builder<'a> {
         let inside =
             |option: &&usize| std::iter::successors(Some(**option), |node| parent(*node)).any(|node| node == select);
         let chosen = nodes.option_selected.index.iter().skip_while(|option| **option < select).take_while(inside);
-        let label = |option: &usize| {
-            (option + 1..nodes.parent_index.len())
-                .take_while(|node| parent(*node) >= Some(*option))
-                .map(|node| self.string(nodes.node_value[node]).trim())
-                .collect::<String>()
-        };
-        chosen.map(label).collect::<Vec<_>>().join(", ")
+        chosen.map(|option| self.option_label(nodes, *option)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn option_label(&self, nodes: &Nodes, option: usize) -> String {
+        (option + 1..nodes.parent_index.len())
+            .take_while(|node| usize::try_from(nodes.parent_index[*node]).is_ok_and(|parent| parent >= option))
+            .map(|node| self.string(nodes.node_value[node]).trim())
+            .collect()
     }
 
     fn style(&mut self, values: &'a [isize]) -> usize {

@@ -94,6 +94,10 @@ impl ChangeSummary {
             Stage::ReviewRequired if last_status == Some(Status::Pass) => {
                 Some("a person looks at the attempt, and runs `change accept`, `change correct` or `change abandon`")
             }
+            Stage::ReviewRequired if last_status == Some(Status::ReviewRequired) => Some(
+                "a person looks at the pixels, and runs `change correct`. If they are as intended: `change abandon`, \
+                 and start again with `--replace` and `--allow \"TARGET content\"`",
+            ),
             Stage::ReviewRequired => {
                 Some("a person runs `change correct` to allow another attempt, or `change abandon`")
             }

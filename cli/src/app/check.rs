@@ -81,6 +81,7 @@ fn run(
         let candidate = taken.map(|(capture, _)| capture).map_err(|problem| capture_failed(&problem));
         let check = SceneCheck {
             scene,
+            rules: RULES,
             whole_page: config.sees_whole_page(),
             alias,
             baseline: baselines[scene].as_ref(),

@@ -11,7 +11,7 @@ impl Act {
     pub fn rederive(&self, state: State, blobs: &dyn Blobs) -> Option<Vec<String>> {
         let Body::Step(step @ StepBody { change, .. }) = &self.body else { return None };
         let (check, request) = (step.check()?, state.request(&state.change(*change)?));
-        if check.rules != RULES {
+        if !(1..=RULES).contains(&check.rules) {
             return Some(vec![format!(
                 "it was judged by rules version {}, which this program does not know",
                 check.rules
@@ -37,6 +37,7 @@ impl Act {
                 let (whole_page, alias, candidate) = (request.whole_page, &check.alias, Ok(scene.capture.as_ref()?));
                 let judged = SceneCheck {
                     scene: name,
+                    rules: check.rules,
                     whole_page,
                     alias,
                     baseline: Ok(&baseline),

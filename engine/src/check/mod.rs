@@ -23,4 +23,7 @@ pub use stored::StoredScene;
 pub use terms::{Configured, Contracts, Terms};
 
 /// The version of the rules that turn evidence into a status. Raise it when the same evidence could get another.
-pub const RULES: u32 = 1;
+///
+/// Version 2 looks at pictures that moved or changed their size, allows for the browser's rounding in images and
+/// overlaps, and lets a drawing scale itself to its new size.
+pub const RULES: u32 = 2;

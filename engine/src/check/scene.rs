@@ -24,6 +24,8 @@ use crate::reference::Design;
 /// All that decides a scene's status.
 pub struct SceneCheck<'a> {
     pub scene: &'a SceneName,
+    /// [`RULES`](super::RULES), or the version that an earlier check recorded.
+    pub rules: u32,
     /// Whether the rules of a 2.0.0 project apply.
     pub whole_page: bool,
     pub alias: &'a Alias,

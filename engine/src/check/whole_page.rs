@@ -36,7 +36,7 @@ impl Run<'_> {
         let snapshots = (!idle).then(|| self.snapshots(captures)).transpose()?;
         let page = snapshots
             .as_ref()
-            .map(|both| PageDiff::new(both.each_ref(), pair.comparison.config.tolerance()))
+            .map(|both| PageDiff::under(self.check.rules, both.each_ref(), pair.comparison.config.tolerance()))
             .transpose()
             .map_err(failed)?;
         let mut page = page.map(|page| page.with_semantics([pair.before, pair.after]));

@@ -9,6 +9,7 @@ use super::align::align;
 use super::style::slot;
 use super::tree::{FIELDS, PICTURES, SHAPES, Tree};
 use super::{Cause, PROPERTIES, Role, Snapshot};
+use crate::check::RULES;
 use crate::json;
 use crate::observation::{Observation, Rect, TargetName};
 
@@ -80,7 +81,12 @@ pub struct PageDiff<'a> {
 impl<'a> PageDiff<'a> {
     /// Boxes that differ by no more than `tolerance` are the same.
     pub fn new(snapshots: [&'a Snapshot; 2], tolerance: f64) -> Result<Self, String> {
-        let trees = snapshots.map(Tree::new);
+        Self::under(RULES, snapshots, tolerance)
+    }
+
+    /// As that version of the rules sees it.
+    pub(crate) fn under(rules: u32, snapshots: [&'a Snapshot; 2], tolerance: f64) -> Result<Self, String> {
+        let trees = snapshots.map(|snapshot| Tree::new(snapshot, rules));
         let partners = align(&trees);
         let mut diff = Self {
             trees,
@@ -179,6 +185,19 @@ impl<'a> PageDiff<'a> {
         self.pair(1, self.trees[1].facts[index].drawing?).filter(|pair| (0..2).any(|axis| self.shifts(*pair, axis)[1]))
     }
 
+    /// Whether a part of a drawing is scaled just as the drawing's width or height is, as a map is that fills its box.
+    fn refits(&self, pair: [usize; 2], drawing: [usize; 2]) -> bool {
+        let [Some(old), Some(new)] = self.both(pair, |tree, index| tree.style(index).scaling()) else { return false };
+        let sizes = self.both(drawing, Tree::area);
+        // Scripts measure in whole pixels.
+        let follows =
+            |factor: f64, axis: usize| (sizes[0].size(axis) * factor - sizes[1].size(axis)).abs() <= 1.0 + factor;
+        let factors = [0, 1].map(|axis| new[axis] / old[axis]);
+        let in_proportion = (factors[0] - factors[1]).abs() < 1e-4;
+        let fits = [0, 1].map(|axis| follows(factors[axis], axis));
+        self.trees[1].rules >= 2 && (fits == [true; 2] || (in_proportion && fits.contains(&true)))
+    }
+
     fn unpaired(&self) -> Vec<Change> {
         let mut changes = Vec::new();
         for (side, kind) in [(0, ChangeKind::Removed), (1, ChangeKind::Added)] {
@@ -230,6 +249,9 @@ impl<'a> PageDiff<'a> {
                 (Role::Flow, _) => writes && (geometry.is_some() || !nodes[1].is_text()),
                 _ if nodes[1].is_text() => false,
                 (_, "visibility") | (Role::Layout, _) => false,
+                (_, "transform") if drawing.is_some_and(|drawing| !scaled(drawing) && self.refits(pair, drawing)) => {
+                    false
+                }
                 (_, "object-fit") => PICTURES.contains(&tag),
                 (_, "accent-color") => FIELDS.contains(&tag),
                 (_, "background-image") if nodes[1].masked => false,

@@ -10,8 +10,15 @@ use super::{Change, ChangeKind, PageDiff};
 const MAX_TESTS: usize = 200_000_000;
 /// A shadow or an outline that is solid for more pixels than this is a backdrop, and no decoration.
 const MAX_FLOOD: f64 = 40.0;
+/// Places and sizes are stored in hundredths, so two boxes that share a border can seem to share more than a pixel.
+const ROUNDING: f64 = 0.01;
 
 impl Tree<'_> {
+    /// The part of a stored box that the real one is sure to take.
+    fn surely(&self, area: Area) -> Area {
+        area.grown([if self.rules >= 2 { -ROUNDING } else { 0.0 }; 2])
+    }
+
     /// Whether it hides what lies under it.
     fn is_solid(&self, index: usize) -> bool {
         !self.node(index).is_text() && (self.style(index).filled || self.is_content(index))
@@ -29,7 +36,9 @@ impl Tree<'_> {
         let counts =
             self.paints(index) && facts.drawing.is_none() && !matches!(node.tag.as_str(), "html" | "body") && !wraps();
         let narrowed = move |line: &[f64; 4]| {
-            Area::of(*line).grown([0.0, if node.is_text() { -line[3] / 5.0 } else { 0.0 }]).common(facts.view)
+            self.surely(
+                Area::of(*line).grown([0.0, if node.is_text() { -line[3] / 5.0 } else { 0.0 }]).common(facts.view),
+            )
         };
         node.boxes().iter().filter(move |_| counts).map(narrowed)
     }
@@ -120,10 +129,9 @@ impl PageDiff<'_> {
             return false;
         }
         // Parts that lay on each other before, such as a backdrop and its content, may shift. Text must stay clear.
-        let layered = self
-            .pair(1, over)
-            .zip(self.pair(1, under))
-            .is_some_and(|(over, under)| old.facts[over[0]].extent.overlaps(old.facts[under[0]].extent));
+        let layered = self.pair(1, over).zip(self.pair(1, under)).is_some_and(|(over, under)| {
+            old.surely(old.facts[over[0]].extent).overlaps(old.surely(old.facts[under[0]].extent))
+        });
         new.node(lower).is_text() || !layered
     }
 

@@ -7,6 +7,13 @@ use crate::observation::Rect;
 
 /// A channel may differ by this much, which covers dithering and is too little to see.
 const NOISE: u8 = 3;
+/// The browser samples a scaled image in sixteenths of a pixel, and at another place may round to the next.
+const RESAMPLING_NOISE: u8 = 16;
+/// A drawing that is compared roughly has at most this many tiles on each axis, of at least [`TILE`] pixels.
+const TILES: usize = 64;
+const TILE: usize = 4;
+/// How far the mean colour of four tiles may lie outside those near them in the other picture.
+const TILE_NOISE: i32 = 24;
 /// Changed pixels belong to one region if their cells of this size touch.
 const CELL: usize = 16;
 const MAX_BYTES: usize = 1 << 30;
@@ -106,6 +113,15 @@ impl Picture {
         places.filter(move |place| *place != [x, y]).map(|[x, y]| ([x, y], self.row(y)[x]))
     }
 
+    /// The mean colour of a block that is not empty.
+    fn mean(&self, [columns, rows]: [Range<usize>; 2]) -> Rgb {
+        let (count, mut sums) = (columns.len() * rows.len(), [0; 3]);
+        for pixel in rows.flat_map(|y| &self.row(y)[columns.clone()]) {
+            sums = [0, 1, 2].map(|channel| sums[channel] + usize::from(pixel[channel]));
+        }
+        sums.map(|sum| (sum / count) as u8)
+    }
+
     fn is_flat_at(&self, [x, y]: [usize; 2]) -> bool {
         x < self.width
             && y < self.height
@@ -140,16 +156,79 @@ impl<'a> PixelDiff<'a> {
         let after = pictures[1];
         let mut diff = Self { pictures, scale, marks: vec![Mark::Same; after.width * after.height], count: 0 };
         ignored.iter().for_each(|area| diff.fill(area, Mark::Ignored));
-        diff.scan([0..after.width, 0..after.height], [0, 0]);
+        diff.scan([0..after.width, 0..after.height], [0, 0], NOISE);
         diff
     }
 
     /// Also compares `area`, ignored or not, with what stood `shift` earlier. It must have moved by whole pixels.
     pub fn follow(&mut self, area: &Rect, shift: [f64; 2]) {
+        self.follow_within(area, shift, NOISE);
+    }
+
+    /// [`follow`](Self::follow), for an image whose file is known to be the same.
+    pub(super) fn follow_file(&mut self, area: &Rect, shift: [f64; 2]) {
+        self.follow_within(area, shift, RESAMPLING_NOISE);
+    }
+
+    fn follow_within(&mut self, area: &Rect, shift: [f64; 2], noise: u8) {
         let device = shift.map(|by| by * self.scale);
         if device.iter().all(|by| (by - by.round()).abs() < 0.01) {
             self.fill(area, Mark::Same);
-            self.scan(self.pictures[1].span(area, self.scale), device.map(|by| by.round() as isize));
+            self.scan(self.pictures[1].span(area, self.scale), device.map(|by| by.round() as isize), noise);
+        }
+    }
+
+    /// Also compares, roughly, a drawing that was made anew in another box. Each part of either must be found in the
+    /// other, no further from its place than the size has changed.
+    pub fn liken(&mut self, areas: [Rect; 2]) {
+        let spans = [0, 1].map(|side| self.pictures[side].span(&areas[side], self.scale));
+        let sizes = [0, 1].map(|axis| [0, 1].map(|side| spans[side][axis].len()));
+        let counts = sizes.map(|[old, new]| (old.min(new) / TILE).min(TILES));
+        let pictured = |side: usize| {
+            let (area, picture) = (&areas[side], self.pictures[side]);
+            area.right * self.scale <= picture.width as f64 && area.bottom * self.scale <= picture.height as f64
+        };
+        if counts.contains(&0) || !(0..2).all(pictured) {
+            return;
+        }
+        // A drawing that keeps its shape changes on both axes when its box changes on one.
+        let drift =
+            sizes.map(|[old, new]| old.abs_diff(new) as f64 / old.max(new) as f64).into_iter().fold(0.0, f64::max);
+        let reach = counts.map(|count| 1 + (drift * count as f64).round() as usize);
+        // The pixels of a square of tiles.
+        let block = |side: usize, corner: [usize; 2], size: usize| {
+            [0, 1].map(|axis| {
+                let edge = |at: usize| spans[side][axis].start + at * sizes[axis][side] / counts[axis];
+                edge(corner[axis])..edge(corner[axis] + size)
+            })
+        };
+        let places = |[columns, rows]: [Range<usize>; 2]| rows.flat_map(move |y| columns.clone().map(move |x| [x, y]));
+        let means = [0, 1].map(|side| {
+            Vec::from_iter(
+                places(counts.map(|count| 0..count)).map(|tile| self.pictures[side].mean(block(side, tile, 1))),
+            )
+        });
+        let levels = |side: usize, tiles: [Range<usize>; 2], channel: usize| {
+            let means = &means[side];
+            places(tiles).map(move |[x, y]| i32::from(means[y * counts[0] + x][channel]))
+        };
+        // Four tiles are held against single ones, so it is no matter where in a tile a line or a gap falls.
+        let stands_out = |side: usize, corner: [usize; 2], channel: usize| {
+            let own = levels(side, corner.map(|at| at..at + 2), channel).sum::<i32>() / 4;
+            let near = [0, 1]
+                .map(|axis| corner[axis].saturating_sub(reach[axis])..counts[axis].min(corner[axis] + 2 + reach[axis]));
+            [1, -1]
+                .into_iter()
+                .any(|sign| levels(1 - side, near.clone(), channel).all(|other| sign * (own - other) > TILE_NOISE))
+        };
+        let corners = places(counts.map(|count| 0..count - 1));
+        for corner in
+            corners.filter(|corner| (0..2).any(|side| (0..3).any(|channel| stands_out(side, *corner, channel))))
+        {
+            for [x, y] in places(block(1, corner, 2)) {
+                let mark = std::mem::replace(&mut self.marks[y * self.pictures[1].width + x], Mark::Changed);
+                self.count += usize::from(mark != Mark::Changed);
+            }
         }
     }
 
@@ -172,7 +251,7 @@ impl<'a> PixelDiff<'a> {
         }
     }
 
-    fn scan(&mut self, [columns, rows]: [Range<usize>; 2], shift: [isize; 2]) {
+    fn scan(&mut self, [columns, rows]: [Range<usize>; 2], shift: [isize; 2], noise: u8) {
         let [before, after] = self.pictures;
         let earlier = |at: usize, axis: usize, size: usize| at.checked_add_signed(-shift[axis]).filter(|at| *at < size);
         for (y, old_y) in rows.filter_map(|y| Some((y, earlier(y, 1, before.height)?))) {
@@ -182,7 +261,7 @@ impl<'a> PixelDiff<'a> {
             }
             for (x, old_x) in columns.clone().filter_map(|x| Some((x, earlier(x, 0, before.width)?))) {
                 let visible =
-                    old[old_x] != new[x] && (0..3).any(|channel| old[old_x][channel].abs_diff(new[x][channel]) > NOISE);
+                    old[old_x] != new[x] && (0..3).any(|channel| old[old_x][channel].abs_diff(new[x][channel]) > noise);
                 let mark = &mut self.marks[y * after.width + x];
                 let places = [(before, [old_x, old_y]), (after, [x, y])];
                 if visible

@@ -1,5 +1,7 @@
 //! The pixel supplement: what differs in the pictures that no change of an element explains.
 
+use std::collections::BTreeMap;
+
 use super::tree::{Area, PICTURES, Tree};
 use super::{Change, ChangeKind, PageDiff, Picture, PixelDiff};
 use crate::observation::{Rect, TargetName};
@@ -59,13 +61,20 @@ impl PageDiff<'_> {
         free: &[&TargetName],
         guarded: &[&TargetName],
     ) -> PixelDiff<'p> {
-        let of_free = self.trees.iter().flat_map(|tree| {
-            free.iter()
-                .filter_map(|name| tree.target(name))
-                .map(|index| tree.area(index).around(tree.facts[index].extent))
-        });
-        let mut covers: Vec<Area> =
-            of_free.chain(self.masks().map(|mask| Area::of([mask.x, mask.y, mask.width, mask.height]))).collect();
+        let of_free: Vec<_> = self
+            .trees
+            .iter()
+            .flat_map(|tree| {
+                free.iter()
+                    .filter_map(|name| tree.target(name))
+                    .map(|index| tree.area(index).around(tree.facts[index].extent))
+            })
+            .collect();
+        let mut covers: Vec<Area> = of_free
+            .iter()
+            .copied()
+            .chain(self.masks().map(|mask| Area::of([mask.x, mask.y, mask.width, mask.height])))
+            .collect();
         covers.extend(
             self.changes.iter().filter(|change| !change.kind.is_geometry()).flat_map(|change| self.stains(change)),
         );
@@ -80,10 +89,31 @@ impl PageDiff<'_> {
         let ignored: Vec<_> =
             shifted.flat_map(|pair| self.swept(pair)).chain(covers.iter().copied()).map(Area::rect).collect();
         let mut diff = PixelDiff::new(pictures, &ignored, self.scale());
-        self.pairs()
-            .filter_map(|pair| self.intact_picture(pair, &covers))
+        let intact: BTreeMap<_, _> = self
+            .pairs()
+            .filter_map(|pair| Some((pair, self.intact_picture(pair, &covers)?)))
             .take(MOST_FOLLOWED)
-            .for_each(|(area, shift)| diff.follow(&area.rect(), shift));
+            .collect();
+        let knows_files = self.trees[1].rules >= 2;
+        for (pair, (area, shift)) in &intact {
+            if knows_files && *shift != [0.0; 2] && self.same_files(*pair) == Some(true) {
+                diff.follow_file(&area.rect(), *shift);
+            } else {
+                diff.follow(&area.rect(), *shift);
+            }
+        }
+        if knows_files {
+            let (tree, others) = (&self.trees[1], || self.pairs().filter(|pair| !intact.contains_key(pair)));
+            // Neither a new place nor a new style explains a new file.
+            for [_, index] in others().filter(|pair| self.same_files(*pair) == Some(false) && tree.paints(pair[1])) {
+                diff.follow(&tree.area(index).common(tree.facts[index].view).rect(), [0.0; 2]);
+            }
+            others()
+                .filter_map(|pair| self.redrawn(pair, &covers))
+                .take(MOST_FOLLOWED)
+                .for_each(|areas| diff.liken(areas));
+            of_free.iter().for_each(|area| diff.ignore(&area.rect()));
+        }
         guarded.iter().filter_map(|name| self.target_boxes(name)[1]).for_each(|area| diff.follow(&area, [0.0; 2]));
         self.masks().for_each(|mask| diff.ignore(&mask));
         diff
@@ -143,16 +173,6 @@ impl PageDiff<'_> {
         });
         let whole = self.both(pair, |tree, index| tree.facts[index].view.common(tree.area(index)) == tree.area(index))
             == [true; 2];
-        let alone = |side: usize, area: Area| {
-            let tree = &self.trees[side];
-            let painted_over = |other: usize| {
-                tree.paints(other)
-                    && !tree.subtree(other).contains(&pair[side])
-                    && !tree.subtree(pair[side]).contains(&other)
-                    && tree.area(other).overlaps(area)
-            };
-            !covers.iter().any(|cover| cover.overlaps(area)) && !(0..tree.facts.len()).any(painted_over)
-        };
         // A picture with clear parts shows its backdrop, which must be the same everywhere.
         let on_plain = tree
             .lineage(pair[1])
@@ -164,9 +184,38 @@ impl PageDiff<'_> {
             && on_plain
             && exact[0] == exact[1]
             && (0..2).all(|axis| old.size(axis) == new.size(axis))
-            && alone(0, old)
-            && alone(1, new);
+            && self.stands_clear(pair, [old, new], covers);
         intact.then(|| (new.grown([-1.0; 2]), [0, 1].map(|axis| new.0[axis][0] - old.0[axis][0])))
+    }
+
+    /// What shows, before and after, of a canvas or a drawing that moved or changed its size, if nothing else can have changed it.
+    fn redrawn(&self, pair: [usize; 2], covers: &[Area]) -> Option<[Rect; 2]> {
+        let areas = self.both(pair, |tree, index| tree.area(index).common(tree.facts[index].view));
+        let drawn = matches!(self.trees[1].node(pair[1]).tag.as_str(), "canvas" | "svg")
+            && areas[0] != areas[1]
+            && self.both(pair, Tree::paints) == [true; 2];
+        (drawn && self.stands_clear(pair, areas, covers)).then(|| areas.map(|area| area.grown([-1.0; 2]).rect()))
+    }
+
+    /// Whether, on both sides, neither another node nor one of the `covers` meets a node.
+    fn stands_clear(&self, pair: [usize; 2], areas: [Area; 2], covers: &[Area]) -> bool {
+        (0..2).all(|side| {
+            let (tree, index, area) = (&self.trees[side], pair[side], areas[side]);
+            let painted_over = |other: usize| {
+                tree.paints(other)
+                    && !tree.subtree(other).contains(&index)
+                    && !tree.subtree(index).contains(&other)
+                    && tree.area(other).overlaps(area)
+            };
+            !covers.iter().any(|cover| cover.overlaps(area)) && !(0..tree.facts.len()).any(painted_over)
+        })
+    }
+
+    /// Whether the images that an element shows from the same addresses are the same files, if any is known.
+    fn same_files(&self, pair: [usize; 2]) -> Option<bool> {
+        let earlier = |address: &str| self.trees[0].files(pair[0]).find(|(old, _)| *old == address);
+        let kept = self.trees[1].files(pair[1]).filter_map(|(address, digest)| Some(earlier(address)?.1 == digest));
+        kept.reduce(|all, same| all && same)
     }
 
     /// The innermost element that holds all of a region, and the target that it is in.

@@ -160,14 +160,14 @@ impl Snapshot {
 
     /// The address of each image that an element or a style shows.
     pub fn image_addresses(&self) -> HashSet<&str> {
-        let in_styles = self
-            .styles
-            .iter()
-            .flatten()
-            .flat_map(|value| value.split("url(\"").skip(1))
-            .filter_map(|rest| rest.split("\")").next());
+        let in_styles = self.styles.iter().flatten().flat_map(|value| addresses(value));
         self.nodes.iter().filter(|node| node.tag == "img").map(|node| node.content.as_str()).chain(in_styles).collect()
     }
+}
+
+/// What each `url()` of a computed value names.
+pub(super) fn addresses(value: &str) -> impl Iterator<Item = &str> {
+    value.split("url(\"").skip(1).filter_map(|rest| rest.split("\")").next())
 }
 
 fn union(a: [f64; 4], b: [f64; 4]) -> [f64; 4] {

@@ -122,6 +122,16 @@ impl Style {
         slot(name).map_or("", |slot| self.at(slot))
     }
 
+    /// The factor on each axis, unless its transform also turns or skews.
+    pub fn scaling(&self) -> Option<[f64; 2]> {
+        let transform = self.get("transform");
+        if transform == "none" {
+            return Some([1.0; 2]);
+        }
+        let (x, y) = transform.strip_prefix("matrix(")?.strip_suffix(')')?.split_once(", 0, 0, ")?;
+        Some([x.parse().ok()?, y.parse().ok()?])
+    }
+
     /// How far inside its box the element cuts its content off, at the start and the end of an axis.
     pub fn clip_insets(&self, axis: usize) -> [f64; 2] {
         let widths = |name| sides(self.get(name)).map(|side| pixels(side).unwrap_or_default());

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use super::snapshot::addresses;
 use super::style::{Overflow, Position, Style};
 use super::{Node, Snapshot};
 use crate::bounded::px;
@@ -93,6 +94,8 @@ pub(super) struct Facts {
 
 pub(super) struct Tree<'a> {
     pub snapshot: &'a Snapshot,
+    /// The version of the rules that it is read by.
+    pub rules: u32,
     pub styles: Vec<Style>,
     pub facts: Vec<Facts>,
     targets: Vec<(&'a TargetName, usize)>,
@@ -105,15 +108,20 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(snapshot: &'a Snapshot) -> Self {
+    pub fn new(snapshot: &'a Snapshot, rules: u32) -> Self {
         let targets = snapshot
             .nodes
             .iter()
             .enumerate()
             .flat_map(|(index, node)| node.targets.iter().map(move |name| (name, index)))
             .collect();
-        let mut tree =
-            Self { snapshot, styles: Style::all(snapshot), facts: Vec::with_capacity(snapshot.nodes.len()), targets };
+        let mut tree = Self {
+            snapshot,
+            rules,
+            styles: Style::all(snapshot),
+            facts: Vec::with_capacity(snapshot.nodes.len()),
+            targets,
+        };
         tree.descend();
         tree.ascend();
         tree
@@ -218,6 +226,14 @@ impl<'a> Tree<'a> {
     /// An image is known by its file, wherever that is known.
     pub fn identity<'s>(&'s self, content: &'s str) -> &'s str {
         self.snapshot.images.get(content).map_or(content, String::as_str)
+    }
+
+    /// The address and the digest of each image file that an element shows.
+    pub fn files(&self, index: usize) -> impl Iterator<Item = (&str, &str)> {
+        let node = self.node(index);
+        let backgrounds = addresses(self.style(index).get("background-image")).filter(|_| !node.is_text());
+        let all = (node.tag == "img").then_some(node.content.as_str()).into_iter().chain(backgrounds);
+        all.filter_map(|address| Some((address, self.snapshot.images.get(address)?.as_str())))
     }
 
     pub fn node(&self, index: usize) -> &'a Node {

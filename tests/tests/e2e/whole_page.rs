@@ -5,6 +5,14 @@ use serde_json::{Value, json};
 
 const STYLE: &str = "<style>body { margin: 0; font: 16px/20px sans-serif } .card { width: 300px; padding: 10px; background: #eef }</style>";
 
+/// A picture of 128 x 128 in which no pixel is like the next.
+fn speckles() -> Reply {
+    let (mut bytes, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));
+    let pixels: Vec<_> = (0..128 * 128).map(|_| random.u8(..)).collect();
+    png::Encoder::new(&mut bytes, 128, 128).write_header().unwrap().write_image_data(&pixels).unwrap();
+    Reply::new(bytes)
+}
+
 fn picture(colour: &str) -> Reply {
     Reply::new(format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='40'><rect width='40' height='40' fill='{colour}'/></svg>"
@@ -15,7 +23,9 @@ fn picture(colour: &str) -> Reply {
 fn check_all(pairs: &[[String; 2]], keys: Value, flags: &[&str]) -> Vec<Value> {
     let site = Site::with_page("");
     site.route("/red.svg", picture("red")).route("/red.1f3a.svg", picture("red")).route("/blue.svg", picture("blue"));
+    site.route("/photo.png", speckles());
     let serve = |side: usize| {
+        site.route("/replaced.svg", picture(["red", "blue"][side]));
         for (index, pair) in pairs.iter().enumerate() {
             site.route(&format!("/{index}"), Reply::new(format!("<!doctype html>{STYLE}{}", pair[side])));
         }
@@ -70,6 +80,10 @@ fn each_kind_of_regression_fails_and_is_traced_to_its_cause() {
         ("<style>#it::before { content: '[1|2]' }</style><p id=it></p>", "it: text \"1\" -> \"2\" on p#it::before"),
         ("<img src=/[red|blue].svg>", "page: image \"/red.svg\" -> \"/blue.svg\" on body > img"),
         ("<input id=q value=[a|b]><input type=checkbox>", "page: value \"a\" -> \"b\" on input#q"),
+        (
+            "<select id=s size=2 style='width:90px'><option>A<option>[B|C]</select>",
+            "page: text \"B\" -> \"C\" on select#s > option:nth-of-type(2)",
+        ),
         ("<select id=s><option>A<option [|selected]>B</select>", "page: value \"A\" -> \"B\" on select#s"),
         (
             "<ul id=it><li>One[<li>Two|]<li>Six</ul>",
@@ -103,8 +117,8 @@ fn each_kind_of_regression_fails_and_is_traced_to_its_cause() {
         .map(|scene| format!("{} {}", scene["status"], element_changes(scene).first().cloned().unwrap_or_default()))
         .collect();
     assert_eq!(found.join("\n"), cases.map(|(_, first)| format!("\"FAIL\" {first}")).join("\n"));
-    assert!(element_changes(&scenes[14])[1].contains("\"A long label\" is cut off"));
-    assert!(element_changes(&scenes[15])[1].ends_with("\"One\" is covered by body > div.card"));
+    assert!(element_changes(&scenes[15])[1].contains("\"A long label\" is cut off"));
+    assert!(element_changes(&scenes[16])[1].ends_with("\"One\" is covered by body > div.card"));
     assert_eq!(
         [&scenes[0]["changes"][0]["property"], &scenes[0]["changes"][0]["before"], &scenes[0]["changes"][0]["after"]],
         ["color", "#000000", "#ffffff"]
@@ -136,6 +150,9 @@ fn reflow_excuses_no_damage_and_no_edit() {
     let cases = [
         "<svg viewBox='0 0 9 2' width=[300|330]><rect width=9 height=2 fill=[green|red] /></svg>".to_owned(),
         "<svg viewBox='0 0 9 2' width=[300|330]><path d='M0 0H9V[2|1]z' /></svg>".into(),
+        "<svg width=[300|330]><g transform='scale([1|0.5])'><rect width=90 height=20 /></g></svg>".into(),
+        "<svg width=[300|330]><g transform='[|translate(99) scale(-1.1, 1.1)]'><rect width=90 height=20 /></g></svg>".into(),
+        "<div style='display:flex'><p class=card>One<p class=card style='margin-left:[-1|-3]px'>Two</div>".into(),
         "<svg width=[300|330]><text y=20>[Profit|Loss]</text></svg>".into(),
         format!("<html style='overflow:[auto|hidden]'>{tall}<p>End"),
         "<html style='overflow:hidden'><div style='height:[100|700]px'></div><button>Pay</button>".into(),
@@ -153,6 +170,56 @@ fn reflow_excuses_no_damage_and_no_edit() {
         &["--allow", "page reflow", "--allow", "it added"],
     );
     scenes.iter().zip(cases).for_each(|(scene, page)| assert_eq!(scene["status"], "FAIL", "{page}"));
+}
+
+#[test]
+fn what_a_reflow_redraws_is_no_change_unless_it_shows_something_else() {
+    let chart = |heights: &str| {
+        format!(
+            "<canvas width=[400|430] height=200></canvas><script>const canvas = document.querySelector('canvas'), pen = canvas.getContext('2d');
+             '{heights}'.split(' ').forEach((height, at) => pen.fillRect(at * canvas.width / 3, 200, canvas.width / 4, -height))</script>"
+        )
+    };
+    let shared_borders = "<a style='border:1px solid;background:#fff;width:26.67px;margin-left:-1px'>1</a>".repeat(20);
+    let sparklines = "<svg width=41 height=40 style='margin-left:[3|3.3]px'><path d='M9 0V40M23 0V40' stroke=black stroke-width=2 /></svg>".repeat(12);
+    let photos = "<img src=/photo.png width=40 style='margin-right:3px;border-radius:50%'>".repeat(12);
+    let cases = [
+        (chart("50 150 90"), "PASS"),
+        (chart("50 [150|60] 90"), "REVIEW_REQUIRED"),
+        (format!("<div style='overflow:hidden;height:199px'>{}</div>", chart("50 [150|60] 90")), "REVIEW_REQUIRED"),
+        (format!("<p style='height:60px;background:linear-gradient(#fff,#ccc)'>{sparklines}"), "PASS"),
+        (chart("[50 150 90|]"), "REVIEW_REQUIRED"),
+        ("<svg width=[300|330]><path d='M0 0H[300|330]V90H0z' /></svg>".into(), "PASS"),
+        ("<svg width=[300|330]><path d='M0 0H[300|330]V[90|20]H0z' /></svg>".into(), "REVIEW_REQUIRED"),
+        ("<svg width=[300|330]><g transform='scale([2|2.2])'><rect width=90 height=20 /></g></svg>".into(), "PASS"),
+        ("<img src=/red.svg width=[40|60]>".into(), "PASS"),
+        ("<img src=/replaced.svg width=[40|60]>".into(), "REVIEW_REQUIRED"),
+        ("<img src=/replaced.svg style='margin-left:[0|9]px'>".into(), "REVIEW_REQUIRED"),
+        ("<p style='height:40px;width:[40|60]px;background:url(/replaced.svg)'>".into(), "REVIEW_REQUIRED"),
+        (format!("<p style='margin-left:[0|12.5]px'>{photos}"), "PASS"),
+        ("<img src=/photo.png width=40 style='margin-left:[0|12]px;[|object-position:3px]'>".into(), "REVIEW_REQUIRED"),
+        (format!("<nav style='display:flex;margin-left:[9|19.33]px'>{shared_borders}</nav>"), "PASS"),
+        ("<select size=6 style='width:[300|280]px;margin-left:[0|20]px'><option>One<option>The second<option>The third</select>".into(), "PASS"),
+    ];
+    let scenes = check_all(&cases.each_ref().map(|(page, _)| variants(page)), json!({}), &["--allow", "page reflow"]);
+    let wrong = scenes.iter().zip(cases).filter(|(scene, (_, status))| scene["status"] != *status);
+    let wrong: Vec<_> =
+        wrong.map(|(scene, (page, _))| format!("{} {page:.90}: {}", scene["status"], scene["review"])).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn an_attempt_is_judged_again_by_the_rules_that_it_names() {
+    let [before, after] = variants("<img id=it src=/logo.svg width=[40|60]>");
+    let site = Site::with_page(&before);
+    site.route("/logo.svg", picture("red"));
+    let workspace = Workspace::project(&site, json!({ "targets": [{ "name": "it", "selector": "#it" }] })).approved();
+    workspace.line("change start Larger --activate --request 'it.width +20' --allow 'page reflow'").exits(0);
+    site.page(&after).route("/logo.svg", picture("blue"));
+    workspace.line("change check").exits(2).says("--allow \"TARGET content\"");
+    workspace.line("verify --require re-derived").exits(0);
+    workspace.forge(|acts| acts.last_mut().unwrap().0["body"]["step"]["attempt"]["check"]["rules"] = json!(1));
+    workspace.line("verify").exits(1).says("is recorded as REVIEW_REQUIRED, but its evidence gives PASS");
 }
 
 #[test]
