@@ -8,6 +8,7 @@ use observer_engine::observation::{NetworkPolicy, Origin, without_credentials};
 use serde_json::Value;
 
 use crate::cdp::Event;
+use crate::faults::Faults;
 use crate::runtime_failure;
 use crate::traffic::Traffic;
 
@@ -30,6 +31,7 @@ pub(crate) struct Activity {
     /// The HTTP status and the address of the main document.
     pub status: Option<(u64, String)>,
     pub traffic: Traffic,
+    pub faults: Faults,
     /// What ends the capture at once.
     pub fatal: Option<Diagnostic>,
     address: String,
@@ -43,6 +45,9 @@ impl Activity {
         let text = |value: &'_ Value| value.as_str().unwrap_or_default().to_owned();
         let (id, of_page) = (text(&params["requestId"]), *session == self.main_session);
         let in_main_frame = of_page && params["frameId"] == *self.main_frame;
+        if !(in_main_frame && params["type"] == "Document") {
+            self.faults.note(method, params);
+        }
         match method.as_str() {
             "Network.requestWillBeSent" => {
                 let url = text(&params["request"]["url"]);

@@ -10,6 +10,7 @@ mod browser;
 mod cdp;
 mod chromium;
 mod driver;
+mod faults;
 mod job;
 mod moment;
 mod prepare;

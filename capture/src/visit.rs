@@ -148,11 +148,14 @@ impl Visit<'_> {
                 format!("the page was captured before it came to rest: {reason}; mask it or stop it"),
             )
         });
+        // `observe` keeps the completion state that my-frontend-observer gives such a page.
+        let faults = whole_page.as_ref().map(|_| tab.activity.borrow().faults.warnings(job));
         let warnings = tab
             .activity
             .borrow()
             .warnings()
             .into_iter()
+            .chain(faults.into_iter().flatten())
             .chain(unrest)
             .chain(snapshot::cut_warning(&reading, job).filter(|_| whole_page.is_some()));
         let diagnostics = warnings.map(|warning| job.secrets.redact_diagnostic(warning)).collect();
