@@ -9,6 +9,13 @@ const LANDMARKS = [
   ["footer", "footer,[role=contentinfo]"],
   ["search", "search,[role=search]"],
 ];
+/** What a page without landmarks can still be asked to change. */
+const PARTS = [
+  ["heading", "h1"],
+  ["form", "form"],
+  ["table", "table"],
+  ["button", "button"],
+];
 const REGION_WORDS = /^(sidebar|topbar|navbar|toolbar|header|footer|hero|banner|content|cards|menu)$/;
 
 /** @returns {{name: string, selector: string}[]} */
@@ -40,6 +47,9 @@ function proposeTargets() {
   const regions = shown.filter((element) => area(element) >= 0.03 * innerWidth * innerHeight && area(element) < 0.95 * whole);
   for (const element of regions.filter((region) => regionWord(region))) choose(element, [regionWord(element)]);
   for (const element of regions.sort((a, b) => area(b) - area(a))) choose(element, [ownName(element)]);
+  if (chosen.size < 3) {
+    for (const [name, selector] of PARTS) shown.filter((element) => element.matches(selector)).forEach((element) => choose(element, [ownName(element), name]));
+  }
   const inOrder = [...chosen].sort(([, a], [, b]) => elements.indexOf(a.element) - elements.indexOf(b.element));
   return inOrder.map(([name, { selector }]) => ({ name, selector }));
 }
@@ -81,12 +91,16 @@ function uniqueSelector(element, elements) {
     const value = element.getAttribute(name) ?? "";
     return /^[^"\\\n]{1,60}$/.test(value) ? [`[${name}="${value}"]`] : [];
   };
+  const holder = /^(nav|search)$/.test(tag) && element.parentElement?.closest("header,main,aside,footer");
   const candidates = [
     ...attribute("data-testid"),
     ...(isLasting(id) ? [`#${id}`] : []),
     ...(/^(header|nav|main|aside|footer|search)$/.test(tag) ? [tag, `body > ${tag}`] : []),
-    ...[regionWord(element), ...element.classList].filter((name) => name && isLasting(name)).map((name) => `${tag}.${name}`),
+    // A class such as `mt-2` is a style, and goes with the first edit.
+    ...[regionWord(element), ...element.classList].filter((name) => name && isLasting(name) && !/-\d$/.test(name)).map((name) => `${tag}.${name}`),
     ...[...attribute("role"), ...attribute("aria-label")].map((test) => tag + test),
+    ...(/^(h1|form|table|button)$/.test(tag) ? [tag] : []),
+    ...(holder ? [`${holder.localName} ${tag}`] : []),
   ];
   return candidates.find((selector) => {
     const found = select(selector, elements);

@@ -240,9 +240,10 @@ impl Draft {
             });
         let mut found: Vec<(&str, Vec<ProposedTarget>)> = Vec::new();
         match proposals {
-            Err(Error::Diagnostics(problems)) => {
-                self.notes.push(format!("no targets were proposed: {}", problems[0].message))
-            }
+            Err(Error::Diagnostics(problems)) => self.notes.push(format!(
+                "no targets were proposed: {}. Then run `init` again with `--replace`",
+                problems[0].message
+            )),
             other => {
                 for (scene, proposal) in other? {
                     let page = scene.as_str().split('@').next().unwrap_or_default();
@@ -267,11 +268,13 @@ impl Draft {
         }
         let names: std::collections::BTreeSet<_> =
             found.iter().flat_map(|(_, targets)| targets).map(|target| &target.name).collect();
-        self.notes.push(format!(
-            "proposed {}: {}",
-            counted(names.len(), "target"),
-            observer_engine::bounded::listed(names)
-        ));
+        if !names.is_empty() {
+            self.notes.push(format!(
+                "proposed {}: {}",
+                counted(names.len(), "target"),
+                observer_engine::bounded::listed(names)
+            ));
+        }
         Ok(())
     }
 }

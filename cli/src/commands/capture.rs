@@ -50,7 +50,13 @@ pub fn run(args: Args) -> Result<u8> {
     }
     let failed: Vec<_> = scenes.iter().filter(|scene| scene.outcome.is_err()).map(|scene| &scene.scene).collect();
     match failed.len() {
-        0 => Ok(SUCCESS),
+        0 => {
+            let config = project.config()?;
+            if config.sees_whole_page() && alias == config.default_baseline {
+                say!("Next: look at it with `view`, then run `approve {alias}`");
+            }
+            Ok(SUCCESS)
+        }
         all if all == scenes.len() => Err(Error::project("observation-failure", "nothing was captured")),
         _ => Err(Error::project(
             "observation-failure",

@@ -46,5 +46,9 @@ pub fn run(args: Args) -> Result<u8> {
         observer_engine::bounded::counted(done.config.scenes.len(), "scene"),
         done.config_file.display()
     );
+    note!(
+        "Next: add to `targets` there what you will ask to change, then run `capture {}`",
+        done.config.default_baseline
+    );
     Ok(SUCCESS)
 }

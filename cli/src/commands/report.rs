@@ -41,7 +41,8 @@ pub fn print(report: &Report, act: Option<ActId>) {
         }
         say_marked(tone(scene.result.status), scene.result.status, format_args!("  {}", scene.scene));
         explanation(scene);
-        if scene.scene != worst.scene {
+        // The labelled lines have given the reasons of a single scene.
+        if scenes.len() > 1 {
             scene.result.blockers.iter().for_each(|blocker| {
                 say_marked(Tone::Bad, "  stop", format_args!("  {} - {}", blocker.code, blocker.message))
             });
@@ -49,7 +50,7 @@ pub fn print(report: &Report, act: Option<ActId>) {
         scene
             .review
             .iter()
-            .filter(|_| report.status() != Status::ReviewRequired || scene.scene != worst.scene)
+            .filter(|_| report.status() != Status::ReviewRequired || scenes.len() > 1)
             .for_each(|reason| say_marked(Tone::Unsure, "  look", format_args!("  {reason}")));
         scene.pixels.iter().for_each(|pixels| say!("  diff  {}", pixels.diff_image));
         scene.warnings.iter().for_each(|warning| say!("  note  {warning}"));

@@ -34,6 +34,8 @@ const TARGET_VERBS: [&str; 18] = [
 const PAGE_VERBS: [&str; 7] = ["unchanged", "reflow", "restyle", "content", "fits-viewport", "scrolls", "stays"];
 const MEASURES: [&str; 4] = ["width", "height", "x", "y"];
 const AMOUNT: &str = "an amount like `-30`, `+8` or `= 194`, or `smaller`, `larger` or `unchanged`";
+pub(super) const NAMING: &str =
+    "to name one that is on the page, add it to the config's `targets`, and run `check` and `approve` before the edit";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at column {column}, {problem}")]
@@ -63,6 +65,17 @@ pub fn parse_clause(text: &str, targets: &[&TargetName]) -> Result<(Primitive, O
         glob.parse().map_err(|invalid| ClauseError { column: body.chars().count() + 5, problem: format!("{invalid}") })
     });
     Ok((primitive, scenes.transpose()?))
+}
+
+/// The known word that `found` may be a slip for.
+fn nearest<'a>(found: &str, known: &[&'a str]) -> Option<&'a str> {
+    let distance = |word: &&&str| {
+        strsim::damerau_levenshtein(&found.to_lowercase().chars().take(80).collect::<String>(), &word.to_lowercase())
+    };
+    let near = |word: &&&str| {
+        distance(word) <= found.chars().count().div_ceil(3) || (found.len() > 3 && word.starts_with(found))
+    };
+    known.iter().filter(near).min_by_key(distance).copied()
 }
 
 struct Parser<'a> {
@@ -111,18 +124,13 @@ impl<'a> Parser<'a> {
 
     /// Says what `found` should have been, and which of the `known` words is nearest.
     fn unknown(&self, found: &str, what: &str, known: &[&str]) -> ClauseError {
-        let distance = |word: &&&str| {
-            strsim::damerau_levenshtein(
-                &found.to_lowercase().chars().take(80).collect::<String>(),
-                &word.to_lowercase(),
-            )
-        };
-        let near = |word: &&&str| {
-            distance(word) <= found.chars().count().div_ceil(3) || (found.len() > 3 && word.starts_with(found))
-        };
-        self.error(match known.iter().filter(near).min_by_key(distance) {
+        self.error(match nearest(found, known) {
             _ if found.is_empty() => format!("expected {what}: {}", listed(known)),
             Some(nearest) => format!("{} is not {what}; did you mean `{nearest}`?", quoted(found)),
+            // Up to 20 targets and `page`, or all the verbs. The styles are too many.
+            None if known.len() <= 21 => {
+                format!("{} is not {what}; expected one of {}", quoted(found), known.join(", "))
+            }
             None => format!("{} is not {what}; expected one of {}", quoted(found), listed(known)),
         })
     }
@@ -133,7 +141,12 @@ impl<'a> Parser<'a> {
         let found =
             known.iter().find(|target| target.as_str().eq_ignore_ascii_case(name)).map(|target| (*target).clone());
         found.ok_or_else(|| {
-            self.unknown(name, "a target", &known.iter().map(|target| target.as_str()).collect::<Vec<_>>())
+            let names: Vec<_> = known.iter().map(|target| target.as_str()).collect();
+            let mut error = self.unknown(name, "a target", &names);
+            if !name.is_empty() && nearest(name, &names).is_none() {
+                error.problem += &format!("; {NAMING}");
+            }
+            error
         })
     }
 
@@ -150,6 +163,9 @@ impl<'a> Parser<'a> {
         }
         let (verb, verbs) = (self.word(), if target.is_page() { &PAGE_VERBS[..] } else { &TARGET_VERBS });
         Ok(match verb {
+            _ if MEASURES.contains(&verb) || PROPERTIES.iter().any(|property| property.name == verb) => {
+                return Err(self.error(format!("a property follows a dot; did you mean `{target}.{verb}`?")));
+            }
             _ if !verbs.contains(&verb) => return Err(self.unknown(verb, &format!("a word for `{target}`"), verbs)),
             "unchanged" => Primitive::TargetUnchanged { target },
             "added" | "removed" | "hidden" | "shown" => Primitive::TargetPresence { target, change: self.spelt(verb)? },

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::page_accounting::within;
+use super::parse::NAMING;
 use super::{
     BaselineContract, Category, ChangeClause, ChangeContract, Clause, ClauseId, Mode, Pair, Primitive, parse_clause,
 };
@@ -145,7 +146,12 @@ pub(crate) fn scope_beside(
             } else {
                 format!("has its target {wanted} in the baseline")
             };
-            return Err(format!("{clause} applies nowhere: none of {scenes} is a scene that {why}"));
+            let advice = if glob.is_none() && wanted == "visible" {
+                format!(". `--target` is for an element that the change adds; {NAMING}")
+            } else {
+                String::new()
+            };
+            return Err(format!("{clause} applies nowhere: none of {scenes} is a scene that {why}{advice}"));
         }
     }
     Ok(scope)

@@ -71,6 +71,11 @@ fn an_error_points_at_the_word_and_suggests_the_nearest() {
         ("sidebar.widht -30", "at column 9, \"widht\" is not a property of `sidebar`; did you mean `width`?"),
         ("cta.background = red", "at column 5, \"background\" is not a property of `cta`; did you mean `background-"),
         ("page reflwo", "at column 6, \"reflwo\" is not a word for `page`; did you mean `reflow`?"),
+        ("sidebar width -30", "at column 9, a property follows a dot; did you mean `sidebar.width`?"),
+        (
+            "footer hidden",
+            "at column 1, \"footer\" is not a target; expected one of sidebar, main, cta, page; to name one",
+        ),
         ("sidebar.width 30", "at column 15, expected an amount like `-30`"),
         ("sidebar.width -x", "at column 15, expected a number of pixels"),
         ("sidebar.width -30 now", "at column 19, \"now\" is one word too many"),
@@ -135,6 +140,7 @@ fn clauses_apply_where_the_baseline_says() {
         ["sidebar.width unchanged", "sidebar unchanged"]
     );
     assert!(scoped(&[(Request, "banner removed")]).unwrap_err().contains("applies nowhere"));
+    assert!(scoped(&[(Request, "banner removed")]).unwrap_err().contains("add it to the config's `targets`"));
     assert!(scoped(&[(Allow, "page reflow in about")]).unwrap_err().contains("applies nowhere"));
     assert!(scoped(&[(Protect, "page reflow")]).unwrap_err().contains("describes a change"));
 }

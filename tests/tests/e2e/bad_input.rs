@@ -115,7 +115,11 @@ fn init_writes_nothing_invalid_and_replaces_only_on_request() {
     assert!(workspace.files("").is_empty());
 
     workspace.write(".gitignore", "dist");
-    workspace.run(&["init", "--url", &format!("{url}/Orders.html?tab=2")]).exits(0).says("no targets were proposed");
+    workspace
+        .run(&["init", "--url", &format!("{url}/Orders.html?tab=2")])
+        .exits(0)
+        .says("no targets were proposed")
+        .says("run `init` again with `--replace`");
     assert_eq!(
         workspace.json("frontend-observer.json")["pages"],
         json!({ "orders": { "path": "/Orders.html?tab=2" } })

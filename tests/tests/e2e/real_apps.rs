@@ -144,6 +144,39 @@ fn the_dev_server_is_started_when_needed_and_stopped_again() {
 }
 
 #[test]
+fn a_page_that_lacks_its_files_or_throws_is_captured_with_a_warning() {
+    let site = Site::with_page(
+        "<script src=/app.js?key=1></script><script>start()</script><script>fetch('/me'); fetch('/orders')</script><p>Loading",
+    );
+    site.route("/me", Reply::default().status(401)).route("/orders", Reply::default().status(500));
+    let (workspace, url) = (Workspace::project(&site, json!({})), site.url());
+    let files = format!("the page may be broken: 2 requests failed: {url}/app.js, {url}/orders\n");
+    let error = "the page may be broken: a script stopped with ReferenceError: start is not defined\n";
+    workspace.line("capture baseline").exits(0).says(&files).says(error);
+    workspace.line("check").exits(2).says(&files).says(error);
+    site.route("/app.js", Reply::new("function start() {}")).route("/orders", Reply::new("[]"));
+    workspace.line("check").exits(2).never_says("broken");
+}
+
+#[test]
+fn init_proposes_the_parts_of_a_page_without_landmarks_and_no_selector_that_is_a_style() {
+    let site = Site::with_page(
+        "<aside><nav class=mt-2>Menu</nav>.</aside><nav hidden></nav><h1>Shop</h1><button class=px-4>Buy</button>",
+    );
+    let workspace = Workspace::default();
+    workspace.run(&["init", "--url", &site.url()]).exits(0).says("then run `capture baseline`");
+    let expected = [("sidebar", "aside"), ("nav", "aside nav"), ("heading", "h1"), ("button", "button")];
+    assert_eq!(
+        workspace.json("frontend-observer.json")["targets"],
+        json!(expected.map(|(name, selector)| json!({ "name": name, "selector": selector })))
+    );
+    workspace.configure(json!({ "viewports": { "desktop": "800x600", "phone": "375x667" } }));
+    workspace.line("capture baseline").exits(0).says("then run `approve baseline`");
+    let unapproved = workspace.line("check").exits(2);
+    assert_eq!(unapproved.stdout.matches("  look  `baseline` is not approved").count(), 2, "{}", unapproved.stdout);
+}
+
+#[test]
 fn init_proposes_unique_targets_for_the_pages_of_a_sitemap() {
     let (site, workspace) = (Site::of_folder(&repository().join("cli/demo")), Workspace::default());
     let listing = |root: &str, entry: &str, paths: &[&str]| {

@@ -11,6 +11,7 @@ use crate::commands::project;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("picture").args(["reference", "annotation"]).multiple(true))]
+#[command(mut_arg("target", |arg| arg.help("An element that the change adds, to name in clauses. Repeat it for more")))]
 pub struct Start {
     /// What is asked for, in a few words
     title: Title,
