@@ -42,8 +42,14 @@ impl Run<'_> {
         let mut page = page.map(|page| page.with_semantics([pair.before, pair.after]));
         let all_pixels =
             page.as_ref().zip(pictures.as_ref()).map(|(page, pictures)| page.all_pixels(pictures.each_ref()));
-        if let Some((page, pixels)) = page.as_mut().zip(all_pixels.as_ref()) {
-            page.repainted = pixels.regions().into_iter().map(|(region, _)| region).collect();
+        let of_contract =
+            configured.iter().flat_map(|contracts| &contracts.change.clauses).map(|clause| &clause.primitive);
+        let about_content = (self.check.clauses.iter().map(|(_, primitive)| primitive).chain(of_contract))
+            .any(|primitive| matches!(primitive, Primitive::TargetChanges { aspect: Aspect::Content, .. }));
+        if let (Some(page), Some(pictures), Some(all), true) = (&mut page, &pictures, &all_pixels, about_content) {
+            // What has only moved or been restyled has no new content.
+            let own = (self.check.rules >= 2).then(|| page.unexplained_pixels(pictures.each_ref(), &[], &[]));
+            page.repainted = own.as_ref().unwrap_or(all).regions().into_iter().map(|(region, _)| region).collect();
         }
         let pair = Pair { page: page.as_ref(), ..pair };
 

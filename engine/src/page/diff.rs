@@ -74,7 +74,7 @@ pub struct PageDiff<'a> {
     slack: Vec<(Range<usize>, f64)>,
     pub changes: Vec<Change>,
     pub(super) causes: Vec<Cause>,
-    /// Where the pictures differ outside the masks, if that was asked.
+    /// Where the pictures show other content, if a clause asks.
     pub repainted: Vec<Rect>,
 }
 

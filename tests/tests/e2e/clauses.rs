@@ -90,6 +90,11 @@ fn two_clauses_narrow_a_sidebar_and_excuse_nothing_else() {
         .exits(2)
         .says("400 pixels, most of it in chart");
     dashboard.check(&[&NARROWER[..], &["--request", "chart content"]].concat()).exits(0);
+    dashboard
+        .edit(BY_30, "")
+        .check(&[&NARROWER[..], &["--request", "chart content"]].concat())
+        .exits(1)
+        .says("0 changes");
 }
 
 #[test]
