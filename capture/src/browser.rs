@@ -20,13 +20,17 @@ impl Browser {
     pub async fn local() -> Result<Self> {
         let programs = Programs::find()?;
         match warm::Client::find(&programs).await {
-            Some(client) => Ok(Self(Kind::Warm(client))),
+            Some(client) => {
+                tracing::debug!("using the warm browser");
+                Ok(Self(Kind::Warm(client)))
+            }
             None => Self::cold(&programs).await,
         }
     }
 
     /// A new browser, through a chromedriver of its own.
     pub async fn cold(programs: &Programs) -> Result<Self> {
+        tracing::debug!("starting {}", programs.browser.display());
         // Very rarely Chromium dies as it starts. No page has been contacted by then, so a second try is harmless.
         let start = async || Self::driven(Driven::local(programs).await?).await;
         let began = std::time::Instant::now();
@@ -38,12 +42,16 @@ impl Browser {
 
     /// A new session on a Selenium Grid.
     pub async fn remote(grid: &Url) -> Result<Self> {
+        tracing::debug!("asking the Grid at {} for a browser", grid.origin().ascii_serialization());
         Self::driven(Driven::remote(grid).await?).await
     }
 
     async fn driven(driven: Driven) -> Result<Self> {
         match Chromium::new(driven.connection.clone(), driven.platform.clone()).await {
-            Ok(chromium) => Ok(Self(Kind::Driven((chromium, driven).into()))),
+            Ok(chromium) => {
+                tracing::debug!("Chromium {} is ready", chromium.identity.version);
+                Ok(Self(Kind::Driven((chromium, driven).into())))
+            }
             Err(problem) => {
                 driven.close().await;
                 Err(problem)
@@ -91,10 +99,14 @@ impl Browser {
     }
 
     async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
-        match &self.0 {
+        let page = format!("{} at {}", plain_address(job.request.target_url.as_str()), job.request.viewport);
+        tracing::debug!("visiting {page}");
+        let reached = match &self.0 {
             Kind::Driven(driven) => driven.0.visit(job, goal).await,
             Kind::Warm(client) => client.visit(job, goal).await,
-        }
+        };
+        tracing::debug!("{} {page}", if reached.is_ok() { "captured" } else { "gave up on" });
+        reached
     }
 
     /// Gives a Grid its slot back. A warm browser stays.
@@ -103,6 +115,11 @@ impl Browser {
             driven.1.close().await;
         }
     }
+}
+
+/// Without the password, query and fragment, which may be secret.
+fn plain_address(address: &str) -> String {
+    Url::parse(address).map(|url| url.origin().ascii_serialization() + url.path()).unwrap_or_default()
 }
 
 fn other_answer() -> observer_engine::diagnostic::Diagnostic {

@@ -12,11 +12,16 @@ fn help(command: &[&str]) -> String {
 /// A section for each command below this one, and for each below those.
 fn sections(command: &[&str]) -> String {
     let overview = help(command);
+    let lists_commands = |paragraph: &&str| {
+        paragraph.contains(":\n") && !["Arguments:", "Examples:"].iter().any(|other| paragraph.starts_with(other))
+    };
     let listed = overview
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .map_while(|line| line.split_whitespace().next());
+        .split("\n\n")
+        .skip(2)
+        .take_while(|paragraph| !paragraph.starts_with("Options:"))
+        .filter(lists_commands)
+        .flat_map(|paragraph| paragraph.lines().skip(1))
+        .filter_map(|line| line.split_whitespace().next());
     let section = |name| {
         let path = [command, &[name]].concat();
         format!("\n#{} {}\n\n```text\n{}```\n{}", "#".repeat(path.len()), path.join(" "), help(&path), sections(&path))
@@ -26,7 +31,11 @@ fn sections(command: &[&str]) -> String {
 
 #[test]
 fn the_command_reference_is_the_help_text() {
-    let reference = format!("# Commands\n\nThis page is generated from the program's help.\n{}", sections(&[]));
+    let reference = format!(
+        "# Commands\n\nThis page is generated from the program's help.\n\n```text\n{}```\n{}",
+        help(&[]),
+        sections(&[])
+    );
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/commands.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, &reference).unwrap();

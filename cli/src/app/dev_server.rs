@@ -44,6 +44,7 @@ impl Rig {
             }
             _ => return Ok(()),
         };
+        tracing::debug!("nothing answers at {origin}, so `server.command` is started");
         let started = Supervised::spawn(|folder| {
             let (output, mut command) = (File::create(folder.join(OUTPUT))?, Command::new("/bin/sh"));
             command

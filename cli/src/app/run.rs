@@ -163,7 +163,6 @@ impl Run<'_> {
                 Ok(evidence) => evidence,
                 Err(problem) => return Ok(Err(problem)),
             };
-        tracing::debug!("{} is captured", request.target_url);
         let (observation, mut blobs) = (Observation::new(request, &measurement, &stamp()), NewBlobs::default());
         let (snapshot, full_page) =
             whole_page.map(|page| (blobs.add(page.snapshot.into()), blobs.add(page.screenshot))).unzip();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use observer_store::At;
 
 use super::flags::{ClauseFlags, RunFlags};
-use super::output::say_json;
+use super::output::{say_json, unless_reader_left};
 use super::progress::with_progress;
 use super::{here, project, report};
 use crate::app::{self, CheckOptions, Checked, Result, Rig, Watcher};
@@ -54,7 +54,7 @@ impl ReportFlags {
         for (path, document) in documents.into_iter().filter_map(|(path, document)| Some((path.as_ref()?, document))) {
             // It is written in place, since a job summary or `/dev/stdout` must not be replaced.
             path.parent().map_or(Ok(()), fs::create_dir_all).at(path)?;
-            fs::write(path, document()?).at(path)?;
+            unless_reader_left(fs::write(path, document()?)).at(path)?;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ mod change;
 mod check;
 mod checkpoint;
 mod compare;
+mod completions;
 mod context;
 mod demo;
 mod doctor;
@@ -23,10 +24,12 @@ mod evaluate_reference_fidelity;
 mod export;
 mod flags;
 mod gc;
+mod help;
 mod import;
 mod import_reference;
 mod init;
 mod log;
+mod man;
 mod mcp;
 mod observe;
 mod progress;
@@ -42,10 +45,11 @@ mod trust;
 mod verify;
 mod view;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use observer_engine::check::Status;
 
 use crate::app::{Error, Project, Result};
@@ -57,10 +61,13 @@ const UNLOGGED: &str = "note: this is not a project, so no log holds this approv
 
 /// Decides whether a change to a web frontend did what was asked and nothing else, and keeps the proof.
 #[derive(Parser)]
-#[command(name = "frontend-observer", version, after_help = "New here? Run `frontend-observer demo`.")]
+#[command(name = "frontend-observer", version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Say on stderr what is being done. Twice, also each call to the browser
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 900)]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
@@ -92,6 +99,8 @@ enum Command {
     Doctor(doctor::Args),
     Demo(demo::Args),
     Schema(schema::Args),
+    Completions(completions::Args),
+    Man(man::Args),
     Observe(observe::Args),
     Compare(compare::Args),
     ApproveBaseline(approve_baseline::Args),
@@ -103,18 +112,18 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    output::report_warnings();
     // From a check, 1 would read as FAIL.
-    let words: Vec<_> = std::env::args_os().skip(1).filter(|word| word != "--json").take(2).collect();
+    let words: Vec<_> = words().take(2).collect();
     let is_check = words.first().is_some_and(|first| first == "check") || words == ["change", "check"];
     let failure = if is_check { Status::Blocked.exit_code() } else { FAILURE };
-    let command = match Cli::try_parse() {
-        Ok(cli) => cli.command,
+    let Cli { command, verbose } = match cli().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print(); // Nothing more can be said on a closed stream.
             return if usage.use_stderr() { failure } else { SUCCESS }.into();
         }
     };
+    output::report_events(verbose);
     let outcome = match command {
         Command::Init(args) => init::run(args),
         Command::Capture(args) => capture::run(args),
@@ -136,6 +145,8 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
         Command::Observe(args) => observe::run(args),
         Command::Compare(args) => compare::run(args),
         Command::ApproveBaseline(args) => approve_baseline::run(args),
@@ -152,12 +163,22 @@ pub fn main() -> ExitCode {
         Command::Context(args) => context::run(args),
         Command::Reference(args) => reference::run(args),
     };
-    outcome
-        .unwrap_or_else(|error| {
-            complain(&error);
-            if matches!(error, Error::Interrupted) { INTERRUPTED } else { failure }
-        })
-        .into()
+    let code = outcome.unwrap_or_else(|error| {
+        complain(&error);
+        if matches!(error, Error::Interrupted) { INTERRUPTED } else { failure }
+    });
+    let Some(problem) = output::lost() else { return code.into() };
+    note!("error: the output could not be written: {problem}");
+    if code == SUCCESS { failure } else { code }.into()
+}
+
+fn cli() -> clap::Command {
+    help::complete(Cli::command())
+}
+
+/// The arguments that are not flags. They start with the command's name, even if they do not parse.
+fn words() -> impl Iterator<Item = OsString> {
+    std::env::args_os().skip(1).filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
 }
 
 fn complain(error: &Error) {
@@ -170,7 +191,7 @@ fn complain(error: &Error) {
             note!("error: {message}");
             let mut cli = Cli::command();
             cli.build();
-            if let Some(command) = std::env::args_os().nth(1).and_then(|name| cli.find_subcommand_mut(name)) {
+            if let Some(command) = words().next().and_then(|name| cli.find_subcommand_mut(name)) {
                 note!("");
                 note!("{}", command.render_usage());
             }

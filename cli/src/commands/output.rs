@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use observer_engine::json;
 use serde::Serialize;
@@ -15,17 +16,32 @@ use tracing_subscriber::registry::LookupSpan;
 
 /// One line on stdout.
 macro_rules! say {
-    ($($format:tt)*) => { $crate::commands::output::write_line(&mut std::io::stdout(), &$crate::commands::output::plain(format_args!($($format)*))) };
+    ($($format:tt)*) => { $crate::commands::output::say_line(&$crate::commands::output::plain(format_args!($($format)*))) };
 }
 
 /// One line on stderr.
 macro_rules! note {
-    ($($format:tt)*) => { $crate::commands::output::write_line(&mut std::io::stderr(), &$crate::commands::output::plain(format_args!($($format)*))) };
+    ($($format:tt)*) => { $crate::commands::output::note_line(&$crate::commands::output::plain(format_args!($($format)*))) };
 }
 
-/// A reader that has gone, such as `head`, must not change the exit code.
-pub(super) fn write_line(stream: &mut impl Write, line: &str) {
-    let _ = stream.write_all(format!("{line}\n").as_bytes());
+static LOST: OnceLock<io::Error> = OnceLock::new();
+
+/// Why some of stdout was not written, as on a full disk.
+pub(super) fn lost() -> Option<&'static io::Error> {
+    LOST.get()
+}
+
+/// A reader that has gone, such as `head`, is no failure, and must not change the exit code.
+pub(super) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+pub(super) fn say_line(line: &str) {
+    say_document(format!("{line}\n").as_bytes());
+}
+
+pub(super) fn note_line(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes()); // There is nowhere left to complain.
 }
 
 /// Text that cannot move the cursor, start a line or reverse what follows.
@@ -38,12 +54,15 @@ pub(super) fn plain(text: impl Display) -> String {
 }
 
 pub(super) fn say_json(value: &impl Serialize) {
-    write_line(&mut io::stdout(), &json::compact(value));
+    say_line(&json::compact(value));
 }
 
 /// A whole document that is safe as it is.
 pub(super) fn say_document(bytes: &[u8]) {
-    let _ = io::stdout().write_all(bytes);
+    let mut stdout = io::stdout().lock();
+    if let Err(error) = unless_reader_left(stdout.write_all(bytes).and_then(|()| stdout.flush())) {
+        LOST.get_or_init(|| error);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -58,10 +77,7 @@ pub(super) enum Tone {
 pub(super) fn say_marked(tone: Tone, mark: impl Display, rest: impl Display) {
     let coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let (mark, rest) = (plain(mark), plain(rest));
-    write_line(
-        &mut io::stdout(),
-        &if coloured { format!("\x1b[1;{}m{mark}\x1b[0m{rest}", tone as u8) } else { mark + &rest },
-    );
+    say_line(&if coloured { format!("\x1b[1;{}m{mark}\x1b[0m{rest}", tone as u8) } else { mark + &rest });
 }
 
 /// The width of the widest of `cells`.
@@ -69,10 +85,14 @@ pub(super) fn widest(cells: impl IntoIterator<Item = impl Display>) -> usize {
     cells.into_iter().map(|cell| cell.to_string().chars().count()).max().unwrap_or(0)
 }
 
-/// Prints the libraries' warnings on stderr. `FRONTEND_OBSERVER_LOG=debug` or `trace` prints more.
-pub(super) fn report_warnings() {
-    let level =
-        std::env::var("FRONTEND_OBSERVER_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(LevelFilter::WARN);
+/// Prints the libraries' warnings on stderr, and more for each `-v`. Without one, `FRONTEND_OBSERVER_LOG` may name a level.
+pub(super) fn report_events(verbosity: u8) {
+    let named = std::env::var("FRONTEND_OBSERVER_LOG").ok().and_then(|level| level.parse().ok());
+    let level = match verbosity {
+        0 => named.unwrap_or(LevelFilter::WARN),
+        1 => LevelFilter::DEBUG,
+        _ => LevelFilter::TRACE,
+    };
     let ours = Targets::new().with_target("frontend_observer", level).with_target("observer_", level);
     let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).event_format(Lines(std::time::Instant::now()));
     tracing_subscriber::registry().with(lines.with_filter(ours)).init();

@@ -1,4 +1,5 @@
 use observer_engine::bounded::counted;
+use observer_engine::observation::without_credentials;
 use observer_engine::path::STATE_DIR;
 
 use super::flags::JsonFlag;
@@ -20,7 +21,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
+    tracing::debug!("syncing with {}", without_credentials(&args.remote));
     let synced = app::sync(&project()?, &args.remote, args.pull)?;
+    tracing::debug!("the remote is at entry {}", synced.seq);
     if args.format.json {
         say_json(&synced);
     } else {

@@ -23,6 +23,7 @@ mod references;
 mod schemas;
 mod settling;
 mod sync;
+mod terminal;
 mod tutorial;
 mod viewer;
 mod viewer_pages;
