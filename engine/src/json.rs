@@ -41,10 +41,33 @@ pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 
 /// Reads a document without giving it a type.
 pub fn value(bytes: &[u8]) -> Result<Value, JsonError> {
-    match serde_json::from_str(&text(bytes).map_err(JsonError::Syntax)?) {
+    let text = text(bytes).map_err(JsonError::Syntax)?;
+    match serde_json::from_str(&text) {
         Ok(UniqueKeys(value)) => Ok(value),
-        Err(error) => Err(JsonError::Syntax(error.to_string())),
+        Err(error) => Err(JsonError::Syntax(explained(&error, &text))),
     }
+}
+
+/// Names the habits that people bring from JavaScript, and counts the column in characters as editors do.
+fn explained(error: &serde_json::Error, text: &str) -> String {
+    // serde_json counts the bytes up to and with the one at fault.
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let (before, rest) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let message = error.to_string();
+    let complaint = message.rsplit_once(" at line ").map_or(&*message, |(complaint, _)| complaint);
+    let (what, remedy) = match complaint {
+        "trailing comma" => (complaint, "; remove the comma that comes before it"),
+        "recursion limit exceeded" => ("nesting beyond the limit of 127 levels", ""),
+        _ if !error.is_syntax() || complaint.contains("escape") => (complaint, ""),
+        _ if ["//", "/*", "#"].iter().any(|start| rest.starts_with(start)) => {
+            ("a comment", "; JSON has none, so remove it")
+        }
+        _ if rest.starts_with(['\'', '‘', '’', '“', '”', '„']) => {
+            ("a single or curly quote", "; JSON takes only \"")
+        }
+        _ => (complaint, ""),
+    };
+    format!("{what} at line {} column {}{remedy}", error.line(), before.chars().count() + 1)
 }
 
 /// Gives a type to the part of a document that stands at `path`. No format of ours has `null`.

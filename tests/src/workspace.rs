@@ -35,6 +35,7 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 pub struct Workspace {
     folder: Arc<TempDir>,
+    name: &'static str,
     variables: Vec<(String, String)>,
 }
 
@@ -49,13 +50,18 @@ pub struct Outcome {
 
 impl Default for Workspace {
     fn default() -> Self {
-        let folder = tempfile::Builder::new().prefix("fo").tempdir().unwrap();
-        ["project", "tmp"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
-        Self { folder: folder.into(), variables: Vec::new() }
+        Self::named("project")
     }
 }
 
 impl Workspace {
+    /// An empty folder of this name.
+    pub fn named(name: &'static str) -> Self {
+        let folder = tempfile::Builder::new().prefix("fo").tempdir().unwrap();
+        [name, "tmp"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
+        Self { folder: folder.into(), name, variables: Vec::new() }
+    }
+
     /// A 2.0.0 project for `site`, with the scene `home@desktop` unless `keys` says otherwise.
     pub fn project(site: &Site, keys: Value) -> Self {
         let workspace = Self::default();
@@ -87,7 +93,7 @@ impl Workspace {
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
-        self.folder.path().join("project").join(relative)
+        self.folder.path().join(self.name).join(relative)
     }
 
     /// Where the binary keeps its temporary files.

@@ -4,6 +4,7 @@ use observer_engine::blob::{Blobs as _, NewBlobs};
 use observer_engine::check::{Blocker, BlockerCode, Configured};
 use observer_engine::history::{AcceptanceBody, Body, Decider, Kind, Refusal};
 use observer_engine::id::{ActId, Digest};
+use observer_engine::json;
 use observer_engine::path::RelativePath;
 use observer_engine::project::Acceptance;
 
@@ -24,7 +25,9 @@ impl Loaded {
         for file in body.block.files() {
             let logged = ledger.logged_file(&file).map_err(invalid)?;
             let content = logged.map_or_else(|| ledger.project.read_inside(&file), Ok).map_err(invalid)?;
-            body.files.insert(file, blobs.add(content));
+            // A checkout with other line ends has the same file, and must not count as drift.
+            let text = json::text(&content).map_err(|problem| invalid(format!("{file}: {problem}")))?;
+            body.files.insert(file, blobs.add(text.replace("\r\n", "\n").into()));
         }
         let made_by = ledger.read(|state| state.output(&body.block.contract.as_ref()?.baseline_artifact));
         let approved = made_by.is_ok_and(|output| output.is_some_and(|output| output.kind == Kind::ApproveBaseline));

@@ -110,17 +110,18 @@ struct Authored {
 }
 
 impl Targets {
-    /// Reads authored targets, each paired with its place in the input, and reports every problem.
+    /// Reads authored targets, each paired with its place in the input, and reports every problem. Far beyond the
+    /// limit it stops reading.
     pub fn read<'a>(authored: impl IntoIterator<Item = (String, &'a Value)>) -> Result<Self, Vec<JsonError>> {
         let (mut targets, mut names, mut problems) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (path, value)) in authored.into_iter().enumerate() {
+        for (index, (path, value)) in authored.into_iter().enumerate().take(2 * MAX_TARGETS) {
             if index == MAX_TARGETS {
                 problems.push(JsonError::shape(&path, format!("expected at most {MAX_TARGETS} targets")));
             }
             let Some(target) = keep(json::typed::<Authored>(value, &path), &mut problems) else { continue };
             let name = keep(read_name(target.name.as_ref(), &path, &names), &mut problems);
             let locators = read_locators(&target, &path, &mut problems);
-            names.extend(name.clone().filter(|_| index < 2 * MAX_TARGETS));
+            names.extend(name.clone());
             targets.extend(name.map(|name| Target { name, locators }));
         }
         if problems.is_empty() { Ok(Self(targets)) } else { Err(problems) }
@@ -181,6 +182,7 @@ fn read_locators(target: &Authored, path: &str, problems: &mut Vec<JsonError>) -
                 problems.push(JsonError::shape(&path, format!("expected 1 to {MAX_LOCATORS} locators")));
             }
             Targets::places(&path, locators)
+                .take(2 * MAX_LOCATORS)
                 .filter_map(|(path, item)| keep(json::typed(item, &path), problems))
                 .collect()
         }

@@ -24,6 +24,8 @@ use crate::observation::{
 use crate::path::RelativePath;
 
 const MAX_SCENES: usize = 2000;
+/// Each scene gets a copy of the shared lists.
+const MAX_LISTED: usize = 200;
 const DEFAULT_VIEWPORT: &str = "desktop";
 
 constant!(Version = "2.0.0");
@@ -249,6 +251,19 @@ pub(super) fn read(mut file: File) -> Result<Config, JsonError> {
 
 /// A page's lists add to the shared ones, and its other keys replace them.
 fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonError> {
+    let lists = [
+        ("steps", shared.steps.len() + page.steps.len()),
+        ("mask", shared.mask.len() + page.mask.len()),
+        ("cookies", shared.cookies.len() + page.cookies.len()),
+        ("headers", shared.headers.len() + page.headers.len()),
+        ("allowOrigins", shared.allow_origins.len() + page.allow_origins.len()),
+    ];
+    if let Some((key, count)) = lists.into_iter().find(|(_, count)| *count > MAX_LISTED) {
+        return Err(JsonError::shape(
+            place,
+            format!("expected at most {MAX_LISTED} entries in `{key}`, found {count}"),
+        ));
+    }
     let own = format!("{place}.targets");
     let authored: Vec<_> =
         Targets::places("$.targets", &shared.targets).chain(Targets::places(&own, &page.targets)).collect();

@@ -54,22 +54,6 @@ fn a_bad_config_is_refused_with_its_place() {
 }
 
 #[test]
-fn a_config_works_however_it_was_saved_and_bad_json_gets_its_line() {
-    let (_site, workspace) = shop();
-    let text = format!("{:#}", workspace.json("frontend-observer.json")).replace('\n', "\r\n");
-    let expected = workspace.run(&["status"]).exits(0).stdout;
-    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [format!("\u{feff}{text}").into_bytes(), utf16] {
-        workspace.write("frontend-observer.json", bytes);
-        assert_eq!(workspace.run(&["status"]).exits(0).stdout, expected);
-    }
-    workspace.write("frontend-observer.json", "{\n  \"schemaVersion\": \"2.0.0\",\n}");
-    workspace.run(&["status"]).exits(1).says("trailing comma at line 3 column 1");
-    workspace.write("frontend-observer.json", vec![b' '; 17 << 20]);
-    workspace.run(&["status"]).exits(1).says("larger than the limit of 16 MiB");
-}
-
-#[test]
 fn a_lock_file_in_conflict_blocks_the_check() {
     let (_site, workspace) = shop();
     workspace.write("frontend-observer.lock", format!("format 1\r\nproject {}\r\n<<<<<<< HEAD\r\n", "0".repeat(32)));

@@ -20,6 +20,7 @@ mod orchestrator;
 mod original;
 mod real_apps;
 mod references;
+mod saved_files;
 mod schemas;
 mod settling;
 mod sync;
