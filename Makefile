@@ -1,4 +1,4 @@
-.PHONY: demo test test-axe test-grid test-orchestrator lint bench bench-mutations browser
+.PHONY: demo test test-axe test-grid test-install test-orchestrator lint bench bench-mutations browser
 
 ORCHESTRATOR = @dailephd/my-dev-kit-orchestrator
 SELENIUM_VERSION = 4.48.0
@@ -14,6 +14,9 @@ test: browser
 test-axe: browser
 	npm ci --no-audit --no-fund
 	cargo test --locked --workspace viewer_pages::axe -- --ignored
+
+test-install: browser
+	scripts/test-install
 
 test-grid: browser $(SELENIUM_JAR)
 	@command -v java >/dev/null || { echo 'The Grid needs Java (Debian: apt install default-jre-headless)' >&2; exit 1; }

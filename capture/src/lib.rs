@@ -5,6 +5,9 @@
 //!
 //! [`Diagnostic`]: observer_engine::diagnostic::Diagnostic
 
+#[cfg(not(unix))]
+compile_error!("frontend-observer needs Unix process groups, signals and sockets. On Windows, build it inside WSL.");
+
 mod activity;
 mod browser;
 mod cdp;
