@@ -58,6 +58,7 @@ fn explained(error: &serde_json::Error, text: &str) -> String {
     let (what, remedy) = match complaint {
         "trailing comma" => (complaint, "; remove the comma that comes before it"),
         "recursion limit exceeded" => ("nesting beyond the limit of 127 levels", ""),
+        _ if text.trim().is_empty() => return "the file is empty".into(),
         _ if !error.is_syntax() || complaint.contains("escape") => (complaint, ""),
         _ if ["//", "/*", "#"].iter().any(|start| rest.starts_with(start)) => {
             ("a comment", "; JSON has none, so remove it")
@@ -65,6 +66,8 @@ fn explained(error: &serde_json::Error, text: &str) -> String {
         _ if rest.starts_with(['\'', '‘', '’', '“', '”', '„']) => {
             ("a single or curly quote", "; JSON takes only \"")
         }
+        _ if rest.starts_with("```") => ("a Markdown fence", "; keep only what is inside it"),
+        _ if ["NaN", "Infinity"].iter().any(|word| rest.starts_with(word)) => ("a number that is not finite", ""),
         _ => (complaint, ""),
     };
     format!("{what} at line {} column {}{remedy}", error.line(), before.chars().count() + 1)
@@ -88,7 +91,7 @@ pub fn typed<T: DeserializeOwned>(value: &Value, path: &str) -> Result<T, JsonEr
         while let Some(key) = invalid_member::<T>(value, &pointer, &problem) {
             descend(&mut path, &mut pointer, &key, false);
         }
-        JsonError::shape(path, problem)
+        JsonError::shape(path, problem.replace("expected f64", "expected a number"))
     })
 }
 

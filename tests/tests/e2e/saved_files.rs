@@ -184,8 +184,14 @@ fn every_input_names_what_is_wrong_with_its_text() {
         ("{\r\n  \"größe\": 1 // why\r\n}", "a comment at line 2 column 14; JSON has none"),
         ("/* what */\n{}", "a comment at line 1 column 1"),
         ("{\n  “a”: 1\n}", "a single or curly quote at line 2 column 3"),
+        ("```json\n{}\n```", "a Markdown fence at line 1 column 1"),
+        ("{\"a\": NaN}", "a number that is not finite at line 1 column 7"),
+        ("\r\n", "the file is empty"),
         (&deep, "nesting beyond the limit of 127 levels at line 1 column 128"),
     ];
+    let settings = inputs.iter().find(|input| input.line.contains("--config-file")).unwrap();
+    let quoted = settings.run(&project, "plain", br#"{"geometryTolerancePx": "1.5"}"#).1;
+    quoted.exits(1).says(r#"at $.geometryTolerancePx: invalid type: string "1.5", expected a number"#);
     for input in inputs {
         let in_json =
             in_json.iter().filter(|_| input.text.starts_with('{')).map(|(text, said)| (text.as_bytes(), *said));
