@@ -1,6 +1,5 @@
 //! Writes other than those on a change: annotations, designs, checks and approvals.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -11,39 +10,14 @@ use observer_engine::json;
 use observer_engine::observation::Sourced;
 use observer_engine::project::Glob;
 use observer_engine::reference::{ImportDraft, Reference};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::call::{Call, ItemIds, body};
 use super::reply::{Failure, Reply, created, ok};
-use super::routes::Call;
 use crate::app::annotations::{self, Subject};
 use crate::app::formats::Persisted;
 use crate::app::shelf::{Family, handle};
 use crate::app::{self, CheckOptions, Rig, references};
-
-/// A request's body, which has exactly these keys.
-macro_rules! body {
-    ($call:expr, { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }) => {{
-        #[derive(serde::Deserialize)]
-        #[serde(rename_all = "camelCase", deny_unknown_fields)]
-        struct Body { $($(#[$attribute])* $field: $type),* }
-        $call.body::<Body>()?
-    }};
-}
-pub(super) use body;
-
-#[derive(Deserialize)]
-#[serde(try_from = "Vec<String>")]
-pub struct ItemIds(pub Vec<String>);
-
-impl TryFrom<Vec<String>> for ItemIds {
-    type Error = &'static str;
-
-    fn try_from(ids: Vec<String>) -> Result<Self, Self::Error> {
-        let is_valid = (1..=100).contains(&ids.len()) && BTreeSet::from_iter(&ids).len() == ids.len();
-        is_valid.then_some(Self(ids)).ok_or("expected 1 to 100 different ids")
-    }
-}
 
 impl Call {
     pub fn id_of(&self, handle: &str, families: &[Family]) -> Result<String, Failure> {

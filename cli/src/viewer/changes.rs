@@ -11,9 +11,8 @@ use observer_engine::reference::Binding;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::authoring::{ItemIds, body};
+use super::call::{Call, ItemIds, body};
 use super::reply::{Failure, Reply, created, ok};
-use super::routes::Call;
 use crate::app::changes::{self, Activation, Confirm, HandoffOptions, StartOptions};
 use crate::app::shelf::Family;
 use crate::app::{self, AttemptOptions, ChangeView, CheckOptions, Rig};

@@ -3,19 +3,15 @@
 use std::collections::BTreeMap;
 
 use observer_engine::comparison::{DEFAULT_TOLERANCE_PX, Graph};
-use observer_engine::context::AgentContext;
 use observer_engine::contract::Primitive;
-use observer_engine::history::Rule;
-use observer_engine::observation::Observation;
 use observer_engine::path::EVIDENCE_DIR;
-use observer_engine::reference::{Binding, Design, Reference, relationships as region_relationships};
 use observer_engine::{artifact::Producer, json};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::call::Call;
 use super::reply::{Failure, Reply, file, ok};
-use super::routes::Call;
-use crate::app::shelf::{Card, Exhibit, Family, Link, Scan, Support};
+use crate::app::shelf::{Exhibit, Family, Link, Scan, Support};
 
 impl Call {
     /// A readable artifact of one of these families, or of any if there are none.
@@ -49,26 +45,9 @@ impl Call {
     pub fn scan(&self) -> Scan<'_> {
         self.viewer.source.shelf.scan()
     }
-
-    fn pair(&self) -> Result<(Reference, Observation), Failure> {
-        Ok((self.typed(&self.parts[0], &Family::REFERENCES)?, self.typed(&self.parts[1], &[Family::Observation])?))
-    }
-
-    /// With the bindings of the query, or else those of the command line.
-    fn design(&self) -> Result<(Design, Observation), Failure> {
-        let ((reference, candidate), typed) = (self.pair()?, self.query::<String>("bind")?);
-        let typed = typed
-            .map(|list| {
-                list.split(',').filter(|it| !it.is_empty()).map(str::parse).collect::<Result<Vec<Binding>, _>>()
-            })
-            .transpose()
-            .map_err(Failure::malformed)?;
-        let design = Design::new(reference, typed.unwrap_or_else(|| self.viewer.given.bindings.clone()));
-        Ok((design.map_err(|problem| Failure::invalid(Rule::BindingsInvalid, problem))?, candidate))
-    }
 }
 
-fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
+pub fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
     match scan.link(families, id) {
         Link::Resolved(card) => json!({ "status": "resolved", "handle": card.handle() }),
         Link::Missing => json!({ "status": "missing" }),
@@ -178,39 +157,6 @@ pub fn contract(call: &Call) -> Reply {
     )
 }
 
-pub fn reference(call: &Call) -> Reply {
-    let reference: Reference = call.typed(&call.parts[0], &Family::REFERENCES)?;
-    let relationships = (!reference.regions().is_empty()).then(|| region_relationships(reference.regions()));
-    let adequacy = (!reference.requirements().is_empty()).then(|| reference.adequacy());
-    ok(json!({ "regionRelationships": relationships, "requirementAdequacy": adequacy }))
-}
-
-pub fn candidate(call: &Call) -> Reply {
-    let ((reference, candidate), scan) = (call.pair()?, call.scan());
-    let is_about_it = |card: &Card| {
-        card.family == Family::Evaluation
-            && card.facts["relatedIds"]["afterObservationId"] == candidate.observation_id.as_str()
-    };
-    let mapping = match reference.scale() {
-        Ok([across, down]) => json!({ "ok": true, "scale": { "scaleX": across, "scaleY": down } }),
-        Err(reason) => json!({ "ok": false, "reason": reason }),
-    };
-    let evaluations: Vec<_> = scan.cards.iter().filter(|card| is_about_it(card)).map(|card| card.handle()).collect();
-    ok(
-        json!({ "compatibility": reference.compatibility(&candidate), "evaluationHandles": evaluations, "coordinateMapping": mapping }),
-    )
-}
-
-pub fn bindings(call: &Call) -> Reply {
-    call.design().and_then(|(design, candidate)| ok(json!({ "evaluation": design.bind(&candidate) })))
-}
-
-pub fn fidelity(call: &Call) -> Reply {
-    let fidelity = call.design().map(|(design, candidate)| design.fidelity(&candidate))?;
-    let descriptions: Vec<_> = fidelity.requirement_results.iter().map(ToString::to_string).collect();
-    ok(json!({ "evaluation": fidelity, "descriptions": descriptions, "obstacle": fidelity.obstacle() }))
-}
-
 pub fn annotation(call: &Call) -> Reply {
     let (document, scan) = (call.exhibit(&call.parts[0], &[Family::Annotation])?.document, call.scan());
     let (families, id) = match document["source"].get("observationId") {
@@ -222,43 +168,4 @@ pub fn annotation(call: &Call) -> Reply {
         source["mediaRole"] = card.family.media_role().into();
     }
     ok(json!({ "annotation": document, "source": source }))
-}
-
-/// Whether a context has a schema version that is known. If it has, it must be valid.
-pub fn is_known_context(document: &Value) -> Result<bool, String> {
-    match json::typed::<AgentContext>(document, "$").map_err(|problem| format!("--context-file: {problem}")) {
-        Err(problem) if problem.contains("$.schemaVersion") && document["schemaVersion"].is_string() => Ok(false),
-        other => other.map(|_| true),
-    }
-}
-
-fn resolved(call: &Call, context: &Value) -> Reply {
-    let (scan, sources) = (call.scan(), &context["sources"]);
-    let observed = |id: &Value| json!({ "observationId": id, "link": link(&scan, &[Family::Observation], id) });
-    let mut links = json!({ "observations": sources["observationIds"].as_array().into_iter().flatten().map(observed).collect::<Vec<_>>() });
-    for (name, families) in [
-        ("comparison", &[Family::Comparison][..]),
-        ("baselineContract", &[Family::BaselineContract]),
-        ("changeContract", &[Family::ChangeContract]),
-        ("evaluation", &[Family::Evaluation]),
-        ("reference", &Family::REFERENCES),
-    ] {
-        sources.get(format!("{name}Id")).into_iter().for_each(|id| links[name] = link(&scan, families, id));
-    }
-    ok(json!({ "status": "valid", "artifact": context, "sourceResolution": links }))
-}
-
-pub fn context(call: &Call) -> Reply {
-    match &call.viewer.given.context {
-        None => ok(json!({ "status": "none" })),
-        Some(context) if is_known_context(context) == Ok(true) => resolved(call, context),
-        Some(context) => ok(json!({ "status": "unsupported-version", "foundSchemaVersion": context["schemaVersion"] })),
-    }
-}
-
-pub fn last_context(call: &Call) -> Reply {
-    match crate::app::context(call.project()?, call.query("scene")?.as_ref(), None) {
-        Err(crate::app::Error::Project { code: "check-not-found", .. }) => ok(json!({ "status": "none" })),
-        context => resolved(call, &json::to_value(&context?)),
-    }
 }

@@ -5,8 +5,8 @@ use observer_engine::history::Refusal;
 use observer_engine::json;
 use serde_json::{Value, json};
 
+use super::call::Call;
 use super::reply::{Failure, Reply, file, ok};
-use super::routes::Call;
 use crate::app::shelf::picture_type;
 use crate::app::{self, Filter, Recorded};
 

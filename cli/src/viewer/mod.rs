@@ -2,7 +2,10 @@
 
 mod assets;
 mod authoring;
+mod call;
 mod changes;
+mod context;
+mod designs;
 mod evidence;
 mod guard;
 mod history;
@@ -92,10 +95,7 @@ pub fn listen(port: u16) -> Result<TcpListener> {
 
 impl Viewer {
     pub fn new(source: Source, listener: &TcpListener, given: Given, rig: Rig) -> Result<Arc<Self>> {
-        given
-            .context
-            .iter()
-            .try_for_each(|context| evidence::is_known_context(context).map(drop).map_err(Error::Usage))?;
+        given.context.as_ref().map(context::is_known).transpose().map_err(Error::Usage)?;
         let gate = Gate::new(listener.local_addr().map_err(failed)?.port(), source.project_of().is_some());
         Ok(Arc::new(Self { source, gate, given, rig: rig.into() }))
     }

@@ -1,8 +1,5 @@
 //! Every route, and what happens to each request before and after its own function.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::str::FromStr;
 use std::sync::{Arc, PoisonError};
 
 use axum::Router;
@@ -12,13 +9,12 @@ use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use observer_engine::json;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::call::Call;
 use super::reply::{Failure, Reply};
-use super::{Viewer, assets, authoring, changes, evidence, history, workflows};
-use crate::app::{Project, Records, Rig};
+use super::{Viewer, assets, authoring, changes, context, designs, evidence, history, workflows};
+use crate::app::Rig;
 
 type Read = fn(&Call) -> Reply;
 type Write = fn(&Call, &mut Rig) -> Reply;
@@ -32,14 +28,14 @@ const READS: &[(&str, Read)] = &[
     ("comparisons/{a}/view", evidence::comparison),
     ("evaluations/{a}/view", evidence::evaluation),
     ("contracts/{a}/view", evidence::contract),
-    ("references/{a}/view", evidence::reference),
-    ("references/{a}/candidate/{b}/view", evidence::candidate),
-    ("references/{a}/candidate/{b}/bindings", evidence::bindings),
-    ("references/{a}/candidate/{b}/fidelity", evidence::fidelity),
+    ("references/{a}/view", designs::reference),
+    ("references/{a}/candidate/{b}/view", designs::candidate),
+    ("references/{a}/candidate/{b}/bindings", designs::bindings),
+    ("references/{a}/candidate/{b}/fidelity", designs::fidelity),
     ("annotations/{a}/view", evidence::annotation),
     ("visual-changes/{a}/view", workflows::view),
-    ("context", evidence::context),
-    ("context/last-check", evidence::last_context),
+    ("context", context::given),
+    ("context/last-check", context::of_last_check),
     (SESSION, authoring::session),
     ("pulse", history::pulse),
     ("overview", history::overview),
@@ -82,68 +78,6 @@ const IMPORT: &str = "references";
 const MAX_BODY_BYTES: usize = 262_144;
 /// The largest image, in base 64.
 const MAX_IMPORT_BYTES: usize = observer_engine::reference::MAX_IMAGE_BYTES / 3 * 4 + MAX_BODY_BYTES;
-
-pub struct Call {
-    pub viewer: Arc<Viewer>,
-    /// What stands in the route's braces.
-    pub parts: Vec<String>,
-    query: BTreeMap<String, String>,
-    body: Value,
-}
-
-impl Call {
-    fn new(viewer: Arc<Viewer>, parts: &RawPathParams, uri: &axum::http::Uri, body: Value) -> Self {
-        let query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
-            .into_owned()
-            .filter(|(_, value)| !value.is_empty());
-        Self { viewer, parts: parts.iter().map(|(_, part)| part.into()).collect(), query: query.collect(), body }
-    }
-
-    pub fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        json::typed(&self.body, "$").map_err(Failure::malformed)
-    }
-
-    pub fn part<T: FromStr<Err: Display>>(&self) -> Result<T, Failure> {
-        self.parts[0].parse().map_err(Failure::missing)
-    }
-
-    pub fn query<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Failure> {
-        self.query
-            .get(name)
-            .map(|text| text.parse().map_err(|problem| Failure::malformed(format!("{name}: {problem}"))))
-            .transpose()
-    }
-
-    pub fn records(&self) -> Result<&Records, Failure> {
-        self.viewer.source.records.as_ref().ok_or_else(|| Failure::missing("a folder of manifests has no log"))
-    }
-
-    pub fn project(&self) -> Result<&Project, Failure> {
-        self.viewer.source.project_of().ok_or_else(|| Failure::missing("only a project has this"))
-    }
-
-    /// A message without the place of the project on this machine.
-    pub fn placeless(&self, message: &str) -> String {
-        let root = self.viewer.source.project_of().map_or(self.viewer.source.root(), Project::root);
-        let places = [Some(root.into()), std::env::home_dir()].into_iter().zip([".", "~"]);
-        places.fold(message.into(), |message, (place, sign)| match place.filter(|place| place.parent().is_some()) {
-            Some(place) => message.replace(&format!("{}/", place.display()), &format!("{sign}/")),
-            None => message,
-        })
-    }
-
-    async fn answer(self, route: impl FnOnce(&Self) -> Reply + Send + 'static) -> Reply {
-        let run = move || {
-            route(&self).map_err(|mut failure| {
-                failure.message = self.placeless(&failure.message);
-                failure
-            })
-        };
-        tokio::task::spawn_blocking(run)
-            .await
-            .map_err(|panic| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, "viewer-failure", panic))?
-    }
-}
 
 pub fn router(viewer: Arc<Viewer>) -> Router {
     let mut router = Router::new();

@@ -8,11 +8,10 @@ use observer_engine::project::{Glob, SceneName};
 use observer_engine::reference::Binding;
 use serde_json::{Value, json};
 
-use super::authoring::{ItemIds, body};
+use super::call::{Call, ItemIds, body};
 use super::changes::{attempt, confirming};
 use super::evidence::availability;
 use super::reply::{Failure, Reply, created, ok};
-use super::routes::Call;
 use crate::app::changes::{self, Governed, HandoffOptions, StartOptions};
 use crate::app::shelf::{Family, Link, handle};
 use crate::app::{ChangeView, Rig};

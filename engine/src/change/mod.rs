@@ -3,13 +3,16 @@
 //! Each of those is an act of its own, and none implies another.
 
 mod body;
+mod design;
 mod handoff;
 mod prompt;
 mod readiness;
 mod record;
 mod rederive;
+mod request;
 mod rules;
 mod scope;
+mod snapshot;
 mod start;
 mod steps;
 mod workflow;
@@ -20,6 +23,6 @@ pub use body::{
 pub use handoff::{Handoff, HandoffRequest};
 pub use readiness::Situation;
 pub use record::{Attempt, Change, Deed, Landing, MAX_ATTEMPTS, Review, Stage};
+pub use request::{DesignRequest, StartRequest};
 pub(crate) use rules::{admit_landing_approval, admit_start, admit_step};
-pub use start::{DesignRequest, StartRequest};
 pub use workflow::{Workflow, WorkflowScope};

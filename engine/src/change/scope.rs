@@ -1,14 +1,14 @@
 //! One scene's share of a request: its annotation, its contract, and its first workflow manifest.
 
+use super::design::Designed;
 use super::workflow::{Ids, Workflow, WorkflowScope};
 use super::{FrozenDesign, SceneScope, Situation};
 use crate::annotation::{Canvas, Item, KnownAnnotation, Origin, Supersede};
 use crate::check::Baseline;
 use crate::contract::{Accounting, BaselineContract, Term};
-use crate::history::{Artifact, Decider, KnownReference, Refusal, Rule};
+use crate::history::{Artifact, Decider, Refusal, Rule};
 use crate::observation::{Observation, TargetName};
 use crate::project::SceneName;
-use crate::reference::Design;
 
 /// A scene as a change finds it.
 pub(super) struct Site<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Site<'a> {
 pub(super) struct Asked<'a> {
     pub terms: Vec<Term>,
     pub items: Option<&'a (KnownAnnotation, Vec<String>)>,
-    pub design: Option<(&'a KnownReference, &'a Design, &'a KnownAnnotation)>,
+    pub design: Option<&'a Designed<'a>>,
 }
 
 impl Asked<'_> {
@@ -30,7 +30,7 @@ impl Asked<'_> {
         self.terms.iter().any(|(_, primitive)| primitive.targets().contains(&target))
             || self
                 .design
-                .is_some_and(|(_, design, _)| design.bindings().iter().any(|binding| binding.runtime_target == *target))
+                .is_some_and(|asked| asked.design.bindings().iter().any(|binding| binding.runtime_target == *target))
     }
 }
 
@@ -45,14 +45,13 @@ impl Decider<'_> {
             (now.configured.baseline_contract(site.name, &site.baseline), now.config.sees_whole_page());
         // Hand-written contracts stay in force beside a design, unless clauses replace them.
         let may_imply = whole_page && (written.is_none() || !asked.terms.is_empty());
-        let implied = asked.design.filter(|_| may_imply).and_then(|(_, design, _)| design.permission(&site.page));
+        let implied = asked.design.filter(|_| may_imply).and_then(|asked| asked.design.permission(&site.page));
         let mut terms: Vec<&Term> = Vec::new();
         for term in asked.terms.iter().chain(&implied) {
             terms.extend(terms.iter().all(|(_, primitive)| *primitive != term.1).then_some(term));
         }
         let chosen = if terms.is_empty() { asked.items.cloned() } else { Some(self.confirm(site, &terms)?) };
-        let Some(annotation) =
-            asked.design.map(|(.., annotation)| annotation).or(chosen.as_ref().map(|(known, _)| known))
+        let Some(annotation) = asked.design.map(|asked| &asked.annotation).or(chosen.as_ref().map(|(known, _)| known))
         else {
             return Ok(None);
         };
@@ -84,7 +83,7 @@ impl Decider<'_> {
             baseline_contract: artifact,
             change_contract: promoted.as_ref().map(|promoted| promoted.artifact.clone()),
             accounting,
-            design: asked.design.map(|(known, design, _)| FrozenDesign {
+            design: asked.design.map(|Designed { known, design, .. }| FrozenDesign {
                 id: known.body.id.clone(),
                 approval: known.act,
                 artifact: known.body.artifact.clone(),
@@ -94,7 +93,7 @@ impl Decider<'_> {
         let ids = Ids {
             baseline_contract: contract.as_ref(),
             change_contract: promoted.as_ref().map(|promoted| &promoted.contract),
-            reference: asked.design.map(|(_, design, _)| design.reference()),
+            reference: asked.design.map(|asked| asked.design.reference()),
         };
         let frozen = WorkflowScope::new(
             &annotation.body,

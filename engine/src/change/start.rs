@@ -3,86 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::scope::{Asked, Site};
-use super::{Change, FrozenScene, Message, Situation, StartBody, Title};
-use crate::annotation::{Annotation, Canvas, Intent, Item, KnownAnnotation, Mark, Origin as Tool, Picture};
+use super::{Change, FrozenScene, Message, SceneScope, Situation, StartBody, StartRequest};
+use crate::annotation::{Annotation, Mark};
 use crate::bounded::listed;
 use crate::check::Baseline;
 use crate::contract::{Scope, TypedClause, scope_beside};
-use crate::history::{Body, Decider, Kind, KnownReference, Refusal, Rule, State};
-use crate::id::ActId;
-use crate::observation::{Observation, Origin, TargetName, Targets};
-use crate::project::{Glob, SceneName};
-use crate::reference::{Binding, BindingStatus, Design};
-
-#[derive(Clone, Debug)]
-pub struct StartRequest {
-    pub title: Title,
-    pub notes: Vec<Message>,
-    pub clauses: Vec<TypedClause>,
-    /// Targets that the config lacks. They count as absent from the baseline.
-    pub targets: Targets,
-    /// A saved annotation and some of its items: on a baseline, or on the design.
-    pub annotation: Option<(KnownAnnotation, Vec<String>)>,
-    pub design: Option<DesignRequest>,
-    /// Those that the design is for, if not all that it suits; or more that an annotation's clauses are for.
-    pub scenes: Vec<Glob>,
-    pub after_edit: bool,
-    pub rebases: Option<ActId>,
-    /// Where attempts are captured from, if not from the config's origin.
-    pub origin: Option<Origin>,
-}
-
-#[derive(Clone, Debug)]
-pub struct DesignRequest {
-    pub reference: KnownReference,
-    pub bindings: Vec<Binding>,
-}
-
-impl StartRequest {
-    pub fn titled(title: Title) -> Self {
-        Self {
-            title,
-            notes: Vec::new(),
-            clauses: Vec::new(),
-            targets: Targets::default(),
-            annotation: None,
-            design: None,
-            scenes: Vec::new(),
-            after_edit: false,
-            rebases: None,
-            origin: None,
-        }
-    }
-
-    /// The same request as an earlier change's.
-    pub fn rebasing(change: &Change, state: State, now: Situation) -> Self {
-        let earlier = state.request(change);
-        let designs: Vec<_> =
-            earlier.scopes().filter_map(|(name, scope)| Some((name, scope.design.as_ref()?))).collect();
-        let design = designs.first().and_then(|(_, frozen)| {
-            Some(DesignRequest { reference: state.reference(&frozen.id)?, bindings: frozen.bindings.clone() })
-        });
-        let is_known = |name: &SceneName, target: &TargetName| {
-            let baseline = Baseline::resolve(state, now.config, now.lock, &now.config.default_baseline, name);
-            baseline.is_ok_and(|baseline| baseline.captured.capture.config.all_targets().get(target).is_some())
-        };
-        Self {
-            targets: earlier.targets.filtered(|target| {
-                earlier
-                    .scopes()
-                    .any(|(name, _)| earlier.scenes[name].config.added.get(target).is_some() && !is_known(name, target))
-            }),
-            design,
-            scenes: designs.iter().map(|(name, _)| Glob::only(name)).collect(),
-            origin: earlier.own_origin.then_some(earlier.origin),
-            notes: earlier.notes,
-            clauses: earlier.clauses,
-            after_edit: earlier.after_edit,
-            rebases: Some(change.id()),
-            ..Self::titled(earlier.title)
-        }
-    }
-}
+use crate::history::{Body, Decider, Kind, Refusal, Rule};
+use crate::observation::{Observation, Target, Targets};
+use crate::project::{Config, Glob, SceneName};
 
 impl Decider<'_> {
     /// Typed clauses and a design's requirements first become confirmed annotations, as if they had been drawn.
@@ -92,7 +20,7 @@ impl Decider<'_> {
         let drawn = request.annotation.as_ref().map(|(known, _)| known.read(self)).transpose()?;
         let designed =
             request.design.as_ref().map(|asked| self.designed(asked, request, drawn.as_ref(), &sites)).transpose()?;
-        let design_scenes = designed.as_ref().map_or(&[][..], |(.., scenes)| scenes);
+        let design_scenes = designed.as_ref().map_or(&[][..], |designed| &designed.scenes);
         let on_capture = request.annotation.as_ref().zip(drawn.as_ref()).filter(|_| designed.is_none());
         let mut promoted = on_capture
             .map(|(chosen, annotation)| drawn_scene(annotation, &sites).map(|scene| (scene, chosen, annotation)))
@@ -133,27 +61,14 @@ impl Decider<'_> {
             let asked = Asked {
                 terms: typed.remove(site.name).unwrap_or_default(),
                 items: promoted.filter(|(scene, ..)| *scene == site.name).map(|(_, chosen, _)| chosen),
-                design: designed
-                    .as_ref()
-                    .filter(|_| design_scenes.contains(site.name))
-                    .map(|(known, design, annotation, _)| (*known, design, annotation)),
+                design: designed.as_ref().filter(|designed| designed.scenes.contains(site.name)),
             };
             let known = site.baseline.captured.capture.config.all_targets();
             let added = request.targets.filtered(|name| asked.names(name) && known.get(name).is_none());
             used.extend(added.names().cloned());
-            let scene_config =
-                config.scenes[site.name].following(&site.baseline.captured.capture.config, body.whole_page);
             let (scope, manifest) = self.scope(site, &asked, now)?.unzip();
             body.manifests.extend(manifest.map(|manifest| (site.name.clone(), manifest)));
-            let frozen = FrozenScene {
-                config: scene_config
-                    .adding(&added)
-                    .map_err(|problem| Rule::ScopeInvalid.because(format!("{}: {problem}", site.name)))?,
-                baseline: site.baseline.captured.act,
-                approval: site.baseline.approval.as_ref().map(|approval| approval.act),
-                scope,
-            };
-            body.scenes.insert(site.name.clone(), frozen);
+            body.scenes.insert(site.name.clone(), site.frozen(config, &added, scope)?);
         }
         if let Some(idle) = request.targets.names().find(|name| !used.contains(name)) {
             return Err(Rule::ScopeInvalid.because(format!(
@@ -170,130 +85,58 @@ impl Decider<'_> {
     }
 
     /// Every scene's baseline. A change cannot start while a check of any would be blocked.
-    fn sites<'a>(
-        &self,
-        request: &StartRequest,
-        Situation { config, lock, .. }: Situation<'a>,
-    ) -> Result<Vec<Site<'a>>, Refusal> {
-        let unready = |problem: String| Rule::BaselineAliasMissing.because(problem);
-        if let Some(name) = lock.baselines.keys().find(|name| !config.scenes.contains_key(*name)) {
+    fn sites<'a>(&self, request: &StartRequest, now: Situation<'a>) -> Result<Vec<Site<'a>>, Refusal> {
+        if let Some(name) = now.lock.baselines.keys().find(|name| !now.config.scenes.contains_key(*name)) {
             return Err(unready(format!("{name} has a baseline, but has left the config")));
         }
-        let site = |(name, scene): (&'a SceneName, &crate::project::SceneConfig)| {
-            let baseline = Baseline::resolve(self.state(), config, lock, &config.default_baseline, name);
-            let baseline = baseline.map_err(|blocker| unready(format!("{name}: {}", blocker.message)))?;
-            let (captured, whole_page) = (&baseline.captured.capture.config, config.sees_whole_page());
-            if whole_page && baseline.approval.is_none() {
+        now.config.scenes.keys().map(|name| self.site(name, &request.targets, now)).collect()
+    }
+
+    fn site<'a>(&self, name: &'a SceneName, added: &Targets, now: Situation) -> Result<Site<'a>, Refusal> {
+        let Situation { config, lock, .. } = now;
+        let baseline = Baseline::resolve(self.state(), config, lock, &config.default_baseline, name);
+        let baseline = baseline.map_err(|blocker| unready(format!("{name}: {}", blocker.message)))?;
+        if config.sees_whole_page() {
+            if baseline.approval.is_none() {
                 return Err(unready(format!("the baseline of {name} is not approved")));
             }
-            if let keys @ [_, ..] = &scene.drift(captured)[..]
-                && whole_page
-            {
+            let keys = config.scenes[name].drift(&baseline.captured.capture.config);
+            if !keys.is_empty() {
                 return Err(unready(format!(
                     "the config of {name} has changed since it was approved ({})",
                     listed(keys)
                 )));
             }
-            let observation = baseline.observation(self).map_err(|blocker| Refusal::Evidence(blocker.message))?;
-            let known = &observation.request_config.targets;
-            if let Some(taken) = request
-                .targets
-                .iter()
-                .find(|new| new.name.is_page() || known.get(&new.name).is_some_and(|old| old != *new))
-            {
-                return Err(Rule::ScopeInvalid.because(format!(
-                    "in {name}, `{}` stands for something else already; choose another name",
-                    taken.name
-                )));
-            }
-            let page = observation
-                .with_absent(&request.targets)
-                .map_err(|problem| Rule::ScopeInvalid.because(format!("{name}: {problem}")))?;
-            Ok(Site { name, page, baseline })
-        };
-        config.scenes.iter().map(site).collect()
-    }
-
-    /// A design, its annotation, and the scenes that it is for.
-    fn designed<'a>(
-        &mut self,
-        asked: &'a DesignRequest,
-        request: &StartRequest,
-        drawn: Option<&Annotation>,
-        sites: &[Site],
-    ) -> Result<(&'a KnownReference, Design, KnownAnnotation, Vec<SceneName>), Refusal> {
-        let (picture, short) = (Picture::from(&asked.reference), asked.reference.body.id.short());
-        let canvas = picture.canvas(self)?;
-        let Canvas::Design(reference) = &canvas else { return Err(Refusal::Malformed("the design is not one")) };
-        if !reference.is_approved() {
-            return Err(Rule::ReferenceNotApproved.because(format!("reference {short} is only imported")));
         }
-        if let Some((annotation, (_, items))) = drawn.zip(request.annotation.as_ref()) {
-            if *annotation.source.id() != reference.reference_id {
-                return Err(Rule::AnnotationSourceMismatch
-                    .because(format!("the annotation was not drawn on reference {short}")));
-            }
-            annotation.is_represented(items, reference)?;
+        let observation = baseline.observation(self).map_err(|blocker| Refusal::Evidence(blocker.message))?;
+        let known = &observation.request_config.targets;
+        let is_taken = |new: &&Target| new.name.is_page() || known.get(&new.name).is_some_and(|old| old != *new);
+        if let Some(Target { name: taken, .. }) = added.iter().find(is_taken) {
+            let problem = format!("in {name}, `{taken}` stands for something else already; choose another name");
+            return Err(Rule::ScopeInvalid.because(problem));
         }
-        if !reference.is_adequate() {
-            return Err(Rule::ReferenceInadequate.because(reference.adequacy().gaps()));
-        }
-        let design = Design::new(*reference.clone(), asked.bindings.clone())
-            .map_err(|problem| Rule::BindingsInvalid.because(problem))?;
-        if let Some(idle) = request.scenes.iter().find(|glob| sites.iter().all(|site| !glob.matches(site.name))) {
-            return Err(Refusal::Selection(format!("no scene matches `{idle}`")));
-        }
-        let (mut scenes, mut refusals) = (Vec::new(), Vec::new());
-        for site in sites.iter().filter(|site| Glob::select(&request.scenes, site.name)) {
-            match suits(&design, site, &request.targets) {
-                Ok(()) => scenes.push(site.name.clone()),
-                Err(refusal) => refusals.push(refusal),
-            }
-        }
-        // Another viewport is the least telling of the reasons.
-        let reason = refusals.into_iter().min_by_key(|refusal| matches!(refusal, Refusal::Rule(Rule::Incomparable, _)));
-        if let Some(refusal) = reason.filter(|_| scenes.is_empty() || !request.scenes.is_empty()) {
-            return Err(refusal);
-        }
-        let annotation = match &request.annotation {
-            Some((known, _)) => known.clone(),
-            None => {
-                let time = self.stamp("items").time;
-                let intents = reference
-                    .requirements()
-                    .iter()
-                    .map(|stored| Intent::ReferenceRequirement { requirement: stored.requirement.clone() });
-                let items = intents
-                    .zip(1..)
-                    .map(|(intent, number)| Item::unmarked(format!("requirement-{number}"), intent, time));
-                self.annotate((picture, &canvas), items.collect(), None, Tool::Cli)?
-            }
-        };
-        Ok((&asked.reference, design, annotation, scenes))
+        let page = observation
+            .with_absent(added)
+            .map_err(|problem| Rule::ScopeInvalid.because(format!("{name}: {problem}")))?;
+        Ok(Site { name, page, baseline })
     }
 }
 
-/// Tests that every requirement could be measured in a scene.
-fn suits(design: &Design, Site { name, page, .. }: &Site, added: &Targets) -> Result<(), Refusal> {
-    let bound = design.bind(page);
-    if bound.compatibility.is_incomparable() {
-        return Err(
-            Rule::Incomparable.because(format!("the design does not show {name}: {}", bound.compatibility.obstacles()))
-        );
+impl Site<'_> {
+    fn frozen(&self, config: &Config, added: &Targets, scope: Option<SceneScope>) -> Result<FrozenScene, Refusal> {
+        let Self { name, baseline, .. } = self;
+        let scene = config.scenes[*name].following(&baseline.captured.capture.config, config.sees_whole_page());
+        Ok(FrozenScene {
+            config: scene.adding(added).map_err(|problem| Rule::ScopeInvalid.because(format!("{name}: {problem}")))?,
+            baseline: baseline.captured.act,
+            approval: baseline.approval.as_ref().map(|approval| approval.act),
+            scope,
+        })
     }
-    for region in design.reference().requirements().iter().flat_map(|stored| stored.requirement.subject.regions()) {
-        match bound.bindings.iter().find(|binding| binding.reference_region == *region) {
-            None => {
-                return Err(Rule::BindingCoverageIncomplete
-                    .because(format!("region `{region}` is required, but bound to no target")));
-            }
-            Some(found) if found.status != BindingStatus::Bound && added.get(&found.runtime_target).is_none() => {
-                return Err(Rule::BindingNotBound.because(format!("in {name}, {}", found.detail)));
-            }
-            Some(_) => {}
-        }
-    }
-    Ok(())
+}
+
+fn unready(problem: String) -> Refusal {
+    Rule::BaselineAliasMissing.because(problem)
 }
 
 fn drawn_scene<'a>(annotation: &Annotation, sites: &[Site<'a>]) -> Result<&'a SceneName, Refusal> {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::snapshot::Snapshot;
 use super::workflow::{
-    Activation, BINDINGS, Disposition, ObservationPointer, Pointer, ReviewState, Selection, Snapshot, WorkflowAttempt,
+    Activation, BINDINGS, Disposition, ObservationPointer, Pointer, ReviewState, Selection, WorkflowAttempt,
 };
-use super::{Change, Coordination, Governance, Message, Move, Situation, StartBody, StepBody, Verdict, Workflow};
+use super::{Change, Coordination, Governance, Message, Move, Situation, StepBody, Verdict, Workflow};
 use crate::check::{Baseline, Report, Terms};
 use crate::contract::BaselineContract;
 use crate::history::{Artifact, Batch, Body, CheckBody, Decider, Kind, KnownReference, Refusal, Rule, State};
@@ -218,39 +219,6 @@ impl Lock {
             request.scenes.into_keys().filter(|scene| state.approval(act, scene).is_some()).map(|scene| (scene, act)),
         );
         true
-    }
-}
-
-impl Workflow {
-    fn approved(&mut self, contract: Option<&Artifact>) {
-        // A contract's folder is named by its id.
-        if let Some((Ok(id), path)) = contract.map(|contract| (contract.path.last_segment().parse(), &contract.path)) {
-            self.governance_results.get_or_insert_default().baseline_approval = Some(Pointer::new(&id, path));
-        }
-    }
-}
-
-impl Selection {
-    fn written(request: &StartBody) -> Self {
-        let (contract, design) =
-            (request.acceptance.block.contract.as_ref(), request.acceptance.block.reference.as_ref());
-        Self {
-            change_contract_artifact: contract.map(|paths| paths.change_artifact.clone()),
-            approved_reference_artifact: design.map(|paths| paths.approved_artifact.clone()),
-            bindings_file: design.and_then(|paths| paths.bindings_file.clone()),
-        }
-    }
-
-    /// With a change's scope on top.
-    fn under(mut self, request: &StartBody, scene: &SceneName) -> Self {
-        let Some(scope) = request.scenes.get(scene).and_then(|frozen| frozen.scope.as_ref()) else { return self };
-        self.change_contract_artifact =
-            scope.change_contract.as_ref().map(|it| it.path.clone()).or(self.change_contract_artifact);
-        if let Some(design) = &scope.design {
-            self.approved_reference_artifact = Some(design.artifact.path.clone());
-            self.bindings_file = request.manifests.get(scene).map(|manifest| manifest.path.child(BINDINGS));
-        }
-        self
     }
 }
 

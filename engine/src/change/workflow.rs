@@ -4,21 +4,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Coordination, MAX_ATTEMPTS, SceneScope, Verdict};
+use super::snapshot::Snapshot;
+use super::{Coordination, MAX_ATTEMPTS, SceneScope, StartBody, Verdict};
 use crate::annotation::AnnotateBody;
 use crate::artifact::{Producer, Stamp, Time};
 use crate::blob::NewBlobs;
-use crate::check::{CheckResult, Status, Terms};
+use crate::check::Status;
 use crate::contract::{BaselineContract, ChangeContract};
 use crate::history::{Artifact, Capture};
 use crate::id::{ArtifactId, Sha256};
 use crate::json;
 use crate::path::RelativePath;
-use crate::project::Alias;
-use crate::reference::{Binding, FidelityState, Reference};
+use crate::project::{Alias, SceneName};
+use crate::reference::{Binding, Reference};
 
 pub(super) const BINDINGS: &str = "bindings.json";
-const MAX_LISTED: usize = 50;
 
 constant!(Kind = "my-frontend-observer/visual-change-workflow");
 constant!(Version = "1.0.0");
@@ -173,35 +173,6 @@ pub enum Disposition {
     Decided(Verdict),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Snapshot {
-    /// That of the whole attempt, so that one scene's manifest never shows a pass that another scene denies.
-    pub status: Status,
-    pub baseline_observation_id: ArtifactId,
-    pub candidate_observation_id: ArtifactId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub comparison: Option<Pointer>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub contract_evaluation: Option<Pointer>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub active_baseline_contract_id: Option<ArtifactId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub active_change_contract_id: Option<ArtifactId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub external_reference_id: Option<ArtifactId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reference_fidelity_state: Option<FidelityState>,
-    pub failed_clause_ids: Vec<String>,
-    pub unavailable_clause_ids: Vec<String>,
-    pub failed_reference_requirement_ids: Vec<ArtifactId>,
-    pub unavailable_reference_requirement_ids: Vec<ArtifactId>,
-    pub unexpected_change_count: usize,
-    pub blocker_codes: Vec<String>,
-    pub blocker_reasons: Vec<String>,
-    pub truncated: bool,
-}
-
 /// The manifests behind a scope, for their ids.
 pub(super) struct Ids<'a> {
     pub baseline_contract: Option<&'a BaselineContract>,
@@ -278,59 +249,27 @@ impl WorkflowScope {
     }
 }
 
-impl Snapshot {
-    pub(super) fn new(
-        status: Status,
-        [baseline, candidate]: [&ArtifactId; 2],
-        result: &CheckResult,
-        terms: &Terms,
-    ) -> Self {
-        let (contract, design) = (&result.contract, &result.reference);
-        let mut blockers: Vec<_> =
-            result.blockers.iter().map(|blocker| (blocker.code.to_string(), blocker.message.clone())).collect();
-        blockers.dedup_by(|later, earlier| later.0 == earlier.0);
-        let (blocker_codes, blocker_reasons) = blockers.iter().take(MAX_LISTED).cloned().unzip();
+impl Selection {
+    pub(super) fn written(request: &StartBody) -> Self {
+        let (contract, design) =
+            (request.acceptance.block.contract.as_ref(), request.acceptance.block.reference.as_ref());
         Self {
-            status,
-            baseline_observation_id: baseline.clone(),
-            candidate_observation_id: candidate.clone(),
-            comparison: result
-                .comparison
-                .persisted
-                .as_ref()
-                .map(|it| Pointer::new(&it.comparison_id, &it.artifact_path)),
-            contract_evaluation: contract
-                .persisted
-                .as_ref()
-                .map(|it| Pointer::new(&it.evaluation_id, &it.artifact_path)),
-            active_baseline_contract_id: terms
-                .contracts
-                .as_ref()
-                .map(|contracts| contracts.baseline.baseline_id.clone()),
-            active_change_contract_id: terms.contracts.as_ref().map(|contracts| contracts.change.contract_id.clone()),
-            external_reference_id: design.evaluated.as_ref().map(|measured| measured.reference_id.clone()),
-            reference_fidelity_state: design.evaluated.as_ref().map(|measured| measured.fidelity_state),
-            failed_clause_ids: contract.failed_clauses.iter().map(|problem| problem.clause_id.clone()).collect(),
-            unavailable_clause_ids: contract
-                .unavailable_clauses
-                .iter()
-                .map(|problem| problem.clause_id.clone())
-                .collect(),
-            failed_reference_requirement_ids: design
-                .failed_requirements
-                .iter()
-                .map(|it| it.requirement_id.clone())
-                .collect(),
-            unavailable_reference_requirement_ids: design
-                .unavailable_requirements
-                .iter()
-                .map(|it| it.requirement_id.clone())
-                .collect(),
-            unexpected_change_count: contract.unexpected_changes.len(),
-            blocker_codes,
-            blocker_reasons,
-            truncated: result.limits.truncated || blockers.len() < result.blockers.len(),
+            change_contract_artifact: contract.map(|paths| paths.change_artifact.clone()),
+            approved_reference_artifact: design.map(|paths| paths.approved_artifact.clone()),
+            bindings_file: design.and_then(|paths| paths.bindings_file.clone()),
         }
+    }
+
+    /// With a change's scope on top.
+    pub(super) fn under(mut self, request: &StartBody, scene: &SceneName) -> Self {
+        let Some(scope) = request.scenes.get(scene).and_then(|frozen| frozen.scope.as_ref()) else { return self };
+        self.change_contract_artifact =
+            scope.change_contract.as_ref().map(|it| it.path.clone()).or(self.change_contract_artifact);
+        if let Some(design) = &scope.design {
+            self.approved_reference_artifact = Some(design.artifact.path.clone());
+            self.bindings_file = request.manifests.get(scene).map(|manifest| manifest.path.child(BINDINGS));
+        }
+        self
     }
 }
 
@@ -369,6 +308,13 @@ impl Workflow {
             Artifact::in_evidence(&["visual-changes", self.visual_change_workflow_id.as_str()], self, blobs);
         self.scope.bindings_file().map(|(_, bytes)| artifact.add(BINDINGS, blobs.add(bytes)));
         artifact
+    }
+
+    pub(super) fn approved(&mut self, contract: Option<&Artifact>) {
+        // A contract's folder is named by its id.
+        if let Some((Ok(id), path)) = contract.map(|contract| (contract.path.last_segment().parse(), &contract.path)) {
+            self.governance_results.get_or_insert_default().baseline_approval = Some(Pointer::new(&id, path));
+        }
     }
 
     pub(super) fn attempt_id(&self, candidate: &ArtifactId) -> ArtifactId {

@@ -7,6 +7,7 @@ mod explanation;
 mod report;
 mod result;
 mod scene;
+mod status;
 mod stored;
 mod terms;
 mod whole_page;
@@ -17,8 +18,9 @@ pub use crops::{Crop, failure_crops, failure_places, target_box};
 pub use explanation::{ClauseLine, Pixels, Region, RequirementLine};
 pub(crate) use report::PrintedReport;
 pub use report::{ActiveChange, Report, SceneReport};
-pub use result::{Blocker, BlockerCode, CheckResult, ComparisonState, SectionState, Status};
+pub use result::{CheckResult, ComparisonState, SectionState};
 pub use scene::{SceneCheck, SceneOutcome};
+pub use status::{Blocker, BlockerCode, Status};
 pub use stored::StoredScene;
 pub use terms::{Configured, Contracts, Terms};
 

@@ -1,14 +1,13 @@
 //! The check result, schema 1.0.0.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Blocker, Status};
 use crate::artifact::EvidenceRef;
 use crate::comparison::{ComparabilityState, Comparison};
 use crate::contract::{Category, ClauseStatus, Evaluated, Judged, Primitive, UnexpectedChange, Verdict};
-use crate::history::{Capture, Rule};
+use crate::history::Capture;
 use crate::id::ArtifactId;
 use crate::path::RelativePath;
 use crate::project::Alias;
@@ -16,69 +15,6 @@ use crate::reference::{BlockedBy, Fidelity, FidelityState, RequirementResult, Re
 
 pub(super) const MAX_ITEMS: usize = 50;
 const MAX_EVIDENCE: usize = 10;
-
-/// From best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Status {
-    Pass,
-    ReviewRequired,
-    Fail,
-    Blocked,
-}
-
-impl Status {
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Pass => 0,
-            Self::Fail => 1,
-            Self::ReviewRequired => 2,
-            Self::Blocked => 3,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum BlockerCode {
-    ProjectNotInitialized,
-    AcceptanceConfigInvalid,
-    ClauseInvalid,
-    BaselineArtifactInvalid,
-    BaselineAliasNotFound,
-    BaselineAliasReserved,
-    BaselineApprovalUnknown,
-    BaselineConfigDrifted,
-    BaselineSceneDropped,
-    BaselineTargetDropped,
-    CandidateCaptureFailed,
-    ComparisonFailed,
-    ComparisonIncomparable,
-    TargetNotCompared,
-    ContractEvaluationFailed,
-    ContractEvidenceUnavailable,
-    ReferenceNotApproved,
-    ReferenceEvaluationFailed,
-    ReferenceNotEvaluated,
-    ReferenceEvidenceUnavailable,
-    ProjectStateWriteFailure,
-    /// A rule of the active change.
-    #[serde(untagged)]
-    Rule(Rule),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Blocker {
-    pub code: BlockerCode,
-    pub message: String,
-}
-
-impl BlockerCode {
-    pub fn because(self, message: impl fmt::Display) -> Blocker {
-        Blocker { code: self, message: message.to_string() }
-    }
-}
 
 constant!(Version = "1.0.0");
 
@@ -143,7 +79,7 @@ pub enum SectionState {
     Blocked,
 }
 
-display_as_json!(Status, BlockerCode, ComparisonState, SectionState);
+display_as_json!(ComparisonState, SectionState);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::comparability::configuration_changes;
-use super::difference::{self, Found};
+use super::finder::{Found, find};
 use super::{
     Comparability, ComparisonConfig, ConfigurationChange, DependencyEvidence, Difference, Graph, Origins,
     RelationshipChange,
@@ -75,7 +75,7 @@ pub fn compare(
     let (found, dependencies) = if comparability.is_incomparable() {
         (Found::default(), &[][..])
     } else {
-        (difference::find(before, after, tolerance), config.dependencies())
+        (find(before, after, tolerance), config.dependencies())
     };
     let request_id = ArtifactId::of_request(&json!({
         "beforeObservationId": before.observation_id,

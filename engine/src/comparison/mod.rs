@@ -4,6 +4,7 @@ mod comparability;
 mod config;
 mod dependency;
 mod difference;
+mod finder;
 mod manifest;
 mod relationship;
 

@@ -3,6 +3,7 @@
 mod correlation;
 mod fidelity;
 mod findings;
+mod inputs;
 mod losses;
 mod projection;
 
@@ -11,8 +12,8 @@ use serde::{Deserialize, Serialize};
 pub use correlation::{Correlation, CorrelationStatus, Correlations, StaticEvidence};
 pub use fidelity::FidelityProjection;
 pub use findings::Findings;
+pub use inputs::Inputs;
 pub use losses::{Adequacy, Losses, Omission, OmissionReason, ReasonCode, Truncation};
-pub use projection::Inputs;
 
 use crate::artifact::{EvidenceRef, Producer, SchemaVersion, Time};
 use crate::id::ArtifactId;

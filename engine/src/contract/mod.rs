@@ -12,14 +12,13 @@ mod parse;
 mod primitive;
 mod propose;
 mod typed;
+mod verdict;
 mod wording;
 
 pub use accounting::Residue;
 pub use clause::{BaselineClause, Category, ChangeClause, Clause, ClauseId, Mode};
 pub use draft::{BaselineDraft, draft_baseline};
-pub use evaluation::{
-    Accounting, ClauseResult, ClauseStatus, Evaluated, Evaluation, Judged, UnexpectedChange, Verdict, evaluate,
-};
+pub use evaluation::{Accounting, ClauseResult, ClauseStatus, Evaluation, UnexpectedChange, Verdict};
 pub use judge::Pair;
 pub use manifest::{BaselineContract, ChangeContract, clause_id, contract_request_id};
 pub use parse::{ClauseError, parse_clause};
@@ -27,3 +26,4 @@ pub use primitive::{Aspect, Axes, Presence, Primitive, StyleName, Tolerance};
 pub use propose::propose;
 pub(crate) use typed::scope_beside;
 pub use typed::{Purpose, Scope, Term, TypedClause, change_contract, scope, shortest_wording};
+pub use verdict::{Evaluated, Judged, evaluate};

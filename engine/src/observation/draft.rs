@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::scroll::Delta;
+use super::scenario::Delta;
 use super::target::keep;
 use super::{NetworkPolicy, Readiness, Request, ScrollAction, ScrollScenario, TargetName, Targets, Timeout, Viewport};
 use crate::diagnostic::Diagnostic;

@@ -8,6 +8,7 @@ mod measurement;
 mod network;
 mod record;
 mod request;
+mod scenario;
 mod scroll;
 mod target;
 
@@ -23,5 +24,6 @@ pub use record::{Attempt, Containment, Resolution, Semantics, Status, Style, Tar
 pub use request::{
     AuthenticatedState, ExplicitState, Readiness, ReadinessCondition, Request, StateLabel, Timeout, Viewport,
 };
-pub use scroll::{Overflow, ScrollAction, ScrollEvidence, ScrollOwner, ScrollScenario, Vertical};
+pub use scenario::{ScrollAction, ScrollScenario};
+pub use scroll::{Overflow, ScrollEvidence, ScrollOwner, Vertical};
 pub use target::{Locator, Selector, Target, TargetName, Targets};
