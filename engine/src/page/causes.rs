@@ -6,7 +6,6 @@ use super::diff::Nodes;
 use super::style::slot;
 use super::tree::Tree;
 use super::{Change, ChangeKind, PROPERTIES, PageDiff, Role, readable};
-use crate::observation::TargetName;
 
 /// What someone changed, as far as the page can tell.
 #[derive(Clone, Debug)]
@@ -33,19 +32,6 @@ impl Cause {
 impl PageDiff<'_> {
     pub fn cause(&self, change: &Change) -> Option<&Cause> {
         change.cause.map(|cause| &self.causes[cause])
-    }
-
-    pub fn cause_is_within(&self, cause: &Cause, target: &TargetName) -> bool {
-        self.nodes_within(cause.nodes, target)
-    }
-
-    /// The nearest target around a cause, and whether the cause is that target's own element.
-    pub fn cause_target(&self, cause: &Cause) -> (TargetName, bool) {
-        let (side, index) = side_of(cause.nodes);
-        let (tree, scope) = (&self.trees[side], self.trees[side].facts[index].scope);
-        scope.map_or((TargetName::page(), tree.node(index).tag == "body"), |scope| {
-            (tree.node(scope).targets[0].clone(), scope == index)
-        })
     }
 
     pub(super) fn trace_causes(&mut self) {

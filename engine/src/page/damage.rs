@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::area::Area;
 use super::style::{Overflow, Position, slot};
-use super::tree::{Area, Tree};
+use super::tree::Tree;
 use super::{Change, ChangeKind, PageDiff};
 
 /// Text that was already cut short may lose up to this share of the rest, as a column with ellipses does when it narrows.

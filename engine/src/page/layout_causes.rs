@@ -7,8 +7,9 @@
 use std::collections::HashMap;
 
 use super::causes::side_of;
-use super::style::{Position, pixels, sides, slot};
+use super::style::{Position, slot};
 use super::tree::Tree;
+use super::value::{pixels, sides};
 use super::{Cause, ChangeKind, PROPERTIES, PageDiff, Role};
 use crate::bounded::px;
 

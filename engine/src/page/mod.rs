@@ -5,24 +5,29 @@
 //! guess about a cause or a poor alignment can make a report noisier, but cannot hide a change.
 
 mod align;
+mod area;
 mod causes;
 mod damage;
 mod diff;
 mod layout_causes;
 mod overlap;
 mod picture;
+mod pixel_diff;
 mod pixels;
 mod property;
 mod snapshot;
 mod splits;
 mod style;
+mod targets;
 mod tree;
+mod value;
 mod wording;
 
 pub use causes::Cause;
 pub use diff::{Change, ChangeKind, PageDiff};
-pub use picture::{Picture, PixelDiff, pictures_differ};
+pub use picture::Picture;
+pub use pixel_diff::{PixelDiff, pictures_differ};
 pub use property::{PROPERTIES, Role, StyleProperty};
 pub use snapshot::{MAX_ELEMENTS, Node, Snapshot, TEXT};
-pub use style::{readable, same_value};
+pub use value::{readable, same_value};
 pub use wording::ChangeLine;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::area::Area;
 use super::style::Position;
-use super::tree::{Area, Tree};
+use super::tree::Tree;
 use super::{Change, ChangeKind, PageDiff};
 
 /// A page on which thousands of boxes lie on each other would otherwise take minutes.

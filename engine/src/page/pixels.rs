@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::tree::{Area, PICTURES, Tree};
+use super::area::Area;
+use super::tree::{PICTURES, Tree};
 use super::{Change, ChangeKind, PageDiff, Picture, PixelDiff};
 use crate::observation::{Rect, TargetName};
 
@@ -139,7 +140,7 @@ impl PageDiff<'_> {
         let round = style
             .get("border-radius")
             .split(' ')
-            .any(|radius| super::style::pixels(radius).is_none_or(|radius| radius > RIM));
+            .any(|radius| super::value::pixels(radius).is_none_or(|radius| radius > RIM));
         let core = self.both(pair, Tree::area).into_iter().reduce(Area::common).unwrap_or(Area::NONE).grown([-RIM; 2]);
         if !plain || round || PICTURES.contains(&tree.node(pair[1]).tag.as_str()) || core.size(0) * core.size(1) == 0.0
         {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tree::Area;
+use super::area::Area;
 use super::{Change, ChangeKind, PROPERTIES, PageDiff, Role};
 
 impl PageDiff<'_> {

@@ -209,7 +209,7 @@ impl PageDiff<'_> {
         let line = |(change, all): (&Change, std::collections::HashSet<usize>)| {
             let (index, other) =
                 (side_of(change.nodes).1, change.other.map(|other| tree.selector(other)).unwrap_or_default());
-            let size = |area: super::tree::Area| format!("{}x{}", px(area.size(0)), px(area.size(1)));
+            let size = |area: super::area::Area| format!("{}x{}", px(area.size(0)), px(area.size(1)));
             let (property, before, after) = match change.kind {
                 ChangeKind::CutOff => {
                     ("is cut off", size(tree.area(index)), size(tree.within_reach(index, self.locked())))
