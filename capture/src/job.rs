@@ -18,6 +18,14 @@ pub struct Job {
     pub session: Option<Session>,
 }
 
+impl Job {
+    /// A visit outside a project: it has no steps, no secrets and no login.
+    pub fn bare(request: Request, policy: NetworkPolicy) -> Self {
+        let scene = SceneConfig::of_request(&request);
+        Self { request, scene, policy, accept_insecure_certs: false, secrets: Secrets::default(), session: None }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Goal {
     Targets,

@@ -1,7 +1,6 @@
 //! Saving annotations, and turning their confirmed items into a contract or a design.
 
 use observer_engine::annotation::{Annotation, Item, KnownAnnotation, Origin, Picture, Supersede};
-use observer_engine::bounded::quoted;
 use observer_engine::change::StartRequest;
 use observer_engine::check::Baseline;
 use observer_engine::contract::ChangeContract;
@@ -43,13 +42,7 @@ pub fn save(project: &Project, subject: &Subject, items: &[Item], confirm: &[Str
     let mut bench = Workbench::open(project)?;
     let (picture, parent) = bench.picture(subject)?;
     bench.append(|decider, _| {
-        let (mut items, time) = (items.to_vec(), decider.stamp("").time);
-        for id in confirm {
-            if !items.iter_mut().any(|item| item.annotation_item_id.as_str() == id && item.confirm(time)) {
-                return Err(Rule::InvalidAnnotation
-                    .because(format!("there is no item {} with an intent to confirm", quoted(id))));
-            }
-        }
+        let items = decider.confirmed(items, confirm)?;
         let canvas = picture.canvas(decider)?;
         let known = decider.annotate((picture, &canvas), items, parent.as_ref(), origin)?;
         Ok(Saved { manifest: known.read(decider)?, known, newest: true })

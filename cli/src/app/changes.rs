@@ -10,7 +10,7 @@ use observer_engine::change::{
 };
 use observer_engine::check::{Report, Status};
 use observer_engine::contract::TypedClause;
-use observer_engine::history::{Decider, Kind, Refusal, Rule};
+use observer_engine::history::{Decider, Refusal};
 use observer_engine::id::ActId;
 use observer_engine::observation::{Origin, Targets};
 use observer_engine::project::Glob;
@@ -210,28 +210,13 @@ pub enum Governed<'a> {
 
 pub fn govern(project: &Project, which: Option<&str>, approval: Governed) -> Result<ChangeView> {
     let lock = project.lock()?;
-    step(project, which, |decider, change| {
-        let (state, mismatch) = (decider.state(), |problem: &str| Rule::GovernanceMismatch.because(problem));
-        let approved: Vec<_> = match approval {
-            Governed::Reference(typed) => return decider.govern_reference(change, &state.find_reference(typed)?),
-            Governed::Contract(folder) => {
-                let output = folder.canonicalize().ok().and_then(|folder| state.output(&project.relative(&folder)?));
-                let output = output.filter(|output| output.kind == Kind::ApproveBaseline);
-                vec![
-                    output
-                        .map(|it| (it.act, it.artifact))
-                        .ok_or_else(|| mismatch("the log has no `approve-baseline` of that folder"))?,
-                ]
-            }
-            Governed::Approved => {
-                let (request, locked) = (state.request(change), lock.iter().flat_map(|lock| &lock.baselines));
-                let newer = locked.filter(|(scene, act)| {
-                    request.scenes.get(*scene).is_some_and(|frozen| frozen.approval != Some(**act))
-                });
-                newer.filter_map(|(scene, act)| Some((*act, state.approval(*act, scene)?.contract))).collect()
-            }
-        };
-        decider.govern_baseline(change, &approved)
+    step(project, which, |decider, change| match approval {
+        Governed::Approved => decider.govern_locked(change, lock.as_ref()),
+        Governed::Contract(folder) => {
+            let folder = folder.canonicalize().ok().and_then(|folder| project.relative(&folder));
+            decider.govern_contract(change, folder.as_ref())
+        }
+        Governed::Reference(typed) => decider.govern_reference(change, &decider.state().find_reference(typed)?),
     })
 }
 

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use observer_capture::{Job, Secrets};
+use observer_capture::Job;
 use observer_engine::artifact::{MANIFEST, SCREENSHOT};
 use observer_engine::comparison::{self, Comparison, ComparisonConfig, Origins};
 use observer_engine::contract::{Accounting, BaselineContract, ChangeContract, Evaluation, Pair, evaluate};
@@ -13,7 +13,7 @@ use observer_engine::history::Kind;
 use observer_engine::id::ActId;
 use observer_engine::json;
 use observer_engine::observation::{NetworkPolicy, Observation, RequestDraft, Sourced};
-use observer_engine::project::{HttpStatus, SceneConfig};
+use observer_engine::project::HttpStatus;
 use serde_json::Value;
 
 use super::desk::{Desk, Reader, location, typed};
@@ -42,15 +42,8 @@ pub fn observe(cwd: &Path, options: ObserveOptions, rig: &mut Rig) -> Result<Per
     let ObserveOptions { request, policy, expected_status, accept_insecure_certs } = options;
     let request = request.normalize(&policy).map_err(super::Error::Diagnostics)?;
     let (output, desk) = (request.output_location.clone(), Desk::open(cwd)?);
-    let scene = SceneConfig { expected_status, ..SceneConfig::of_request(&request) };
-    let job = Job {
-        request: request.clone(),
-        scene,
-        policy,
-        accept_insecure_certs,
-        secrets: Secrets::default(),
-        session: None,
-    };
+    let mut job = Job { accept_insecure_certs, ..Job::bare(request.clone(), policy) };
+    job.scene.expected_status = expected_status;
     rig.start()?;
     let evidence = rig.wait(rig.browser().capture(job, false))??;
     let manifest = Observation::new(request, &evidence.measurement, &stamp());

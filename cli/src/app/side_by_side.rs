@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use axum::http::header;
-use observer_capture::{Job, Secrets};
+use observer_capture::Job;
 use observer_engine::artifact::SCREENSHOT;
 use observer_engine::blob::{self, Blobs};
 use observer_engine::bounded::{Int, listed};
 use observer_engine::diagnostic::Diagnostic;
 use observer_engine::history::{Part, Refusal};
 use observer_engine::observation::{NetworkPolicy, Observation, RequestDraft};
-use observer_engine::project::{Glob, SceneConfig};
+use observer_engine::project::Glob;
 use observer_engine::reference::{Binding, Design, Fidelity, MAX_IMAGE_BYTES, Reference, SideBySide, side_by_side};
 use observer_store::files;
 
@@ -101,9 +101,7 @@ fn rasterize(SideBySide { svg, size }: SideBySide, rig: &mut Rig) -> Result<Vec<
     let [width, height] = size.map(|side| f64::from(Int::<200, 3840>::clamped(side as i32).get()));
     let url = format!("http://{}{path}", listener.local_addr().map_err(failed)?);
     let request = RequestDraft { url, viewport: Some((width, height)), ..RequestDraft::default() };
-    let request = request.normalize(&policy).map_err(Error::Diagnostics)?;
-    let scene = SceneConfig::of_request(&request);
-    let job = Job { request, scene, policy, accept_insecure_certs: false, secrets: Secrets::default(), session: None };
+    let job = Job::bare(request.normalize(&policy).map_err(Error::Diagnostics)?, policy);
     let page = (
         [(header::CONTENT_TYPE, "text/html; charset=utf-8")],
         format!("<!doctype html><style>body{{margin:0}}svg{{display:block}}</style>{svg}"),

@@ -58,12 +58,7 @@ pub fn change(project: &Project, command: &TrustCommand) -> Result<Trust> {
             TrustCommand::Add { email, key, role } => TrustBody::Add { email, key, role },
             TrustCommand::Policy(policy) => TrustBody::Policy(policy),
             TrustCommand::Revoke { email, key } => {
-                let signers = decider.state().trust().signers.into_iter();
-                let named = signers.filter(|(own, signer)| {
-                    key.as_ref().is_none_or(|key| key == own)
-                        && email.as_ref().is_none_or(|email| *email == signer.email)
-                });
-                TrustBody::Revoke { keys: named.map(|(key, _)| key).collect() }
+                TrustBody::Revoke { keys: decider.state().trust().keys_of(email.as_ref(), key.as_ref()) }
             }
         };
         decider.act(Kind::Trust, Body::Trust(body))?;

@@ -11,6 +11,7 @@ use observer_engine::json;
 use serde_json::Value;
 
 use super::reply::Failure;
+use crate::app::nonce;
 
 const TOKEN: &str = "x-frontend-observer-authoring-token";
 
@@ -21,10 +22,9 @@ pub struct Gate {
     code: Mutex<Option<String>>,
 }
 
+/// 256 random bits, in hex.
 fn secret() -> String {
-    let mut bytes = [0u8; 32];
-    getrandom::fill(&mut bytes).expect("the system has randomness");
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{}{}", nonce(), nonce())
 }
 
 fn forbidden(code: &str, problem: &str) -> Failure {

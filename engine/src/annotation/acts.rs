@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Annotation, Canvas, Item, OVERLAY, Origin, Supersede};
 use crate::artifact::Time;
 use crate::blob::{self, Blobs};
-use crate::bounded::NonEmpty;
+use crate::bounded::{NonEmpty, quoted};
 use crate::contract::{BaselineContract, ChangeContract};
 use crate::history::{
     Artifact, Body, Capture, Decider, Kind, KnownReference, OutputBody, ReferenceBody, Refusal, Rule, State, demand,
@@ -130,6 +130,18 @@ pub(crate) fn admit_promotion(body: &PromoteBody) -> Result<(), Refusal> {
 }
 
 impl Decider<'_> {
+    /// `items`, with the intents of those that `ids` name confirmed now.
+    pub fn confirmed(&self, items: &[Item], ids: &[String]) -> Result<Vec<Item>, Refusal> {
+        let (mut items, time) = (items.to_vec(), self.stamp("").time);
+        for id in ids {
+            if !items.iter_mut().any(|item| item.annotation_item_id.as_str() == id && item.confirm(time)) {
+                let problem = format!("there is no item {} with an intent to confirm", quoted(id));
+                return Err(Rule::InvalidAnnotation.because(problem));
+            }
+        }
+        Ok(items)
+    }
+
     /// Saves a revision of `parent`, or the first of a new lineage. `canvas` is what `picture` holds.
     pub fn annotate(
         &mut self,

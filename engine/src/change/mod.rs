@@ -4,6 +4,7 @@
 
 mod body;
 mod design;
+mod governance;
 mod handoff;
 mod prompt;
 mod readiness;

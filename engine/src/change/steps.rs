@@ -3,13 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::snapshot::Snapshot;
-use super::workflow::{
-    Activation, BINDINGS, Disposition, ObservationPointer, Pointer, ReviewState, Selection, WorkflowAttempt,
-};
+use super::workflow::{Activation, BINDINGS, Disposition, ObservationPointer, ReviewState, Selection, WorkflowAttempt};
 use super::{Change, Coordination, Governance, Message, Move, Situation, StepBody, Verdict, Workflow};
 use crate::check::{Baseline, Report, Terms};
-use crate::contract::BaselineContract;
-use crate::history::{Artifact, Batch, Body, CheckBody, Decider, Kind, KnownReference, Refusal, Rule, State};
+use crate::history::{Batch, Body, CheckBody, Decider, Kind, Refusal, Rule, State};
 use crate::id::{ActId, ArtifactId};
 use crate::observation::Observation;
 use crate::project::{Alias, Config, Lock, SceneName};
@@ -21,7 +18,7 @@ impl Decider<'_> {
     }
 
     /// Records a step, with a new revision of each workflow manifest that `edit` has brought up to date.
-    fn step(
+    pub(super) fn step(
         &mut self,
         change: &Change,
         step: Move,
@@ -162,51 +159,6 @@ impl Decider<'_> {
         let landed =
             self.step(change, Move::Land { approval }, |scene, workflow| workflow.approved(contracts.get(scene)))?;
         Ok((landed, notes))
-    }
-
-    /// Records baseline contracts that were approved separately, each with its act. All must be of accepted captures.
-    pub fn govern_baseline(&mut self, change: &Change, approved: &[(ActId, Artifact)]) -> Result<Change, Refusal> {
-        change.may_govern(Governance::BaselineApproval)?;
-        let (mut approvals, mut contracts) = (Vec::new(), BTreeMap::new());
-        for (act, artifact) in approved {
-            let source = artifact.read::<BaselineContract>(self).map_err(Refusal::Evidence)?.source_observation;
-            let is_of = |scene: &&SceneName| {
-                let accepted = change.last_attempt().and_then(|attempt| self.state().kept(attempt, scene));
-                accepted.is_some_and(|it| {
-                    (&it.capture.observation_id, &it.capture.request_id) == (&source.observation_id, &source.request_id)
-                })
-            };
-            let scene = change.attempts.iter().flat_map(|attempt| attempt.statuses.keys()).find(is_of);
-            let mismatch = || {
-                Rule::GovernanceMismatch
-                    .because(format!("approval {} is not of the accepted attempt's capture", act.short()))
-            };
-            contracts.insert(scene.ok_or_else(mismatch)?.clone(), artifact.clone());
-            approvals.extend((!approvals.contains(act)).then_some(*act));
-        }
-        if approvals.is_empty() {
-            return Err(Rule::GovernanceMismatch.because("no baseline has been approved since the change was started"));
-        }
-        let step = Move::Govern { kind: Governance::BaselineApproval, approvals };
-        self.step(change, step, |scene, workflow| workflow.approved(contracts.get(scene)))
-    }
-
-    /// Records that a successor of the change's design was approved.
-    pub fn govern_reference(&mut self, change: &Change, known: &KnownReference) -> Result<Change, Refusal> {
-        let (kind, request) = (Governance::ExternalReferenceApproval, self.state().request(change));
-        change.may_govern(kind)?;
-        let mut designs = request.scopes().filter_map(|(_, scope)| scope.design.as_ref());
-        if known.body.approves.is_none() || !designs.any(|design| Some(&design.id) == known.body.supersedes.as_ref()) {
-            let problem =
-                format!("reference {} is not an approval that supersedes the change's design", known.body.id.short());
-            return Err(Rule::GovernanceMismatch.because(problem));
-        }
-        self.step(change, Move::Govern { kind, approvals: vec![known.act] }, |_, workflow| {
-            if workflow.scope.approved_reference.is_some() {
-                let pointer = Pointer::new(&known.body.id, &known.body.artifact.path);
-                workflow.governance_results.get_or_insert_default().external_reference_approval = Some(pointer);
-            }
-        })
     }
 }
 

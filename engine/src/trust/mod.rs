@@ -138,6 +138,14 @@ pub struct Trust {
 }
 
 impl Trust {
+    /// The trusted keys that have this address and are this key. What is not given does not narrow them.
+    pub fn keys_of(&self, email: Option<&Email>, key: Option<&PublicKey>) -> Vec<PublicKey> {
+        let named = self.signers.iter().filter(|(own, signer)| {
+            key.is_none_or(|key| key == *own) && email.is_none_or(|email| *email == signer.email)
+        });
+        named.map(|(key, _)| key.clone()).collect()
+    }
+
     fn after(mut self, body: &TrustBody) -> Self {
         match body.clone() {
             TrustBody::Add { email, key, role } => {
