@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use observer_engine::bounded::px;
 use observer_engine::id::Digest;
 use observer_engine::observation::TargetName;
 use observer_engine::page::{Node, Snapshot, TEXT};
@@ -36,19 +37,9 @@ impl<'a> Builder<'a> {
 
     /// Adds the nodes that have a box. One without, such as a slot, hands its children to its parent.
     pub fn document(&mut self, document: &'a Document, frame: Option<usize>, shift: [f64; 2]) {
-        let Document { nodes, layout, text_boxes, .. } = document;
-        let mut boxes = vec![Vec::new(); nodes.parent_index.len()];
-        layout
-            .node_index
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !layout.styles[*at].is_empty())
-            .for_each(|(at, node)| boxes[*node].push(at));
-        let place = |[x, y, width, height]: [f64; 4]| {
-            [x + shift[0], y + shift[1], width, height].map(observer_engine::bounded::px)
-        };
-        let mut lines = vec![Vec::new(); layout.node_index.len()];
-        text_boxes.layout_index.iter().zip(&text_boxes.bounds).for_each(|(at, bounds)| lines[*at].push(place(*bounds)));
+        let Document { nodes, layout, .. } = document;
+        let place = |[x, y, width, height]: [f64; 4]| [x + shift[0], y + shift[1], width, height].map(px);
+        let (boxes, lines) = (document.boxes(), document.lines(place));
 
         // For each node: the snapshot's node that its children go into, and whether a mask without a box is above it.
         let mut homes: Vec<(Option<usize>, bool)> = Vec::with_capacity(boxes.len());
@@ -86,39 +77,36 @@ impl<'a> Builder<'a> {
                 nodes,
                 index,
             );
-            let inner = nodes
-                .content_document_index
-                .get(index)
-                .and_then(|inner| self.dump.documents.get(usize::try_from(inner).ok()?));
-            let ([x, y, width, height], here) = (node.rect, self.snapshot.nodes.len());
+            let (here, rect) = (self.snapshot.nodes.len(), node.rect);
+            let (inner_text, is_option) = (
+                Node { parent: Some(here), style: node.style, order: node.order, ..Node::default() },
+                node.tag == "option",
+            );
             node.content.retain(|_| !masked);
-            self.snapshot.nodes.push(node.clone());
+            self.snapshot.nodes.push(node);
             homes.push((Some(here), false));
+            if masked {
+                continue;
+            }
             // The text of a pseudo-element has no node of its own.
-            for &at in own[1..].iter().filter(|_| !masked) {
-                let text = self.redacted(self.string(layout.text[at]));
-                self.snapshot.push_text(
-                    Node { parent: Some(here), style: node.style, order: node.order, ..Node::default() },
-                    &text,
-                    &lines[at],
-                );
+            for &at in &own[1..] {
+                self.snapshot.push_text(inner_text.clone(), &self.redacted(self.string(layout.text[at])), &lines[at]);
             }
             // Nor has that of an option in a list box, which is taken to fill its row.
-            if node.tag == "option" && !masked && boxes.get(index + 1).is_some_and(Vec::is_empty) {
-                let row = Node { parent: Some(here), style: node.style, order: node.order, ..Node::default() };
-                self.snapshot.push_text(row, &self.redacted(&self.option_label(nodes, index)), &[node.rect]);
+            if is_option && boxes.get(index + 1).is_some_and(Vec::is_empty) {
+                self.snapshot.push_text(inner_text, &self.redacted(&self.option_label(nodes, index)), &[rect]);
             }
-            if let Some((inner, view)) =
-                inner.filter(|_| !masked).and_then(|inner| Some((inner, inner.layout.bounds.first()?)))
-            {
-                let inset = [(width - view[2]) / 2.0, (height - view[3]) / 2.0];
-                self.document(
-                    inner,
-                    Some(here),
-                    [x + inset[0] - inner.scroll_offset_x, y + inset[1] - inner.scroll_offset_y],
-                );
-            }
+            self.frame(nodes, index, here);
         }
+    }
+
+    /// Adds the document that a node shows, if it is a frame. `here` is that node in the snapshot.
+    fn frame(&mut self, nodes: &Nodes, index: usize, here: usize) -> Option<()> {
+        let inner = self.dump.documents.get(usize::try_from(nodes.content_document_index.get(index)?).ok()?)?;
+        let ([x, y, width, height], view) = (self.snapshot.nodes[here].rect, inner.layout.bounds.first()?);
+        let inset = [(width - view[2]) / 2.0, (height - view[3]) / 2.0];
+        self.document(inner, Some(here), [x + inset[0] - inner.scroll_offset_x, y + inset[1] - inner.scroll_offset_y]);
+        Some(())
     }
 
     /// Adds the names of an element, and what it shows other than text.

@@ -19,6 +19,25 @@ pub(super) struct Document {
     pub scroll_offset_y: f64,
 }
 
+impl Document {
+    /// For each node, its rows of the layout.
+    pub fn boxes(&self) -> Vec<Vec<usize>> {
+        let mut boxes = vec![Vec::new(); self.nodes.parent_index.len()];
+        let styled = self.layout.node_index.iter().enumerate().filter(|(at, _)| !self.layout.styles[*at].is_empty());
+        styled.for_each(|(at, node)| boxes[*node].push(at));
+        boxes
+    }
+
+    /// For each row of the layout, its lines of text.
+    pub fn lines(&self, place: impl Fn([f64; 4]) -> [f64; 4]) -> Vec<Vec<[f64; 4]>> {
+        let mut lines = vec![Vec::new(); self.layout.node_index.len()];
+        for (at, bounds) in self.text_boxes.layout_index.iter().zip(&self.text_boxes.bounds) {
+            lines[*at].push(place(*bounds));
+        }
+        lines
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Nodes {

@@ -15,7 +15,7 @@ use crate::contract::{Accounting, BaselineContract, ChangeContract, ClauseStatus
 use crate::history::{Artifact, Capture, CheckedScene, Part};
 use crate::id::Digest;
 use crate::json;
-use crate::observation::{self, Observation};
+use crate::observation::{self, Observation, TargetName};
 use crate::page::ChangeLine;
 use crate::path::RelativePath;
 use crate::project::{Alias, SceneName};
@@ -60,16 +60,7 @@ impl SceneCheck<'_> {
         let stopped = run.steps().err();
         let Run { mut report, artifacts, parts, new_blobs, draft, .. } = run;
         report.result.blockers.extend(stopped);
-        let sections = [report.result.contract.state, report.result.reference.state];
-        report.result.status = match sections {
-            _ if !report.result.blockers.is_empty() => Status::Blocked,
-            _ if sections.contains(&SectionState::Blocked) || sections.contains(&SectionState::NotRun) => {
-                Status::Blocked
-            }
-            _ if sections.contains(&SectionState::Fail) => Status::Fail,
-            _ if sections.contains(&SectionState::Pass) && report.review.is_empty() => Status::Pass,
-            _ => Status::ReviewRequired,
-        };
+        report.result.status = status(&report);
         if let (Ok(baseline), Ok(now), true) = (self.baseline, self.candidate, report.result.status != Status::Pass) {
             report.warnings.extend(other_machine(&baseline.captured.capture, now));
         }
@@ -83,8 +74,22 @@ impl SceneCheck<'_> {
             parts,
         };
         // No clause excuses a requirement.
-        let excusable = record.status != Status::Blocked && sections[1] != SectionState::Fail;
+        let excusable = record.status != Status::Blocked && report.result.reference.state != SectionState::Fail;
         SceneOutcome { draft: draft.filter(|_| excusable), report, record, blobs: new_blobs }
+    }
+}
+
+/// `PASS` needs a section that passes, and nothing against it.
+fn status(SceneReport { result, review, .. }: &SceneReport) -> Status {
+    let any = |state| [result.contract.state, result.reference.state].contains(&state);
+    if !result.blockers.is_empty() || any(SectionState::Blocked) || any(SectionState::NotRun) {
+        Status::Blocked
+    } else if any(SectionState::Fail) {
+        Status::Fail
+    } else if any(SectionState::Pass) && review.is_empty() {
+        Status::Pass
+    } else {
+        Status::ReviewRequired
     }
 }
 
@@ -95,6 +100,17 @@ fn other_machine(then: &Capture, now: &Capture) -> Option<String> {
             "the baseline was captured with {then}, and this check with {now}; that alone can change fonts and layout"
         )
     })
+}
+
+fn lost_target(name: &TargetName, after: &Observation) -> Blocker {
+    match after.request_config.targets.get(name) {
+        None => BlockerCode::BaselineTargetDropped.because(format!(
+            "the baseline's target `{name}` is gone from the config; restore it, or capture a new baseline"
+        )),
+        Some(_) if after.status(name) == observation::Status::Ambiguous => BlockerCode::TargetNotCompared
+            .because(format!("`{name}` now matches several elements; make its locator more specific")),
+        Some(_) => BlockerCode::TargetNotCompared.because(format!("`{name}` could not be measured; check its locator")),
+    }
 }
 
 pub(super) struct Run<'a> {
@@ -203,19 +219,7 @@ impl Run<'_> {
     fn judge(&mut self, baseline: &Baseline, candidate: &Capture, pair: Pair) -> Result<(), Blocker> {
         let SceneCheck { alias, terms, whole_page, .. } = *self.check;
         if whole_page || terms.configured {
-            self.report.result.blockers.extend(pair.lost_targets().map(|name| {
-                match pair.after.request_config.targets.get(name) {
-                    None => BlockerCode::BaselineTargetDropped.because(format!(
-                        "the baseline's target `{name}` is gone from the config; restore it, or capture a new baseline"
-                    )),
-                    Some(_) if pair.after.status(name) == observation::Status::Ambiguous => {
-                        BlockerCode::TargetNotCompared
-                            .because(format!("`{name}` now matches several elements; make its locator more specific"))
-                    }
-                    Some(_) => BlockerCode::TargetNotCompared
-                        .because(format!("`{name}` could not be measured; check its locator")),
-                }
-            }));
+            self.report.result.blockers.extend(pair.lost_targets().map(|name| lost_target(name, pair.after)));
         }
         let configured = terms.contracts.as_ref();
         let source = configured.map(|contracts| &contracts.baseline.source_observation.observation_id);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::align::align;
 use super::tree::{FIELDS, PICTURES, SHAPES, Tree};
-use super::{Cause, PROPERTIES, Role, Snapshot};
+use super::{Cause, PROPERTIES, Role, Snapshot, StyleProperty};
 use crate::check::RULES;
 use crate::json;
 use crate::observation::{Observation, Rect};
@@ -219,11 +219,7 @@ impl<'a> PageDiff<'a> {
     }
 
     fn compare(&self, pair: [usize; 2], changes: &mut Vec<Change>) {
-        let (paints, facts, nodes) = (
-            self.both(pair, Tree::paints),
-            self.both(pair, |tree, index| &tree.facts[index]),
-            self.both(pair, Tree::node),
-        );
+        let (paints, facts) = (self.both(pair, Tree::paints), self.both(pair, |tree, index| &tree.facts[index]));
         let mut note = |kind, property| changes.push(Change { property, ..Change::new(kind, pair.map(Some)) });
         if facts[0].shown != facts[1].shown {
             return (0..2)
@@ -232,47 +228,59 @@ impl<'a> PageDiff<'a> {
         }
         let (painted, drawing) = (paints.contains(&true), self.resized_drawing(pair[1]));
         // A chart that is not scaled works out its paths anew for each size.
-        let scaled = |drawing| matches!(self.both(drawing, |tree, index| &tree.node(index).view_box), [old, new] if old == new && !new.is_empty());
-        let redrawn = drawing.is_some_and(|drawing| !scaled(drawing))
-            && matches!(nodes[1].tag.as_str(), "path" | "polygon" | "polyline");
+        let redrawn = drawing.filter(|drawing| !self.is_scaled(*drawing));
         let geometry = self.geometry(pair).filter(|_| painted && drawing.is_none());
         let holds_paint = facts.iter().any(|facts| facts.extent.size(0) > 0.0);
         for &property in self.restyles(pair).iter().filter(|_| painted || holds_paint) {
-            let (tag, name) = (nodes[1].tag.as_str(), PROPERTIES[property].name);
-            let writes = nodes[1].is_text() || (FIELDS.contains(&tag) && !nodes[1].masked);
-            let matters = match (PROPERTIES[property].role, name) {
-                _ if PROPERTIES[property].is_for_shapes() => {
-                    facts[1].drawing.is_some() && (SHAPES.contains(&tag) || nodes[1].is_text())
-                }
-                (Role::Text, _) => writes,
-                (Role::Flow, _) => writes && (geometry.is_some() || !nodes[1].is_text()),
-                _ if nodes[1].is_text() => false,
-                (_, "visibility") | (Role::Layout, _) => false,
-                (_, "transform") if drawing.is_some_and(|drawing| !scaled(drawing) && self.refits(pair, drawing)) => {
-                    false
-                }
-                (_, "object-fit") => PICTURES.contains(&tag),
-                (_, "accent-color") => FIELDS.contains(&tag),
-                (_, "background-image") if nodes[1].masked => false,
-                (_, "border-radius") | (Role::Effect, _) => true,
-                (Role::Paint, _) => painted,
-            };
-            if matters {
+            if self.restyle_shows(pair, PROPERTIES[property], geometry.is_some(), redrawn) {
                 note(ChangeKind::Restyled, Some(property));
             }
         }
-        let contents = self.both(pair, |tree, index| tree.node(index).content.trim_end());
-        let replaced = nodes[0].tag != nodes[1].tag
-            && nodes.iter().any(|node| PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str()));
-        if painted
-            && !redrawn
-            && (replaced
-                || (contents[0] != contents[1]
-                    && self.trees[0].identity(contents[0]) != self.trees[1].identity(contents[1])))
-        {
+        let is_path = matches!(self.trees[1].node(pair[1]).tag.as_str(), "path" | "polygon" | "polyline");
+        if painted && !(is_path && redrawn.is_some()) && self.content_differs(pair) {
             note(ChangeKind::Content, None);
         }
         geometry.into_iter().for_each(|kind| note(kind, None));
+    }
+
+    /// Whether a drawing has the same coordinates on both sides, whatever its size.
+    fn is_scaled(&self, drawing: [usize; 2]) -> bool {
+        let [old, new] = self.both(drawing, |tree, index| &tree.node(index).view_box);
+        old == new && !new.is_empty()
+    }
+
+    /// Whether another value of `property` can be seen on this node. `redrawn` is the drawing that it is in, if that
+    /// was made anew for another size.
+    fn restyle_shows(
+        &self,
+        pair: [usize; 2],
+        property: StyleProperty,
+        shifted: bool,
+        redrawn: Option<[usize; 2]>,
+    ) -> bool {
+        let (node, facts) = (self.trees[1].node(pair[1]), &self.trees[1].facts[pair[1]]);
+        let tag = node.tag.as_str();
+        let writes = node.is_text() || (FIELDS.contains(&tag) && !node.masked);
+        match (property.role, property.name) {
+            _ if property.is_for_shapes() => facts.drawing.is_some() && (SHAPES.contains(&tag) || node.is_text()),
+            (Role::Text, _) => writes,
+            (Role::Flow, _) => writes && (shifted || !node.is_text()),
+            _ if node.is_text() => false,
+            (_, "visibility") | (Role::Layout, _) => false,
+            (_, "transform") if redrawn.is_some_and(|drawing| self.refits(pair, drawing)) => false,
+            (_, "object-fit") => PICTURES.contains(&tag),
+            (_, "accent-color") => FIELDS.contains(&tag),
+            (_, "background-image") if node.masked => false,
+            (_, "border-radius") | (Role::Effect, _) => true,
+            (Role::Paint, _) => self.both(pair, Tree::paints).contains(&true),
+        }
+    }
+
+    fn content_differs(&self, pair: [usize; 2]) -> bool {
+        let tags = self.both(pair, |tree, index| tree.node(index).tag.as_str());
+        let [old, new] = self.both(pair, |tree, index| tree.node(index).content.trim_end());
+        let replaced = tags[0] != tags[1] && tags.iter().any(|tag| PICTURES.contains(tag) || FIELDS.contains(tag));
+        replaced || (old != new && self.trees[0].identity(old) != self.trees[1].identity(new))
     }
 
     fn geometry(&self, pair: [usize; 2]) -> Option<ChangeKind> {

@@ -98,14 +98,7 @@ impl<'a> Tree<'a> {
                 Position::Absolute => absolute,
                 Position::Static | Position::Anchor => in_flow,
             };
-            let (mut inner, overflow) = (own, self.overflow(index));
-            for axis in (0..2).filter(|axis| overflow[*axis] != Overflow::Visible) {
-                let (mut room, [start, end]) = (area, style.clip_insets(axis));
-                room.0[axis] = [area.0[axis][0] + start, area.0[axis][1] - end];
-                inner.view.0[axis] = own.view.common(room).0[axis];
-                let scrolls = overflow[axis] == Overflow::Scrolls && own.reach.overlaps(area);
-                inner.reach.0[axis] = if scrolls { Area::ALL } else { own.reach.common(room) }.0[axis];
-            }
+            let inner = self.clips_inside(index, own);
             let faded = faded || style.transparent;
             inherited.push((
                 inner,
@@ -114,11 +107,6 @@ impl<'a> Tree<'a> {
             ));
 
             let above = node.parent.map(|parent| (parent, &self.facts[parent]));
-            let is_frame = |parent: usize| {
-                !self.style(parent).inline
-                    && (self.style(parent).inked || self.overflow(parent)[0] == Overflow::Scrolls)
-            };
-            let framed = above.filter(|_| matches!(position, Position::Static | Position::Anchor));
             let facts = Facts {
                 children: Vec::new(),
                 end: index + 1,
@@ -131,22 +119,45 @@ impl<'a> Tree<'a> {
                 reach: own.reach.common(area),
                 view: own.view,
                 extent: Area::NONE,
-                frame: framed.and_then(|(parent, facts)| if is_frame(parent) { Some(parent) } else { facts.frame }),
+                frame: node
+                    .parent
+                    .filter(|_| matches!(position, Position::Static | Position::Anchor))
+                    .and_then(|parent| self.frame_inside(parent)),
                 drawing: above
                     .and_then(|(parent, facts)| facts.drawing.or((self.node(parent).tag == "svg").then_some(parent))),
-                sunk_in: above.and_then(|(parent, facts)| {
-                    let sinks = node.stacks && style.get("z-index").starts_with('-');
-                    facts.sunk_in.or_else(|| {
-                        sinks.then(|| {
-                            self.lineage(parent).find(|context| self.node(*context).stacks).unwrap_or_default()
-                        })
-                    })
-                }),
+                sunk_in: self.sunk_in(index),
                 scope: if node.targets.is_empty() { above.and_then(|(_, facts)| facts.scope) } else { Some(index) },
             };
             node.parent.into_iter().for_each(|parent| self.facts[parent].children.push(index));
             self.facts.push(facts);
         }
+    }
+
+    /// What is left of a node's `own` clips for its children in the flow.
+    fn clips_inside(&self, index: usize, own: Clips) -> Clips {
+        let (mut inner, overflow, area) = (own, self.overflow(index), self.area(index));
+        for axis in (0..2).filter(|axis| overflow[*axis] != Overflow::Visible) {
+            let (mut room, [start, end]) = (area, self.style(index).clip_insets(axis));
+            room.0[axis] = [area.0[axis][0] + start, area.0[axis][1] - end];
+            inner.view.0[axis] = own.view.common(room).0[axis];
+            let scrolls = overflow[axis] == Overflow::Scrolls && own.reach.overlaps(area);
+            inner.reach.0[axis] = if scrolls { Area::ALL } else { own.reach.common(room) }.0[axis];
+        }
+        inner
+    }
+
+    /// The frame of a node's children in the flow: itself if it has edges, and otherwise its own.
+    fn frame_inside(&self, index: usize) -> Option<usize> {
+        let style = self.style(index);
+        let has_edges = !style.inline && (style.inked || self.overflow(index)[0] == Overflow::Scrolls);
+        if has_edges { Some(index) } else { self.facts[index].frame }
+    }
+
+    fn sunk_in(&self, index: usize) -> Option<usize> {
+        let parent = self.node(index).parent?;
+        let sinks = self.node(index).stacks && self.style(index).get("z-index").starts_with('-');
+        let context = || self.lineage(parent).find(|context| self.node(*context).stacks).unwrap_or_default();
+        self.facts[parent].sunk_in.or_else(|| sinks.then(context))
     }
 
     pub fn overflow(&self, index: usize) -> [Overflow; 2] {
