@@ -54,6 +54,7 @@ pub struct Evidence {
     pub whole_page: Option<WholePage>,
 }
 
+/// What a 2.0.0 project keeps beyond the viewport and the targets.
 #[derive(Serialize, Deserialize)]
 pub struct WholePage {
     /// The element snapshot, as it is stored.
@@ -62,6 +63,7 @@ pub struct WholePage {
     pub screenshot: Vec<u8>,
 }
 
+/// A target as the config would have it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProposedTarget {
     pub name: String,

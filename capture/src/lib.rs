@@ -32,7 +32,7 @@ pub mod warm;
 pub use browser::Browser;
 pub use job::{Evidence, Job, ProposedTarget, WholePage};
 pub use process::Supervised;
-pub use programs::{Programs, find_browser, find_driver};
+pub use programs::{Programs, find_driver};
 pub use secrets::Secrets;
 pub use session::Session;
 

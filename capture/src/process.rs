@@ -36,6 +36,7 @@ impl Supervised {
         Ok(supervised)
     }
 
+    /// The temporary folder that the command was given.
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }

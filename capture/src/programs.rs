@@ -71,15 +71,17 @@ pub struct Programs {
 }
 
 impl Programs {
+    /// By the `FRONTEND_OBSERVER_CHROME` variables, or else on the `PATH`.
     pub fn find() -> Result<Self> {
         Ok(Self { browser: find_browser()?, flags: flags()? })
     }
 }
 
-pub fn find_browser() -> Result<PathBuf> {
+fn find_browser() -> Result<PathBuf> {
     find("Chromium", "FRONTEND_OBSERVER_CHROME", &BROWSERS, "chromium-headless-shell")
 }
 
+/// The chromedriver that `FRONTEND_OBSERVER_CHROMEDRIVER` names, or else the one on the `PATH`.
 pub fn find_driver() -> Result<PathBuf> {
     find("chromedriver", "FRONTEND_OBSERVER_CHROMEDRIVER", &["chromedriver"], "chromium-driver")
 }

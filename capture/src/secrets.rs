@@ -21,6 +21,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// Fails if one of them is unset or empty.
     pub fn from_environment<'a>(variables: impl IntoIterator<Item = &'a Variable>) -> Result<Self> {
         let mut secrets = Self::default();
         for variable in variables {
@@ -66,6 +67,7 @@ impl Secrets {
         }
     }
 
+    /// Replaces each secret with `[secret]`, however an address would encode it.
     pub fn redact(&self, text: &mut String) {
         for spelling in &self.spellings {
             if text.contains(spelling) {

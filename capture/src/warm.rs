@@ -30,6 +30,7 @@ const SOCKET: &str = "browser.sock";
 /// How long a command has to finish its own work before the next tab is opened beside it.
 const BREATHER: Duration = Duration::from_millis(150);
 
+/// What a keeper says of itself and its browser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub pid: u32,
@@ -81,6 +82,7 @@ async fn ask<T: DeserializeOwned>(question: &Question) -> io::Result<T> {
     Ok(serde_json::from_slice(&answer)?)
 }
 
+/// Nothing, if no keeper answers within five seconds.
 pub async fn status() -> Option<Status> {
     timeout(Duration::from_secs(5), ask(&Question::Status)).await.ok()?.ok()
 }

@@ -22,7 +22,7 @@ pub struct Stamp {
 
 impl Stamp {
     /// A stamp of the same moment for another artifact.
-    pub fn derive(&self, purpose: &str) -> Self {
+    pub(crate) fn derive(&self, purpose: &str) -> Self {
         Self { time: self.time, nonce: self.nonce.derive(purpose) }
     }
 }
@@ -42,6 +42,7 @@ impl Time {
         format!("{:.19}Z", self.to_string())
     }
 
+    /// Milliseconds since 1970.
     pub fn unix_ms(self) -> i64 {
         self.0
     }

@@ -23,6 +23,7 @@ pub fn manifest<T: DeserializeOwned>(blobs: &dyn Blobs, digest: &Digest) -> Resu
 pub struct NewBlobs(pub BTreeMap<Digest, Vec<u8>>);
 
 impl NewBlobs {
+    /// Keeps `content`, and gives the digest to name it by.
     pub fn add(&mut self, content: Vec<u8>) -> Digest {
         let digest = Digest::of(&content);
         self.0.insert(digest, content);

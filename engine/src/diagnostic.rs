@@ -75,6 +75,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// The code decides the severity.
     pub fn new(code: Code, message: impl fmt::Display) -> Self {
         Self {
             code,
@@ -85,15 +86,17 @@ impl Diagnostic {
         }
     }
 
+    /// An `invalid-request`.
     pub fn invalid(message: impl fmt::Display) -> Self {
         Self::new(Code::InvalidRequest, message)
     }
 
-    pub fn about(mut self, target: &TargetName) -> Self {
+    pub(crate) fn about(mut self, target: &TargetName) -> Self {
         self.target_name = Some(target.clone());
         self
     }
 
+    /// Adds a value for programs to read.
     pub fn detail(mut self, key: &str, value: &str) -> Self {
         self.details.insert(key.into(), value.into());
         self

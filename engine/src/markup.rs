@@ -1,7 +1,7 @@
 //! Putting people's text into other languages, so that it stays text.
 
 /// For the text and attributes of XML, SVG and HTML. What XML cannot hold becomes U+FFFD.
-pub fn xml(text: &str) -> String {
+pub(crate) fn xml(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

@@ -38,7 +38,7 @@ impl RelativePath {
         self.0.rsplit_once('/').map(|(folder, name)| (Self(folder.into()), name))
     }
 
-    pub fn last_segment(&self) -> &str {
+    pub(crate) fn last_segment(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or(&self.0)
     }
 }
@@ -51,6 +51,7 @@ pub struct OutputLocation(String);
 inline_schema!(OutputLocation, |_| { "type": "string" });
 
 impl OutputLocation {
+    /// With `/` between its segments, and `.` if it has none.
     pub fn as_str(&self) -> &str {
         &self.0
     }

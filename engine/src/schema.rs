@@ -16,6 +16,7 @@ use crate::observation::Observation;
 use crate::project::Config;
 use crate::reference::Reference;
 
+/// A document that has a schema.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
     pub name: &'static str,
@@ -23,6 +24,7 @@ pub struct Format {
     generate: fn() -> Schema,
 }
 
+/// All that the `schema` command offers.
 pub const FORMATS: [Format; 10] = [
     Format::of::<Config>("config", "frontend-observer.json, in version 2.0.0 or 1.x"),
     Format::of::<PrintedReport>("check-result", "What `check --json` prints"),

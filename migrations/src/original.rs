@@ -49,6 +49,7 @@ pub struct Original {
 }
 
 impl Original {
+    /// Fails if the catalog or an alias cannot be read. Any other folder that cannot is left out, with a note.
     pub fn read(root: &Path) -> Result<Self, String> {
         let mut found = Self {
             folders: BTreeMap::new(),

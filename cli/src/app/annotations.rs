@@ -30,6 +30,7 @@ pub enum Subject {
     Parent(String),
 }
 
+/// One revision of an annotation.
 pub struct Saved {
     pub known: KnownAnnotation,
     pub manifest: Annotation,
@@ -104,6 +105,7 @@ impl Ledger {
     }
 }
 
+/// The contract that [`promote`] made.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Promotion {
@@ -112,6 +114,7 @@ pub struct Promotion {
     pub activation: Activated,
 }
 
+/// What became of the wish to activate a promotion.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "state", rename_all = "kebab-case")]
 pub enum Activated {
@@ -157,6 +160,7 @@ pub fn list(project: &Project) -> Result<Vec<Saved>> {
     ledger.read(|state| state.annotations())?.into_iter().map(|known| saved(&mut ledger, known)).collect()
 }
 
+/// The revision whose id starts with `which`.
 pub fn show(project: &Project, which: &str) -> Result<Saved> {
     let mut ledger = Ledger::open(project)?;
     let known = ledger.read(|state| state.find_annotation(which))??;

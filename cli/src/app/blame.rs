@@ -38,6 +38,7 @@ pub struct Blamed {
     pub note: Option<String>,
 }
 
+/// The change that an approval landed.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BlamedChange {

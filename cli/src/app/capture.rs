@@ -12,6 +12,7 @@ use super::ledger::Ledger;
 use super::run::Run;
 use super::{Progress, Project, Result, Rig, RunOptions};
 
+/// What [`capture`] got of one scene.
 pub struct CapturedScene {
     pub scene: SceneName,
     /// The observation and the folder that shows it.

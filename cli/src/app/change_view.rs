@@ -14,6 +14,7 @@ use observer_engine::project::SceneName;
 use observer_engine::reference::Binding;
 use serde::Serialize;
 
+/// A change in one line of a list, with what to do next.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -34,6 +35,7 @@ pub struct ChangeSummary {
     pub next: Option<String>,
 }
 
+/// A change with its scope and all that has happened to it.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -60,6 +62,7 @@ pub struct ChangeView {
     pub landing: Option<Landing>,
 }
 
+/// What a change asks of one scene.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SceneView {

@@ -23,6 +23,7 @@ use super::ledger::Ledger;
 use super::workbench::Workbench;
 use super::{ChangeSummary, ChangeView, Error, Project, Result};
 
+/// What a new change asks for. It needs clauses, a draft, a design or an annotation.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct StartOptions {
@@ -41,6 +42,7 @@ pub struct StartOptions {
     pub activation: Activation,
 }
 
+/// Whether a new change is also activated on this branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Activation {
     #[default]
@@ -53,6 +55,7 @@ pub enum Activation {
 /// Is shown a change that [needs it](ChangeView::needs_confirmation), before anything is recorded.
 pub type Confirm<'a> = &'a dyn Fn(&ChangeView) -> bool;
 
+/// Freezes a request, with the scenes, their baselines and the origin.
 pub fn start(project: &Project, title: Title, options: StartOptions, confirm: Confirm) -> Result<ChangeView> {
     let mut bench = Workbench::open(project)?;
     let design = options.reference.map(|(typed, bindings)| {
@@ -134,6 +137,7 @@ fn view(decider: &Decider, change: &Change) -> ChangeView {
     ChangeView::new(decider.state(), change, &decider.context.branch)
 }
 
+/// Makes this branch's checks use a change's scope. It displaces another only with `replace`.
 pub fn activate(project: &Project, which: Option<&str>, replace: bool) -> Result<ChangeView> {
     let mut bench = Workbench::open(project)?;
     // The change to activate is rarely the one that is active.
@@ -143,7 +147,7 @@ pub fn activate(project: &Project, which: Option<&str>, replace: bool) -> Result
 }
 
 /// Displaces `rival`, and no other change.
-pub fn activate_over(project: &Project, which: &str, rival: Option<ActId>) -> Result<ChangeView> {
+pub(crate) fn activate_over(project: &Project, which: &str, rival: Option<ActId>) -> Result<ChangeView> {
     let mut bench = Workbench::open(project)?;
     let change = bench.find(Some(which))?;
     bench.append(|decider, now| {
@@ -163,10 +167,12 @@ fn step(
     ledger.decide(|decider| command(decider, &change).map(|change| view(decider, &change)))
 }
 
+/// Ends a change's activation on this branch, and brings back the one that it displaced.
 pub fn restore(project: &Project, which: Option<&str>) -> Result<ChangeView> {
     step(project, which, |decider, change| decider.restore(change))
 }
 
+/// Decides about the latest attempt. Only a `PASS` can be accepted, and accepting approves nothing.
 pub fn review(
     project: &Project,
     which: Option<&str>,
@@ -208,6 +214,7 @@ pub enum Governed<'a> {
     Reference(&'a str),
 }
 
+/// Records on an accepted change that its captures, or its design's successor, were approved.
 pub fn govern(project: &Project, which: Option<&str>, approval: Governed) -> Result<ChangeView> {
     let lock = project.lock()?;
     step(project, which, |decider, change| match approval {
@@ -220,6 +227,7 @@ pub fn govern(project: &Project, which: Option<&str>, approval: Governed) -> Res
     })
 }
 
+/// What a handoff is about, and what it passes along.
 #[derive(Clone, Debug, Default)]
 pub struct HandoffOptions {
     pub scene: Option<Glob>,
@@ -227,6 +235,7 @@ pub struct HandoffOptions {
     pub coordination: Option<Coordination>,
 }
 
+/// The task of a change that waits for an edit. Nothing is recorded.
 pub fn handoff(project: &Project, which: Option<&str>, options: &HandoffOptions) -> Result<Handoff> {
     let mut bench = Workbench::open(project)?;
     let (change, blobs) = (bench.find(which)?, bench.ledger.blobs.clone());
@@ -248,6 +257,7 @@ pub fn list(project: &Project) -> Result<Vec<ChangeSummary>> {
         .read(|state| state.changes().iter().map(|change| ChangeSummary::new(state, change, &branch)).collect())
 }
 
+/// One change, with its standing on this branch.
 pub fn show(project: &Project, which: Option<&str>) -> Result<ChangeView> {
     let (mut ledger, branch) = (Ledger::open(project)?, branch(project.root()));
     let change = ledger.find_change(which, &branch)?;

@@ -18,6 +18,7 @@ use super::environment::{Environment, stamp};
 use super::run::Run;
 use super::{Error, Progress, Project, Result, Rig, RunOptions};
 
+/// By default, every scene is checked against the default baseline.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CheckOptions {
@@ -28,6 +29,7 @@ pub struct CheckOptions {
     pub attempt: Option<AttemptOptions>,
 }
 
+/// Which change a check is an attempt at.
 #[derive(Clone, Debug, Default)]
 pub struct AttemptOptions {
     /// The start of the change's id, if it is not this branch's.
@@ -35,6 +37,7 @@ pub struct AttemptOptions {
     pub coordination: Option<Coordination>,
 }
 
+/// The result of a check, and the act that records it.
 pub struct Checked {
     pub report: Report,
     /// None if nothing was recorded.

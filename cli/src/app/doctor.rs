@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::dev_server::answers;
 use super::{Project, Result, Rig, verify};
 
+/// One thing that [`doctor`] looked at.
 #[derive(Clone, Debug, Serialize)]
 pub struct Examination {
     pub subject: &'static str,
@@ -21,6 +22,7 @@ pub struct Examination {
 
 type Finding = Result<String, String>;
 
+/// Tests the browser and, if there is a project at or above `start`, its config, server and log.
 pub fn doctor(start: &Path, rig: &Rig) -> Result<Vec<Examination>> {
     let mut findings = if rig.webdriver.is_some() { vec![("grid", started(rig, rig.open())?)] } else { programs(rig)? };
     match Project::find(start) {

@@ -29,6 +29,7 @@ pub struct Persisted<T> {
     pub warnings: Vec<String>,
 }
 
+/// The one page to capture, and what it may contact.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ObserveOptions {
@@ -38,6 +39,7 @@ pub struct ObserveOptions {
     pub accept_insecure_certs: bool,
 }
 
+/// Captures one page into an observation's folder.
 pub fn observe(cwd: &Path, options: ObserveOptions, rig: &mut Rig) -> Result<Persisted<Observation>> {
     let ObserveOptions { request, policy, expected_status, accept_insecure_certs } = options;
     let request = request.normalize(&policy).map_err(super::Error::Diagnostics)?;
@@ -55,6 +57,7 @@ pub fn observe(cwd: &Path, options: ObserveOptions, rig: &mut Rig) -> Result<Per
     Ok(Persisted { manifest, folder, act, warnings: Vec::new() })
 }
 
+/// Compares two observations' folders. Incomparable ones give a manifest too.
 pub fn compare(
     cwd: &Path,
     [before, after]: [&Path; 2],
@@ -70,6 +73,7 @@ pub fn compare(
     Ok(Persisted { manifest, folder, act, warnings: Vec::new() })
 }
 
+/// Stores a hand-written baseline contract, with a warning for each clause that does not hold on its observation.
 pub fn approve_baseline(
     cwd: &Path,
     observation: &Path,
@@ -87,6 +91,7 @@ pub fn approve_baseline(
     Ok(Persisted { manifest, folder, act, warnings })
 }
 
+/// Stores a hand-written change contract as it was written.
 pub fn save_change_contract(cwd: &Path, contract: &Sourced<Value>, output: &str) -> Result<Persisted<ChangeContract>> {
     let (output, desk) = (location(output)?, Desk::open(cwd)?);
     let manifest = authored(contract, ChangeContract::read)?;
@@ -107,6 +112,7 @@ pub struct EvaluationInputs<'a> {
     pub change: &'a Path,
 }
 
+/// Judges a comparison by two contracts. `FAIL` is a verdict, and no error.
 pub fn evaluate_contract(cwd: &Path, inputs: &EvaluationInputs, output: &str) -> Result<Persisted<Evaluation>> {
     let (output, mut desk) = (location(output)?, Desk::open(cwd)?);
     let (before, after) = (desk.read("before", inputs.before, typed)?, desk.read("after", inputs.after, typed)?);

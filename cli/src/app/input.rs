@@ -35,7 +35,7 @@ pub(crate) fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 /// An image file, or enough of it to show that it is too large.
-pub fn read_image(path: &Path) -> Result<Sourced<Vec<u8>>> {
+pub(crate) fn read_image(path: &Path) -> Result<Sourced<Vec<u8>>> {
     let (source, bytes) = (path.display().to_string(), read_start(path, MAX_IMAGE_BYTES as u64));
     Ok(Sourced { value: bytes.map_err(|problem| Error::Usage(format!("{source}: {problem}")))?, source })
 }
@@ -45,7 +45,7 @@ pub(crate) fn read_document(path: &Path) -> Result<Value, String> {
 }
 
 /// A JSON object from a file that a flag names.
-pub fn read_json(path: &Path) -> Result<Sourced<Value>> {
+pub(crate) fn read_json(path: &Path) -> Result<Sourced<Value>> {
     let source = path.display().to_string();
     let object = read_document(path)
         .and_then(|value| if value.is_object() { Ok(value) } else { Err("at $: expected an object".into()) });
@@ -53,7 +53,7 @@ pub fn read_json(path: &Path) -> Result<Sourced<Value>> {
 }
 
 /// The value in a file that has this one key.
-pub fn read_wrapped(path: &Path, key: &str) -> Result<Sourced<Value>> {
+pub(crate) fn read_wrapped(path: &Path, key: &str) -> Result<Sourced<Value>> {
     let Sourced { source, mut value } = read_json(path)?;
     let problem = match value.as_object().and_then(|members| members.keys().find(|other| *other != key)) {
         Some(other) => format!("unknown field {}", quoted(other)),
@@ -64,7 +64,7 @@ pub fn read_wrapped(path: &Path, key: &str) -> Result<Sourced<Value>> {
 }
 
 /// The list in a targets file.
-pub fn read_targets(path: &Path) -> Result<Sourced<Vec<Value>>> {
+pub(crate) fn read_targets(path: &Path) -> Result<Sourced<Vec<Value>>> {
     match read_wrapped(path, "targets")? {
         Sourced { source, value: Value::Array(value) } => Ok(Sourced { source, value }),
         Sourced { source, .. } => Err(Error::Usage(format!("{source}: at $.targets: expected a list"))),
@@ -72,7 +72,7 @@ pub fn read_targets(path: &Path) -> Result<Sourced<Vec<Value>>> {
 }
 
 /// A bounded context that another run or tool made.
-pub fn read_context(path: &Path) -> Result<Value> {
+pub(crate) fn read_context(path: &Path) -> Result<Value> {
     let document =
         read_at_most(path, 2_000_000).and_then(|bytes| json::value(&bytes).map_err(|error| error.to_string()));
     document.map_err(|problem| Error::Usage(format!("{}: {problem}", path.display())))

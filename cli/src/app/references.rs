@@ -38,6 +38,7 @@ pub fn import(
     Ok(Persisted { warnings: draft.warnings(&manifest), manifest, folder, act })
 }
 
+/// Makes an approved reference of an import. It has an id of its own, and the import stays.
 pub fn approve(
     cwd: &Path,
     reference: &Path,
@@ -70,7 +71,7 @@ pub fn fidelity(cwd: &Path, reference: &Path, candidate: &Path, bindings: Option
     Ok(Design::new(reference, bindings).map_err(Diagnostic::invalid)?.fidelity(&candidate))
 }
 
-pub fn read_bindings(Sourced { source, value }: &Sourced<Value>) -> Result<Vec<Binding>> {
+pub(crate) fn read_bindings(Sourced { source, value }: &Sourced<Value>) -> Result<Vec<Binding>> {
     Ok(json::typed(value, "$.bindings").map_err(|problem| Diagnostic::invalid(format!("{source}: {problem}")))?)
 }
 

@@ -24,6 +24,7 @@ pub(super) fn key_of(text: &str) -> Result<PublicKey, String> {
     text.parse().map_err(|invalid| format!("{invalid}"))
 }
 
+/// Reads an OpenSSH `.pub` file.
 pub fn read_public_key(path: &Path) -> Result<PublicKey> {
     read_small(path, |text| key_of(&public_key(text)?))
 }
@@ -36,6 +37,7 @@ pub fn read_checkpoint(path: &Path) -> Result<(Checkpoint, Option<PublicKey>)> {
     })
 }
 
+/// One change to the signers or the policy.
 #[derive(Clone, Debug)]
 pub enum TrustCommand {
     Add {
@@ -66,6 +68,7 @@ pub fn change(project: &Project, command: &TrustCommand) -> Result<Trust> {
     })
 }
 
+/// The signers and the policy now.
 pub fn show(project: &Project) -> Result<Trust> {
     Ledger::open(project)?.read(|state| state.trust())
 }

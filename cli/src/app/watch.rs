@@ -16,7 +16,7 @@ const QUIET: Duration = Duration::from_millis(150);
 const SKIPPED: [&str; 3] = [STATE_DIR, ".git", "node_modules"];
 
 /// Watches what git would track: ignored files are where builds and servers write.
-pub struct Watcher {
+pub(crate) struct Watcher {
     root: PathBuf,
     notifier: RecommendedWatcher,
     events: mpsc::UnboundedReceiver<()>,

@@ -204,7 +204,7 @@ struct Page<'a> {
 }
 
 /// `captures` gives a scene's baseline and candidate.
-pub fn html(
+pub(crate) fn html(
     report: &Report,
     act: Option<ActId>,
     captures: &dyn Fn(&SceneName) -> [Option<Capture>; 2],

@@ -10,6 +10,7 @@ const MAX_SCENES: usize = 12;
 const MAX_LINES: usize = 12;
 const MAX_LENGTH: usize = 300;
 
+/// It is short enough for a comment on GitHub, and leaves out the scenes that passed.
 pub fn markdown(report: &Report, act: Option<ActId>) -> String {
     let quote = |text: &str| code_span(&shortened(text, MAX_LENGTH));
     let mut troubled: Vec<_> = report.scenes().iter().filter(|scene| scene.result.status != Status::Pass).collect();

@@ -4,6 +4,6 @@ pub(crate) mod html;
 mod junit;
 mod markdown;
 
-pub use html::html;
+pub(crate) use html::html;
 pub use junit::junit;
 pub use markdown::markdown;

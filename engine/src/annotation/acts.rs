@@ -37,6 +37,7 @@ impl From<&KnownReference> for Picture {
 }
 
 impl Picture {
+    /// Reads its manifest, as that of a capture or else of a design.
     pub fn canvas(self, blobs: &dyn Blobs) -> Result<Canvas, Refusal> {
         let design =
             |problem| blob::manifest(blobs, &self.manifest).map(Canvas::Design).map_err(|_| Refusal::Evidence(problem));
@@ -44,6 +45,7 @@ impl Picture {
     }
 }
 
+/// The act of saving one revision of an annotation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct AnnotateBody {
@@ -55,6 +57,7 @@ pub struct AnnotateBody {
     pub parent: Option<ArtifactId>,
 }
 
+/// The act of making a change contract of an annotation's items.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PromoteBody {
@@ -64,6 +67,7 @@ pub struct PromoteBody {
     pub artifact: Artifact,
 }
 
+/// One revision of an annotation, as the projections keep it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct KnownAnnotation {
@@ -75,11 +79,13 @@ pub struct KnownAnnotation {
 }
 
 impl KnownAnnotation {
+    /// Its manifest, which the projections do not hold.
     pub fn read(&self, blobs: &dyn Blobs) -> Result<Annotation, Refusal> {
         self.body.artifact.read(blobs).map_err(Refusal::Evidence)
     }
 }
 
+/// The contract that a promotion made, with its act and its folder.
 #[derive(Clone, Debug)]
 pub struct Promoted {
     pub act: ActId,
@@ -88,6 +94,7 @@ pub struct Promoted {
 }
 
 impl State<'_> {
+    /// The revision with exactly this id.
     pub fn annotation(self, id: &ArtifactId) -> Option<KnownAnnotation> {
         self.read(&format!("annotation/{id}"))
     }
@@ -99,6 +106,7 @@ impl State<'_> {
         all
     }
 
+    /// The one revision whose id, or the random part of it, starts with `typed`.
     pub fn find_annotation(self, typed: &str) -> Result<KnownAnnotation, Refusal> {
         let by_start = || self.annotations().into_iter().filter(|known| known.body.id.answers_to(typed)).collect();
         typed.parse().ok().and_then(|id| self.annotation(&id)).map_or_else(|| only("annotation", typed, by_start()), Ok)
@@ -162,6 +170,7 @@ impl Decider<'_> {
         self.state().annotation(&id).ok_or(Refusal::Malformed("the annotation was not kept"))
     }
 
+    /// Makes a change contract of confirmed items on a capture. It activates nothing.
     pub fn promote(
         &mut self,
         known: &KnownAnnotation,
@@ -182,6 +191,7 @@ impl Decider<'_> {
         Ok(Promoted { act: self.act(Kind::Promote, Body::Promote(body))?, contract, artifact })
     }
 
+    /// Makes a new import of a design from confirmed items on it. It approves nothing.
     pub fn materialize(
         &mut self,
         known: &KnownAnnotation,

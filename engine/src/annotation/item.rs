@@ -167,7 +167,7 @@ impl Association {
 
 impl Item {
     /// A typed clause, which the person confirmed by typing it.
-    pub fn of_term(number: usize, (purpose, primitive): &Term, confirmed_at: Time) -> Self {
+    pub(crate) fn of_term(number: usize, (purpose, primitive): &Term, confirmed_at: Time) -> Self {
         let (category, expected_dependent_mode) = purpose.category();
         let target = primitive.targets().first().map(|&target| Association::RuntimeTarget { target: target.clone() });
         let contract_primitive = Some(primitive.clone());
@@ -184,6 +184,7 @@ impl Item {
         Self { annotation_item_id: NonEmpty::composed(id), mark: None, association: None, interpretation }
     }
 
+    /// What it means, whether or not that is confirmed.
     pub fn intent(&self) -> Option<&Intent> {
         match &self.interpretation {
             Interpretation::Uninterpreted {} => None,
@@ -191,12 +192,12 @@ impl Item {
         }
     }
 
-    pub fn confirmed_at(&self) -> Option<Time> {
+    pub(crate) fn confirmed_at(&self) -> Option<Time> {
         if let Interpretation::Confirmed { confirmed_at, .. } = self.interpretation { Some(confirmed_at) } else { None }
     }
 
     /// Confirms its intent, if it has one.
-    pub fn confirm(&mut self, confirmed_at: Time) -> bool {
+    pub(crate) fn confirm(&mut self, confirmed_at: Time) -> bool {
         let Some(intent) = self.intent().cloned() else { return false };
         self.interpretation = Interpretation::Confirmed { intent, confirmed_at };
         true

@@ -12,7 +12,7 @@ use crate::id::{ArtifactId, Sha256};
 use crate::observation::{Observation, ScreenshotRef};
 use crate::reference::{Reference, RegionId};
 
-pub const OVERLAY: &str = "annotation-overlay.svg";
+pub(crate) const OVERLAY: &str = "annotation-overlay.svg";
 const MAX_ITEMS: usize = 100;
 
 constant!(Kind = "my-frontend-observer/visual-annotation");
@@ -162,7 +162,7 @@ impl Canvas {
 }
 
 impl Source {
-    pub fn frame(&self) -> &Frame {
+    pub(crate) fn frame(&self) -> &Frame {
         let (Self::RuntimeObservation { coordinate_space, .. } | Self::ExternalReference { coordinate_space, .. }) =
             self;
         coordinate_space
@@ -175,6 +175,7 @@ impl Source {
         id
     }
 
+    /// Whether it is a reference, and not an observation.
     pub fn is_design(&self) -> bool {
         matches!(self, Self::ExternalReference { .. })
     }
@@ -266,7 +267,7 @@ impl Annotation {
         }
     }
 
-    pub fn item(&self, id: &str) -> Option<&Item> {
+    pub(crate) fn item(&self, id: &str) -> Option<&Item> {
         self.items.iter().find(|item| item.annotation_item_id.as_str() == id)
     }
 

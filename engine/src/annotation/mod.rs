@@ -13,5 +13,6 @@ mod promotion;
 pub use acts::{AnnotateBody, KnownAnnotation, Picture, PromoteBody, Promoted};
 pub(crate) use acts::{admit_annotation, admit_promotion};
 pub use item::{Association, Intent, Interpretation, Item, Mark, Operation, Point, RegionMode};
-pub use manifest::{Annotation, Canvas, OVERLAY, Origin, Source};
+pub(crate) use manifest::OVERLAY;
+pub use manifest::{Annotation, Canvas, Origin, Source};
 pub use promotion::Supersede;

@@ -14,7 +14,9 @@ use crate::observation::{Origin, Targets};
 use crate::project::{Alias, SceneConfig, SceneName};
 use crate::reference::Binding;
 
+/// What a change asks for, in a few words.
 pub type Title = Text<1, 200>;
+/// A note, or a reviewer's comment.
 pub type Message = Text<1, 10_000>;
 
 /// The workflow manifest of each scene that has a scope, as an act leaves it.
@@ -50,6 +52,7 @@ pub struct StartBody {
     pub manifests: Manifests,
 }
 
+/// One scene as it was when a change started.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct FrozenScene {
@@ -62,6 +65,7 @@ pub struct FrozenScene {
     pub scope: Option<SceneScope>,
 }
 
+/// What a change asks of one scene, and the documents that judge it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct SceneScope {
@@ -80,6 +84,7 @@ pub struct SceneScope {
     pub design: Option<FrozenDesign>,
 }
 
+/// The approved design that a scene must come to match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct FrozenDesign {
@@ -100,6 +105,7 @@ pub struct StepBody {
     pub manifests: Manifests,
 }
 
+/// What a later act does to a change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Move {
@@ -141,6 +147,7 @@ pub enum Verdict {
     Abandoned,
 }
 
+/// Which kind of approval was made apart from a change, and then recorded on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Governance {
@@ -153,6 +160,7 @@ display_as_json!(Verdict, Governance);
 constant!(Provider = "my-dev-kit-orchestrator");
 
 text_type!(
+    /// Another tool's id, which is never read as a path.
     #[derive(PartialEq, Eq)]
     OpaqueId,
     "1 to 1000 characters without `/`, `\\`, a drive prefix or a control character",
@@ -172,6 +180,7 @@ pub struct Coordination {
 }
 
 impl Coordination {
+    /// Refuses an id or a version that could be taken for a path.
     pub fn new(run_id: &str, package_version: Option<&str>) -> Result<Self, crate::bounded::Invalid> {
         Ok(Self {
             provider: Provider::Only,
@@ -182,6 +191,7 @@ impl Coordination {
 }
 
 impl StartBody {
+    /// The scenes that have clauses or a design.
     pub fn scopes(&self) -> impl Iterator<Item = (&SceneName, &SceneScope)> {
         self.scenes.iter().filter_map(|(name, scene)| Some((name, scene.scope.as_ref()?)))
     }
@@ -221,7 +231,7 @@ impl StepBody {
         [vec![self.change, self.previous], others].concat()
     }
 
-    pub fn check(&self) -> Option<&CheckBody> {
+    pub(crate) fn check(&self) -> Option<&CheckBody> {
         if let Move::Attempt { check, .. } = &self.step { Some(check) } else { None }
     }
 

@@ -30,6 +30,7 @@ const PLAN: [&str; 4] = [
     "Record an attempt when it passes. A person then accepts it or asks for a correction.",
 ];
 
+/// What the caller chooses about a handoff.
 #[derive(Clone, Copy, Default)]
 pub struct HandoffRequest<'a> {
     /// The scene that the 1.0.0 fields describe. By default, the first that asks for a change.
@@ -38,16 +39,17 @@ pub struct HandoffRequest<'a> {
     pub coordination: Option<&'a Coordination>,
 }
 
+/// The task of a change, for whoever makes the edit.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Handoff {
     handoff_kind: &'static str,
     handoff_version: &'static str,
-    pub visual_change_request_id: ArtifactId,
-    pub visual_change_workflow_id: ArtifactId,
+    pub(super) visual_change_request_id: ArtifactId,
+    pub(super) visual_change_workflow_id: ArtifactId,
     entry_mode: EntryMode,
     confirmed_scope: Value,
-    pub bounded_agent_context: AgentContext,
+    pub(super) bounded_agent_context: AgentContext,
     #[serde(skip_serializing_if = "Option::is_none")]
     supplemental_context: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,25 +57,25 @@ pub struct Handoff {
     pub(super) verification_plan: [&'static str; 4],
     expected_post_edit_check: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub external_coordination: Option<Coordination>,
+    pub(super) external_coordination: Option<Coordination>,
     // Schema 1.1.0 adds the rest.
-    pub change: ActId,
-    pub title: Title,
-    pub notes: Vec<Message>,
-    pub scene: SceneName,
-    pub scenes: Vec<SceneTask>,
-    pub omitted_scenes: usize,
-    pub omitted_notes: usize,
+    pub(super) change: ActId,
+    pub(super) title: Title,
+    pub(super) notes: Vec<Message>,
+    pub(super) scene: SceneName,
+    pub(super) scenes: Vec<SceneTask>,
+    pub(super) omitted_scenes: usize,
+    pub(super) omitted_notes: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub last_failure: Option<Failure>,
+    pub(super) last_failure: Option<Failure>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reviewer_comment: Option<Message>,
-    pub commands: Commands,
+    pub(super) reviewer_comment: Option<Message>,
+    pub(super) commands: Commands,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct SceneTask {
+pub(super) struct SceneTask {
     pub scene: SceneName,
     pub url: NonEmpty,
     pub viewport: Viewport,
@@ -86,7 +88,7 @@ pub struct SceneTask {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Failure {
+pub(super) struct Failure {
     pub attempt: usize,
     pub status: Status,
     pub problems: Vec<String>,
@@ -95,7 +97,7 @@ pub struct Failure {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Commands {
+pub(super) struct Commands {
     pub check: String,
     pub record_attempt: String,
 }
@@ -108,6 +110,7 @@ struct Desk<'a> {
 }
 
 impl Handoff {
+    /// Refuses unless the change waits for an edit on this branch, and the working copy has not drifted.
     pub fn new(
         state: State,
         (change, branch): (&Change, &NonEmpty),

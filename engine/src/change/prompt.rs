@@ -11,6 +11,7 @@ const LEGEND: &str = "Lengths are in CSS pixels. `reflow` lets boxes move, resiz
                       restyles anything. All that is not listed must look exactly as it does now, in every scene.";
 
 impl Handoff {
+    /// The same task as a prompt, without the bounded context.
     pub fn to_markdown(&self) -> String {
         let mut lines = vec![
             format!("# Change {}: {}", self.change.short(), code_span(self.title.as_str())),

@@ -48,7 +48,7 @@ impl StartBody {
         if self.own_origin { &self.origin } else { &config.origin }
     }
 
-    pub fn baselines_stand(&self, state: State, config: &Config, lock: &Lock) -> Result<(), Refusal> {
+    pub(crate) fn baselines_stand(&self, state: State, config: &Config, lock: &Lock) -> Result<(), Refusal> {
         let moved = |name: &&SceneName| {
             let now = Baseline::resolve(state, config, lock, &config.default_baseline, name).ok();
             let now = now.map(|baseline| (baseline.captured.act, baseline.approval.map(|approval| approval.act)));

@@ -10,6 +10,7 @@ use crate::observation::{Origin, TargetName, Targets};
 use crate::project::{Glob, SceneName};
 use crate::reference::Binding;
 
+/// What a change is to do: clauses, an annotation, a design, or several of them.
 #[derive(Clone, Debug)]
 pub struct StartRequest {
     pub title: Title,
@@ -28,6 +29,7 @@ pub struct StartRequest {
     pub origin: Option<Origin>,
 }
 
+/// An approved design, and the target that each of its regions stands for.
 #[derive(Clone, Debug)]
 pub struct DesignRequest {
     pub reference: KnownReference,
@@ -35,6 +37,7 @@ pub struct DesignRequest {
 }
 
 impl StartRequest {
+    /// A request that so far asks for nothing.
     pub fn titled(title: Title) -> Self {
         Self {
             title,

@@ -101,6 +101,7 @@ impl Change {
         }
     }
 
+    /// Tests that this branch's checks use its scope. The refusal says why they do not.
     pub fn is_active(&self, state: State, branch: &NonEmpty) -> Result<(), Refusal> {
         let here = |deeds: &[super::Deed]| deeds.iter().any(|deed| deed.branch == *branch);
         match state.active(branch) {

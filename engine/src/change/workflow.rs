@@ -53,22 +53,22 @@ pointer!(ReferencePointer { reference_id: ArtifactId, reference_request_id: Arti
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "Workflow")]
 pub struct Workflow {
-    pub artifact_kind: Kind,
-    pub schema_version: Version,
-    pub visual_change_request_id: ArtifactId,
-    pub visual_change_workflow_id: ArtifactId,
+    pub(super) artifact_kind: Kind,
+    pub(super) schema_version: Version,
+    pub(super) visual_change_request_id: ArtifactId,
+    pub(super) visual_change_workflow_id: ArtifactId,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub supersedes_visual_change_workflow_id: Option<ArtifactId>,
-    pub producer: Producer,
-    pub scope: WorkflowScope,
-    pub attempts: Vec<WorkflowAttempt>,
+    pub(super) supersedes_visual_change_workflow_id: Option<ArtifactId>,
+    pub(super) producer: Producer,
+    pub(super) scope: WorkflowScope,
+    pub(super) attempts: Vec<WorkflowAttempt>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub bindings: Option<BindingsFile>,
+    pub(super) bindings: Option<BindingsFile>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub activation: Option<Activation>,
+    pub(super) activation: Option<Activation>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub governance_results: Option<GovernanceResults>,
-    pub provenance: Provenance,
+    pub(super) governance_results: Option<GovernanceResults>,
+    pub(super) provenance: Provenance,
 }
 
 checked_serde!(Workflow);

@@ -6,6 +6,7 @@ use crate::history::{Approval, Captured, State};
 use crate::observation::Observation;
 use crate::project::{Alias, Config, LOCK_FILE, Lock, SceneName};
 
+/// The capture that a scene is checked against.
 #[derive(Clone, Debug)]
 pub struct Baseline {
     pub captured: Captured,
@@ -38,6 +39,7 @@ impl Baseline {
         }
     }
 
+    /// Reads its manifest.
     pub fn observation(&self, blobs: &dyn Blobs) -> Result<Observation, Blocker> {
         blob::manifest(blobs, &self.captured.capture.manifest).map_err(Self::unreadable)
     }

@@ -10,6 +10,7 @@ const MARGIN: f64 = 24.0;
 /// In CSS pixels. A larger place is shown from its top left corner.
 const LARGEST: [f64; 2] = [1280.0, 800.0];
 
+/// One place of a page, before and after.
 pub struct Crop {
     pub label: String,
     /// PNG files. A side is missing if its page does not reach that far.

@@ -95,6 +95,7 @@ impl SceneReport {
     }
 }
 
+/// The results of all scenes of one check. Its act names it as a blob.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
@@ -119,6 +120,7 @@ pub struct ActiveChange {
 }
 
 impl Report {
+    /// It panics without a scene.
     pub fn new(config: &Config, overrides: &Overrides, scenes: Vec<SceneReport>) -> Self {
         assert!(!scenes.is_empty(), "a selection always has a scene");
         Self {
@@ -152,10 +154,12 @@ impl Report {
         if report.scenes.is_empty() { Err("a check's result has no scene".into()) } else { Ok(report) }
     }
 
+    /// In the order of the config, and then those that have left it.
     pub fn scenes(&self) -> &[SceneReport] {
         &self.scenes
     }
 
+    /// The result of one scene, if it was checked.
     pub fn scene(&self, name: &SceneName) -> Option<&SceneReport> {
         self.scenes.iter().find(|report| report.scene == *name)
     }
@@ -170,6 +174,7 @@ impl Report {
         self.scenes.iter().rev().max_by_key(|scene| scene.result.status).expect("a report has a scene")
     }
 
+    /// That of the worst scene.
     pub fn status(&self) -> Status {
         self.worst().result.status
     }

@@ -36,6 +36,7 @@ pub struct SceneCheck<'a> {
     pub clauses: &'a [Term],
 }
 
+/// A judged scene: what to show, what to record, and the blobs to store first.
 pub struct SceneOutcome {
     pub report: SceneReport,
     pub record: CheckedScene,
@@ -45,6 +46,7 @@ pub struct SceneOutcome {
 }
 
 impl SceneCheck<'_> {
+    /// Compares, evaluates and measures. Whatever cannot be read makes the scene `BLOCKED`.
     pub fn run(&self, blobs: &dyn Blobs, stamp: &Stamp) -> SceneOutcome {
         let report = SceneReport::new(self.scene, [self.terms.contracts.is_some(), self.terms.design.is_some()]);
         let mut run = Run {

@@ -18,6 +18,7 @@ pub enum Status {
 }
 
 impl Status {
+    /// 0 for `PASS`, 1 for `FAIL`, 2 for `REVIEW_REQUIRED` and 3 for `BLOCKED`.
     pub fn exit_code(self) -> u8 {
         match self {
             Self::Pass => 0,
@@ -67,6 +68,7 @@ pub struct Blocker {
 }
 
 impl BlockerCode {
+    /// A blocker with this code. The message names the way forward, if there is one.
     pub fn because(self, message: impl fmt::Display) -> Blocker {
         Blocker { code: self, message: message.to_string() }
     }

@@ -12,6 +12,7 @@ use crate::history::{Capture, CheckedScene, Part};
 use crate::observation::Observation;
 use crate::reference::Fidelity;
 
+/// The documents behind one scene's status, as far as the check came.
 pub struct StoredScene {
     pub before: Option<Observation>,
     pub after: Observation,
@@ -23,12 +24,14 @@ pub struct StoredScene {
 }
 
 impl CheckedScene {
+    /// Reads one of the documents behind its status, if the check made it.
     pub fn part<T: DeserializeOwned>(&self, part: Part, blobs: &dyn Blobs) -> Result<Option<T>, String> {
         self.parts.get(&part).map(|digest| blob::manifest(blobs, digest)).transpose()
     }
 }
 
 impl StoredScene {
+    /// Fails if the scene was not captured, or if a blob is gone.
     pub fn read(scene: &CheckedScene, baseline: Option<&Capture>, blobs: &dyn Blobs) -> Result<Self, String> {
         Ok(Self {
             before: baseline.map(|capture| blob::manifest(blobs, &capture.manifest)).transpose()?,

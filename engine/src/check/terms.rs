@@ -13,23 +13,25 @@ use crate::path::RelativePath;
 use crate::project::{Acceptance, SceneName};
 use crate::reference::{Binding, Design, Reference};
 
+/// What one scene is judged by, apart from clause flags.
 #[derive(Clone, Debug, Default)]
 pub struct Terms {
     /// Whether anyone has said what acceptance means.
-    pub configured: bool,
-    pub comparison: Option<ComparisonConfig>,
+    pub(crate) configured: bool,
+    pub(crate) comparison: Option<ComparisonConfig>,
     pub contracts: Option<Contracts>,
     /// The design, or why its bindings do not fit it.
-    pub design: Option<Result<Design, String>>,
+    pub(crate) design: Option<Result<Design, String>>,
 }
 
+/// The two contracts that a scene is evaluated with.
 #[derive(Clone, Debug)]
 pub struct Contracts {
-    pub baseline: BaselineContract,
-    pub change: ChangeContract,
-    pub accounting: Accounting,
+    pub(crate) baseline: BaselineContract,
+    pub(crate) change: ChangeContract,
+    pub(crate) accounting: Accounting,
     /// Whether the log holds the `approve-baseline` that wrote the baseline contract.
-    pub approved: bool,
+    pub(crate) approved: bool,
 }
 
 /// An `acceptance` block with its files read. The default is a config without one.
@@ -40,6 +42,7 @@ pub struct Configured {
 }
 
 impl Configured {
+    /// `blobs` has the block's files. `approved` says whether the log holds its baseline contract's approval.
     pub fn read(body: AcceptanceBody, approved: bool, blobs: &dyn Blobs) -> Result<Self, Blocker> {
         let (block, files) = (&body.block, Files { body: &body, blobs });
         let comparison =
@@ -67,6 +70,7 @@ impl Configured {
         Ok(Self { body, terms })
     }
 
+    /// The baseline contract that the block names, whatever the scene.
     pub fn written_baseline(&self) -> Option<&BaselineContract> {
         self.terms.contracts.as_ref().map(|contracts| &contracts.baseline)
     }

@@ -169,18 +169,19 @@ impl Comparability {
         Self { state, reasons }
     }
 
+    /// Whether any reason blocks the comparison. Warnings do not.
     pub fn is_incomparable(&self) -> bool {
         self.state == ComparabilityState::Incomparable
     }
 
     /// The blocking reasons, as one sentence.
-    pub fn obstacles(&self) -> String {
+    pub(crate) fn obstacles(&self) -> String {
         let blocking = self.reasons.iter().filter(|reason| reason.severity == Weight::Blocking);
         blocking.map(|reason| reason.message.as_str()).collect::<Vec<_>>().join("; ")
     }
 
     /// The warning that the sides were served from different origins.
-    pub fn other_origin(&self) -> Option<&Reason> {
+    pub(crate) fn other_origin(&self) -> Option<&Reason> {
         self.reasons.iter().find(|reason| reason.code == ORIGIN_MISMATCH)
     }
 }

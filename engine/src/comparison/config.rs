@@ -18,7 +18,7 @@ pub struct ComparisonConfig {
 }
 
 impl ComparisonConfig {
-    pub fn tolerance(&self) -> f64 {
+    pub(crate) fn tolerance(&self) -> f64 {
         self.geometry_tolerance_px.get()
     }
 

@@ -52,7 +52,7 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub fn targets(&self) -> Vec<&TargetName> {
+    pub(crate) fn targets(&self) -> Vec<&TargetName> {
         match self {
             Self::Target { target } => vec![target],
             Self::Page => Vec::new(),
@@ -82,7 +82,7 @@ pub enum Delta {
 }
 
 impl Delta {
-    pub fn components(self) -> [(Property, f64); 2] {
+    pub(crate) fn components(self) -> [(Property, f64); 2] {
         match self {
             Self::Position { x, y } => [(Property::X, x), (Property::Y, y)],
             Self::Size { width, height } => [(Property::Width, width), (Property::Height, height)],

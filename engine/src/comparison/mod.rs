@@ -15,5 +15,6 @@ pub use config::{ComparisonConfig, DEFAULT_TOLERANCE_PX};
 pub use dependency::{Dependency, DependencyEvidence, DependencyOutcome};
 pub use difference::{Delta, Difference, DifferenceKind, RelationshipChange, Subject};
 pub use manifest::{Comparison, compare};
+pub(crate) use relationship::Family;
 pub(crate) use relationship::pairs;
-pub use relationship::{Family, Graph, Relationship};
+pub use relationship::{Graph, Relationship};

@@ -32,7 +32,7 @@ display_as_json!(Relationship);
 
 /// Relationships that exclude each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub(crate) enum Family {
     Horizontal,
     Vertical,
     Area,
@@ -43,7 +43,7 @@ pub enum Family {
 }
 
 impl Relationship {
-    pub fn family(self) -> Family {
+    pub(crate) fn family(self) -> Family {
         match self {
             Self::LeftOf | Self::RightOf | Self::HorizontallyOverlapping => Family::Horizontal,
             Self::Above | Self::Below | Self::VerticallyOverlapping => Family::Vertical,
@@ -65,7 +65,7 @@ impl Relationship {
         Family::PAIRWISE.into_iter().filter_map(of_family).collect()
     }
 
-    pub fn of_page(observation: &Observation, tolerance: f64) -> Option<Self> {
+    pub(crate) fn of_page(observation: &Observation, tolerance: f64) -> Option<Self> {
         let (document, viewport) = observation.page_widths()?;
         Some(if document <= viewport + tolerance {
             Self::DocumentWidthFitsViewport
@@ -76,11 +76,11 @@ impl Relationship {
 }
 
 impl Family {
-    pub const PAIRWISE: [Self; 6] =
+    pub(crate) const PAIRWISE: [Self; 6] =
         [Self::Horizontal, Self::Vertical, Self::Area, Self::Width, Self::Fit, Self::Sequence];
 
     /// How `a` stands to `b`. The inequalities are part of the format: do not rearrange them.
-    pub fn between(self, a: &Rect, b: &Rect, t: f64) -> Option<Relationship> {
+    pub(crate) fn between(self, a: &Rect, b: &Rect, t: f64) -> Option<Relationship> {
         Some(match self {
             Self::Horizontal if a.right <= b.x + t => Relationship::LeftOf,
             Self::Horizontal if b.right <= a.x + t => Relationship::RightOf,
@@ -103,7 +103,13 @@ impl Family {
     }
 
     /// How target `a` stands to target `b`, if both are placed.
-    pub fn observed(self, observation: &Observation, a: &TargetName, b: &TargetName, t: f64) -> Option<Relationship> {
+    pub(crate) fn observed(
+        self,
+        observation: &Observation,
+        a: &TargetName,
+        b: &TargetName,
+        t: f64,
+    ) -> Option<Relationship> {
         self.between(observation.placed(a)?, observation.placed(b)?, t)
     }
 }
@@ -151,6 +157,7 @@ pub struct PageRecord {
 }
 
 impl Graph {
+    /// Relates each two targets that are placed, in configured order.
     pub fn of(observation: &Observation, tolerance: f64) -> Self {
         let names = observation.request_config.targets.names().cloned();
         let (targets, unplaced): (Vec<_>, Vec<_>) = names.partition(|name| observation.placed(name).is_some());

@@ -32,6 +32,7 @@ struct StaticTarget {
     evidence_basis: Option<String>,
 }
 
+/// The tool, and the index of the source, that proposed the candidates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct StaticProducer {
@@ -40,6 +41,7 @@ pub struct StaticProducer {
     pub index_id: NonEmpty,
 }
 
+/// A file or a symbol that may have to do with a target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 pub struct Candidate {
@@ -58,6 +60,7 @@ impl Candidate {
     }
 }
 
+/// What a candidate's id starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CandidateKind {
@@ -65,6 +68,7 @@ pub enum CandidateKind {
     Symbol,
 }
 
+/// Whether a target has one candidate, several or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CorrelationStatus {
@@ -75,6 +79,7 @@ pub enum CorrelationStatus {
 
 display_as_json!(CandidateKind);
 
+/// The candidates of one target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Correlation {
@@ -105,6 +110,7 @@ pub struct Correlations {
 }
 
 impl StaticEvidence {
+    /// Merges, orders and bounds the candidates. It refuses a target that is listed twice.
     pub fn correlate(mut self) -> Result<Correlations, String> {
         self.targets.sort_by(|a, b| a.runtime_target_id.cmp(&b.runtime_target_id));
         if let Some(twins) = self.targets.windows(2).find(|pair| pair[0].runtime_target_id == pair[1].runtime_target_id)

@@ -9,6 +9,7 @@ use crate::reference::{Adequacy, BlockedBy, Fidelity, FidelityState, Requirement
 
 const MAX_MISMATCHES: usize = 15;
 
+/// The requirements that are not met, and those that must stay met.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FidelityProjection {

@@ -14,6 +14,7 @@ use crate::page::ChangeLine;
 const MAX_ITEMS: usize = 25;
 const MAX_TEXT: usize = 300;
 
+/// What a comparison and its evaluation found, with each list and text bounded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Findings {
@@ -34,6 +35,7 @@ pub struct Findings {
     pub diagnostics: Vec<String>,
 }
 
+/// A clause with its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClauseFinding {
@@ -48,6 +50,7 @@ pub struct ClauseFinding {
     pub actual: Option<String>,
 }
 
+/// A difference between the targets' boxes, in words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DifferenceFinding {
     pub kind: DifferenceKind,

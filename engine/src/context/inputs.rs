@@ -26,6 +26,7 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
+    /// Only an observation. The caller fills in what else it has.
     pub fn of(current: &'a Observation) -> Self {
         Self {
             current,

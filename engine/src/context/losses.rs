@@ -6,12 +6,14 @@ use crate::reference::AdequacyStatus;
 
 const MAX_RECORDS: usize = 50;
 
+/// All that a context lacks, so that a reader does not take silence for absence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Losses {
     pub omissions: Vec<Omission>,
     pub truncations: Vec<Truncation>,
 }
 
+/// Something that was left out altogether.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Omission {
     pub subject: String,
@@ -21,6 +23,7 @@ pub struct Omission {
     pub detail: Option<String>,
 }
 
+/// Whether it was never known, or had no place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum OmissionReason {
@@ -31,6 +34,7 @@ pub enum OmissionReason {
     RequiredEvidenceLostByBound,
 }
 
+/// A list or a text that was cut at its limit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Truncation {
@@ -117,6 +121,7 @@ fn cap<T>(list: &mut Vec<T>, required: fn(&T) -> bool, summary: impl Fn(usize, b
     }
 }
 
+/// Whether what is left will do for the task, and if not, why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adequacy {
     pub state: AdequacyStatus,
@@ -130,6 +135,7 @@ pub struct Reason {
     pub detail: Option<String>,
 }
 
+/// Why a context is less than adequate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ReasonCode {

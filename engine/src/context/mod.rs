@@ -27,6 +27,7 @@ const MAX_REFERENCES: usize = 10;
 constant!(Kind = "my-frontend-observer/bounded-agent-context");
 constant!(Profile = "frontend-change-review");
 
+/// The bounded context of one scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AgentContext {
@@ -57,6 +58,7 @@ pub struct Provenance {
     pub generated_at: Time,
 }
 
+/// The ids of the artifacts that a context was made from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Sources {

@@ -37,6 +37,7 @@ struct Candidate {
 }
 
 impl Inputs<'_> {
+    /// Makes the context. It refuses inputs that are not about the same observations.
     pub fn project(&self, stamp: &Stamp) -> Result<AgentContext, String> {
         self.check()?;
         let (mut of_fidelity, mut losses) = (Losses::default(), Losses::default());

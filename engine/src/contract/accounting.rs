@@ -10,7 +10,7 @@ use crate::page::Change;
 #[derive(Default)]
 pub struct Residue<'a> {
     pub differences: Vec<&'a Difference>,
-    pub changes: Vec<&'a Change>,
+    pub(crate) changes: Vec<&'a Change>,
 }
 
 impl<'a> Residue<'a> {

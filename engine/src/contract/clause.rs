@@ -11,6 +11,7 @@ use crate::bounded::NonEmpty;
 pub(super) const COVERAGE_PREFIX: &str = "coverage:";
 
 text_type!(
+    /// Names a clause within the two contracts that are evaluated together.
     #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
     ClauseId,
     "a non-empty id that does not start with `coverage:`",
@@ -96,6 +97,7 @@ impl ChangeClause {
         Ok(())
     }
 
+    /// The ids of the baseline clauses that it sets aside.
     pub fn supersedes(&self) -> impl Iterator<Item = &str> {
         self.supersedes_baseline_clause_ids.iter().flatten().map(NonEmpty::as_str)
     }
@@ -109,21 +111,21 @@ pub enum Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
-    pub fn id(self) -> &'a str {
+    pub(crate) fn id(self) -> &'a str {
         match self {
             Self::Baseline(clause) => clause.clause_id.as_str(),
             Self::Change(clause) => clause.clause_id.as_str(),
         }
     }
 
-    pub fn primitive(self) -> &'a Primitive {
+    pub(crate) fn primitive(self) -> &'a Primitive {
         match self {
             Self::Baseline(clause) => &clause.primitive,
             Self::Change(clause) => &clause.primitive,
         }
     }
 
-    pub fn supporting_evidence(self) -> &'a [EvidenceRef] {
+    pub(crate) fn supporting_evidence(self) -> &'a [EvidenceRef] {
         match self {
             Self::Baseline(clause) => &clause.supporting_evidence,
             Self::Change(clause) => &clause.supporting_evidence,
@@ -131,21 +133,21 @@ impl<'a> Clause<'a> {
     }
 
     /// Baseline clauses have none.
-    pub fn category(self) -> Option<Category> {
+    pub(crate) fn category(self) -> Option<Category> {
         match self {
             Self::Baseline(_) => None,
             Self::Change(clause) => Some(clause.category),
         }
     }
 
-    pub fn mode(self) -> Option<Mode> {
+    pub(crate) fn mode(self) -> Option<Mode> {
         match self {
             Self::Baseline(_) => None,
             Self::Change(clause) => clause.expected_dependent_mode,
         }
     }
 
-    pub fn is_permission(self) -> bool {
+    pub(crate) fn is_permission(self) -> bool {
         self.mode() == Some(Mode::Permitted)
     }
 

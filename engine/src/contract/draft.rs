@@ -9,6 +9,7 @@ use crate::comparison::DEFAULT_TOLERANCE_PX;
 use crate::id::ArtifactId;
 use crate::observation::Observation;
 
+/// A drafted contract, and what it could not take over from the one before.
 pub struct BaselineDraft {
     pub contract: BaselineContract,
     /// Each earlier clause that no longer holds, with what was found instead.

@@ -9,14 +9,15 @@ use crate::page::PageDiff;
 /// Two observations and their comparison: all that a contract is judged on.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
-    pub before: &'a Observation,
-    pub after: &'a Observation,
-    pub comparison: &'a Comparison,
+    pub(crate) before: &'a Observation,
+    pub(crate) after: &'a Observation,
+    pub(crate) comparison: &'a Comparison,
     /// The differences of the whole page, where there are element snapshots.
-    pub page: Option<&'a PageDiff<'a>>,
+    pub(crate) page: Option<&'a PageDiff<'a>>,
 }
 
 impl<'a> Pair<'a> {
+    /// Without element snapshots.
     pub fn new(before: &'a Observation, after: &'a Observation, comparison: &'a Comparison) -> Self {
         Self { before, after, comparison, page: None }
     }

@@ -59,6 +59,7 @@ pub struct ChangeContract {
 }
 
 impl BaselineContract {
+    /// Also tests that the clauses' ids differ, and that its schema version has all their kinds.
     pub fn read(document: &Value) -> Result<Self, JsonError> {
         let contract: Self = read_class(document, "baseline")?;
         distinct(contract.clauses.iter().map(|clause| &clause.clause_id))?;
@@ -92,6 +93,7 @@ impl BaselineContract {
 }
 
 impl ChangeContract {
+    /// Also tests that the clauses' ids differ, and that its schema version has all their kinds.
     pub fn read(document: &Value) -> Result<Self, JsonError> {
         let contract: Self = read_class(document, "change")?;
         distinct(contract.clauses.iter().map(|clause| &clause.clause_id))?;
@@ -138,7 +140,7 @@ impl ChangeContract {
     }
 
     /// Tests that the two contracts can be evaluated together.
-    pub fn suits(&self, baseline: &BaselineContract) -> Result<(), String> {
+    pub(crate) fn suits(&self, baseline: &BaselineContract) -> Result<(), String> {
         let id = baseline.baseline_id.as_str();
         if !self.active_baseline_ids.is_empty() && !self.active_baseline_ids.iter().any(|active| active.as_str() == id)
         {

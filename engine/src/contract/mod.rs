@@ -23,7 +23,7 @@ pub use judge::Pair;
 pub use manifest::{BaselineContract, ChangeContract, clause_id, contract_request_id};
 pub use parse::{ClauseError, parse_clause};
 pub use primitive::{Aspect, Axes, Presence, Primitive, StyleName, Tolerance};
-pub use propose::propose;
+pub(crate) use propose::propose;
 pub(crate) use typed::scope_beside;
 pub use typed::{Purpose, Scope, Term, TypedClause, change_contract, scope, shortest_wording};
 pub use verdict::{Evaluated, Judged, evaluate};

@@ -37,6 +37,7 @@ const AMOUNT: &str = "an amount like `-30`, `+8` or `= 194`, or `smaller`, `larg
 pub(super) const NAMING: &str =
     "to name one that is on the page, add it to the config's `targets`, and run `check` and `approve` before the edit";
 
+/// What is wrong with a typed clause. The column counts characters, from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at column {column}, {problem}")]
 pub struct ClauseError {

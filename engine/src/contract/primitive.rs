@@ -135,12 +135,13 @@ pub enum Aspect {
 display_as_json!(Presence, Aspect);
 
 impl Presence {
-    pub fn arrives(self) -> bool {
+    pub(crate) fn arrives(self) -> bool {
         matches!(self, Self::Added | Self::Shown)
     }
 }
 
 text_type!(
+    /// A CSS property that a clause can be about.
     #[derive(PartialEq, Eq)]
     StyleName,
     "a style that the element snapshot holds, such as `color`",
@@ -178,7 +179,7 @@ pub enum Tolerance {
 
 impl Tolerance {
     /// How far a value may stray from `base`.
-    pub fn allowance(self, base: f64) -> f64 {
+    pub(crate) fn allowance(self, base: f64) -> f64 {
         match self {
             Self::Exact {} => 0.0,
             Self::AbsolutePx { amount } => amount.get(),

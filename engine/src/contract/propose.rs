@@ -10,7 +10,7 @@ use crate::page::{Cause, ChangeKind, PageDiff};
 const MOST_EXACT: usize = 2;
 
 /// `given` with the clauses that leave nothing unexpected. No clause excuses text that is cut off, so there may be none.
-pub fn propose(given: &[Term], pair: Pair) -> Option<Vec<Term>> {
+pub(crate) fn propose(given: &[Term], pair: Pair) -> Option<Vec<Term>> {
     let page = pair.page?;
     let mut draft = Draft { terms: given.to_vec(), pair, page };
     draft.presence();

@@ -30,7 +30,7 @@ display_as_json!(Purpose);
 
 impl Purpose {
     /// A baseline clause preserves.
-    pub fn of(clause: Clause) -> Self {
+    pub(crate) fn of(clause: Clause) -> Self {
         match clause.category() {
             _ if clause.is_permission() => Self::Allow,
             Some(Category::Requested) => Self::Request,
@@ -87,6 +87,7 @@ impl fmt::Display for TypedClause {
 
 /// A clause as it applies to one scene.
 pub type Term = (Purpose, Primitive);
+/// The clauses of each scene.
 pub type Scope = BTreeMap<SceneName, Vec<Term>>;
 
 /// Gives each scene its clauses, by what its baseline shows. A clause that applies nowhere is refused.

@@ -26,7 +26,7 @@ pub struct Evaluated<'a> {
     pub clauses: Vec<Judged<'a>>,
     pub unexpected: Residue<'a>,
     /// The unexpected changes of elements, in words.
-    pub elements: Vec<ChangeLine>,
+    pub(crate) elements: Vec<ChangeLine>,
 }
 
 pub struct Judged<'a> {
@@ -110,7 +110,7 @@ pub fn evaluate<'a>(
 
 impl<'a> Pair<'a> {
     /// The targets that matched before, and of which nothing is known afterwards.
-    pub fn lost_targets(self) -> impl Iterator<Item = &'a TargetName> {
+    pub(crate) fn lost_targets(self) -> impl Iterator<Item = &'a TargetName> {
         self.before.request_config.targets.names().filter(move |name| {
             self.before.status(name) == Status::Matched
                 && matches!(self.after.status(name), Status::Ambiguous | Status::Unavailable)

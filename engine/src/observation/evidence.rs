@@ -81,7 +81,7 @@ impl<T> Evidence<T> {
     }
 
     /// The value, only if it is complete.
-    pub fn available(&self) -> Option<&T> {
+    pub(crate) fn available(&self) -> Option<&T> {
         match self {
             Self::Available { value, .. } => Some(value),
             _ => None,
@@ -89,7 +89,7 @@ impl<T> Evidence<T> {
     }
 
     /// The value, complete or partial.
-    pub fn value(&self) -> Option<&T> {
+    pub(crate) fn value(&self) -> Option<&T> {
         match self {
             Self::Available { value, .. } | Self::Partial { value, .. } => Some(value),
             _ => None,

@@ -15,11 +15,12 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// Works out `right` and `bottom`.
     pub fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
         Self { x, y, width, height, right: x + width, bottom: y + height }
     }
 
-    pub fn get(&self, property: Property) -> f64 {
+    pub(crate) fn get(&self, property: Property) -> f64 {
         match property {
             Property::X => self.x,
             Property::Y => self.y,
@@ -29,23 +30,23 @@ impl Rect {
     }
 
     /// Whether the two share more than `tolerance` on both axes.
-    pub fn overlaps(&self, other: &Self, tolerance: f64) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self, tolerance: f64) -> bool {
         self.right.min(other.right) - self.x.max(other.x) > tolerance
             && self.bottom.min(other.bottom) - self.y.max(other.y) > tolerance
     }
 
-    pub fn union(&self, other: &Self) -> Self {
+    pub(crate) fn union(&self, other: &Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right.max(other.right) - x, self.bottom.max(other.bottom) - y)
     }
 
-    pub fn intersection(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         self.overlaps(other, 0.0)
             .then(|| Self::new(x, y, self.right.min(other.right) - x, self.bottom.min(other.bottom) - y))
     }
 
-    pub fn fits_inside(&self, other: &Self, tolerance: f64) -> bool {
+    pub(crate) fn fits_inside(&self, other: &Self, tolerance: f64) -> bool {
         self.x >= other.x - tolerance
             && self.y >= other.y - tolerance
             && self.right <= other.right + tolerance
@@ -63,18 +64,18 @@ pub enum Property {
 }
 
 impl Property {
-    pub const ALL: [Self; 4] = [Self::X, Self::Y, Self::Width, Self::Height];
+    pub(crate) const ALL: [Self; 4] = [Self::X, Self::Y, Self::Width, Self::Height];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Axis {
+pub(crate) enum Axis {
     Horizontal,
     Vertical,
 }
 
 impl Axis {
-    pub const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
+    pub(crate) const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
 }
 
 display_as_json!(Property, Axis);
@@ -93,14 +94,14 @@ pub struct Metrics {
 
 impl Metrics {
     /// The size of the content, and of the room for it.
-    pub fn extent(&self, axis: Axis) -> (f64, f64) {
+    pub(crate) fn extent(&self, axis: Axis) -> (f64, f64) {
         match axis {
             Axis::Horizontal => (self.scroll_width, self.client_width),
             Axis::Vertical => (self.scroll_height, self.client_height),
         }
     }
 
-    pub fn overflows(&self, axis: Axis) -> bool {
+    pub(crate) fn overflows(&self, axis: Axis) -> bool {
         let (content, room) = self.extent(axis);
         content > room
     }

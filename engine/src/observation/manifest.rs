@@ -119,6 +119,7 @@ pub struct SourceObservation {
 }
 
 impl Observation {
+    /// Applies the format's rules to what the browser measured.
     pub fn new(request: Request, measurement: &Measurement, stamp: &Stamp) -> Self {
         let measured: Vec<_> = request.targets.names().zip(&measurement.settled.targets).collect();
         let target_evidence: IndexMap<_, _> = measured
@@ -158,6 +159,7 @@ impl Observation {
         }
     }
 
+    /// How other manifests name it.
     pub fn source(&self) -> SourceObservation {
         SourceObservation {
             observation_id: self.observation_id.clone(),
@@ -168,7 +170,7 @@ impl Observation {
     }
 
     /// The same, as if it had also looked for those of `more` that it lacks, and had found none of them.
-    pub fn with_absent(mut self, more: &Targets) -> Result<Self, String> {
+    pub(crate) fn with_absent(mut self, more: &Targets) -> Result<Self, String> {
         let new = more.filtered(|name| self.request_config.targets.get(name).is_none());
         self.request_config.targets = self.request_config.targets.and(&new)?;
         self.target_evidence.extend(new.names().map(|name| (name.clone(), TargetRecord::absent())));
@@ -176,45 +178,45 @@ impl Observation {
     }
 
     /// Whether `inner` is `outer`, or one of its descendants.
-    pub fn is_inside(&self, inner: &TargetName, outer: &TargetName) -> bool {
+    pub(crate) fn is_inside(&self, inner: &TargetName, outer: &TargetName) -> bool {
         let containment = self.record(inner).and_then(|record| record.containment.value());
         inner == outer || containment.is_some_and(|known| known.contained_by_target_ids.contains(outer))
     }
 
     /// The evidence about a configured target.
-    pub fn record(&self, name: &TargetName) -> Option<&TargetRecord> {
+    pub(crate) fn record(&self, name: &TargetName) -> Option<&TargetRecord> {
         self.request_config.targets.get(name).and_then(|_| self.target_evidence.get(name))
     }
 
     /// `unavailable` also stands for a target without a record.
-    pub fn status(&self, name: &TargetName) -> Status {
+    pub(crate) fn status(&self, name: &TargetName) -> Status {
         self.record(name).map_or(Status::Unavailable, TargetRecord::status)
     }
 
     /// The box of a target, even a hidden one.
-    pub fn geometry(&self, name: &TargetName) -> Option<&Rect> {
+    pub(crate) fn geometry(&self, name: &TargetName) -> Option<&Rect> {
         self.record(name)?.geometry.available()
     }
 
-    pub fn is_hidden(&self, name: &TargetName) -> bool {
+    pub(crate) fn is_hidden(&self, name: &TargetName) -> bool {
         self.record(name).and_then(TargetRecord::visible) == Some(false)
     }
 
     /// The box of a target that is not hidden.
-    pub fn placed(&self, name: &TargetName) -> Option<&Rect> {
+    pub(crate) fn placed(&self, name: &TargetName) -> Option<&Rect> {
         self.geometry(name).filter(|_| !self.is_hidden(name))
     }
 
-    pub fn document_size(&self) -> Option<(f64, f64)> {
+    pub(crate) fn document_size(&self) -> Option<(f64, f64)> {
         Some((*self.page_evidence.document_width.available()?, *self.page_evidence.document_height.available()?))
     }
 
     /// The width of the document, and of the viewport.
-    pub fn page_widths(&self) -> Option<(f64, f64)> {
+    pub(crate) fn page_widths(&self) -> Option<(f64, f64)> {
         Some((*self.page_evidence.document_width.available()?, *self.page_evidence.viewport_width.available()?))
     }
 
-    pub fn scroll_owner(&self) -> Option<&ScrollOwner> {
+    pub(crate) fn scroll_owner(&self) -> Option<&ScrollOwner> {
         self.scroll_scenario_evidence.as_ref()?.scroll_owner.available()
     }
 }

@@ -28,6 +28,7 @@ pub struct Reading {
     pub targets: Vec<TargetMeasurement>,
 }
 
+/// The document and its window, in CSS pixels.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PageMeasurement {
@@ -44,6 +45,7 @@ pub struct PageMeasurement {
     pub body: Option<Metrics>,
 }
 
+/// How a target was looked for, and its element if exactly one matched.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetMeasurement {
@@ -52,6 +54,7 @@ pub struct TargetMeasurement {
     pub element: Option<ElementMeasurement>,
 }
 
+/// One element, as the page scripts report it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ElementMeasurement {

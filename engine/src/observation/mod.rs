@@ -14,7 +14,8 @@ mod target;
 
 pub use draft::{RequestDraft, Sourced};
 pub use evidence::{Evidence, Source};
-pub use geometry::{Axis, Metrics, Property, Rect};
+pub(crate) use geometry::Axis;
+pub use geometry::{Metrics, Property, Rect};
 pub use manifest::{
     Browser, Completion, CompletionState, FileRef, Observation, PageEvidence, ScreenshotRef, SourceObservation,
 };

@@ -21,7 +21,7 @@ pub struct Origin {
 inline_schema!(Origin, |_| { "type": "string", "format": "uri", "$comment": "an origin like https://fonts.example.com" });
 
 impl Origin {
-    pub fn serves(&self, address: &str) -> bool {
+    pub(crate) fn serves(&self, address: &str) -> bool {
         Url::parse(address).ok().as_ref().and_then(Self::of).as_ref() == Some(self)
     }
 

@@ -177,16 +177,16 @@ impl TargetRecord {
         }
     }
 
-    pub fn status(&self) -> Status {
+    pub(crate) fn status(&self) -> Status {
         self.resolution.value().map_or(Status::Unavailable, |resolution| resolution.selection_status)
     }
 
-    pub fn visible(&self) -> Option<bool> {
+    pub(crate) fn visible(&self) -> Option<bool> {
         self.visibility.available().map(|visibility| visibility.visible)
     }
 
     /// Whether the target cuts off its own content. Being cut off by an ancestor is not measured.
-    pub fn clipped(&self, axis: Axis) -> Option<bool> {
+    pub(crate) fn clipped(&self, axis: Axis) -> Option<bool> {
         let (layout, style) = (self.layout.available()?, self.style.available()?);
         let overflow = if axis == Axis::Horizontal { &style.overflow_x } else { &style.overflow_y };
         Some(layout.overflows(axis) && matches!(overflow.as_str(), "hidden" | "clip"))

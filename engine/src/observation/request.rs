@@ -35,14 +35,14 @@ pub struct Request {
 checked_serde!(Request);
 
 impl Request {
-    pub const DEFAULT_TIMEOUT_MS: i32 = 30_000;
+    pub(crate) const DEFAULT_TIMEOUT_MS: i32 = 30_000;
 
     fn check(&self) -> Result<(), String> {
         self.scroll_scenario.as_ref().map_or(Ok(()), |scenario| scenario.fits(&self.targets))
     }
 
     /// The hash of what is asked. Where the answer goes and how long it may take play no part.
-    pub fn id(&self) -> ArtifactId {
+    pub(crate) fn id(&self) -> ArtifactId {
         let targets: Vec<_> = self
             .targets
             .iter()
@@ -82,7 +82,7 @@ impl Viewport {
             .ok_or_else(|| Invalid::text(text, "WIDTHxHEIGHT, like 1280x720"))
     }
 
-    pub fn new(width: f64, height: f64) -> Result<Self, Invalid> {
+    pub(crate) fn new(width: f64, height: f64) -> Result<Self, Invalid> {
         Ok(Self { width: json::to_value(&width).try_into()?, height: json::to_value(&height).try_into()? })
     }
 }
@@ -116,7 +116,7 @@ pub struct Readiness {
 
 impl Readiness {
     /// Waits for `load`, for ten seconds or for the capture's whole time if that is less.
-    pub fn within(timeout: Timeout) -> Self {
+    pub(crate) fn within(timeout: Timeout) -> Self {
         Self { condition: ReadinessCondition::Load, timeout_ms: Int::clamped(timeout.get().min(10_000)) }
     }
 }
@@ -129,6 +129,7 @@ pub enum ReadinessCondition {
 }
 
 text_type!(
+    /// A word for a state of the page. It is compared, and never applied.
     #[derive(PartialEq, Eq)]
     StateLabel,
     "1 to 64 letters, digits, `_` or `-`",

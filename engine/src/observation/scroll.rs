@@ -239,7 +239,7 @@ impl TargetTransition {
         })
     }
 
-    pub fn scrolled(&self) -> bool {
+    pub(crate) fn scrolled(&self) -> bool {
         self.scroll_top.changed || self.scroll_left.changed
     }
 }

@@ -9,7 +9,7 @@ use super::{Change, ChangeKind, PROPERTIES, PageDiff, Role, readable};
 
 /// What someone changed, as far as the page can tell.
 #[derive(Clone, Debug)]
-pub struct Cause {
+pub(crate) struct Cause {
     pub kind: ChangeKind,
     pub(super) nodes: Nodes,
     /// Empty for an addition or a removal.
@@ -24,13 +24,13 @@ impl Cause {
     }
 
     /// Whether it is a property that cannot be seen, and only says why boxes moved or what covers them.
-    pub fn is_layout(&self) -> bool {
+    pub(crate) fn is_layout(&self) -> bool {
         slot(self.property).is_some_and(|property| PROPERTIES[property].role == Role::Layout)
     }
 }
 
 impl PageDiff<'_> {
-    pub fn cause(&self, change: &Change) -> Option<&Cause> {
+    pub(crate) fn cause(&self, change: &Change) -> Option<&Cause> {
         change.cause.map(|cause| &self.causes[cause])
     }
 

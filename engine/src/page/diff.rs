@@ -15,7 +15,7 @@ use crate::observation::{Observation, Rect};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum ChangeKind {
+pub(crate) enum ChangeKind {
     Removed,
     Added,
     Content,
@@ -33,12 +33,12 @@ pub enum ChangeKind {
 display_as_json!(ChangeKind);
 
 impl ChangeKind {
-    pub fn is_geometry(self) -> bool {
+    pub(crate) fn is_geometry(self) -> bool {
         matches!(self, Self::Moved | Self::Resized)
     }
 
     /// Damage that a layout does, which no permission to reflow excuses.
-    pub fn is_defect(self) -> bool {
+    pub(crate) fn is_defect(self) -> bool {
         matches!(self, Self::CutOff | Self::Overflows | Self::Covered)
     }
 }
@@ -49,7 +49,7 @@ pub(super) type Nodes = [Option<usize>; 2];
 /// One difference of one node.
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub kind: ChangeKind,
+    pub(crate) kind: ChangeKind,
     pub(super) nodes: Nodes,
     pub(super) property: Option<usize>,
     /// The later node that covers it, or that it overflows.
@@ -63,6 +63,7 @@ impl Change {
     }
 }
 
+/// Two snapshots, aligned, with every visible change between them.
 pub struct PageDiff<'a> {
     pub(super) trees: [Tree<'a>; 2],
     pub(super) partners: [Vec<Option<usize>>; 2],
@@ -74,7 +75,7 @@ pub struct PageDiff<'a> {
     pub changes: Vec<Change>,
     pub(super) causes: Vec<Cause>,
     /// Where the pictures show other content, if a clause asks.
-    pub repainted: Vec<Rect>,
+    pub(crate) repainted: Vec<Rect>,
 }
 
 impl<'a> PageDiff<'a> {
@@ -117,7 +118,7 @@ impl<'a> PageDiff<'a> {
     }
 
     /// Adds the changes of role, name and state of the targets that are visible on both sides.
-    pub fn with_semantics(mut self, observations: [&Observation; 2]) -> Self {
+    pub(crate) fn with_semantics(mut self, observations: [&Observation; 2]) -> Self {
         for name in observations[0].request_config.targets.names() {
             let [Some(old), Some(new)] =
                 observations.map(|side| side.record(name).filter(|record| record.visible() == Some(true)))

@@ -23,11 +23,13 @@ mod tree;
 mod value;
 mod wording;
 
-pub use causes::Cause;
-pub use diff::{Change, ChangeKind, PageDiff};
+pub(crate) use causes::Cause;
+pub(crate) use diff::ChangeKind;
+pub use diff::{Change, PageDiff};
 pub use picture::Picture;
 pub use pixel_diff::{PixelDiff, pictures_differ};
-pub use property::{PROPERTIES, Role, StyleProperty};
+pub(crate) use property::Role;
+pub use property::{PROPERTIES, StyleProperty};
 pub use snapshot::{MAX_ELEMENTS, Node, Snapshot, TEXT};
-pub use value::{readable, same_value};
+pub(crate) use value::{readable, same_value};
 pub use wording::ChangeLine;

@@ -9,6 +9,7 @@ const MAX_BYTES: usize = 1 << 30;
 
 pub(super) type Rgb = [u8; 3];
 
+/// A decoded screenshot. Its size is in device pixels.
 #[derive(PartialEq, Eq)]
 pub struct Picture {
     pub width: usize,
@@ -78,7 +79,7 @@ impl Picture {
     }
 
     /// A box in CSS pixels as a PNG file, unless the picture has none of it.
-    pub fn crop(&self, area: &Rect, scale: f64) -> Option<Vec<u8>> {
+    pub(crate) fn crop(&self, area: &Rect, scale: f64) -> Option<Vec<u8>> {
         let [columns, rows] = Some(self.span(area, scale)).filter(|span| span.iter().all(|range| !range.is_empty()))?;
         let pixels = rows.clone().flat_map(|y| self.row(y)[columns.clone()].as_flattened()).copied().collect();
         Some(Self { width: columns.len(), height: rows.len(), pixels }.to_png())

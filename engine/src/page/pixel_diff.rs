@@ -68,7 +68,7 @@ impl<'a> PixelDiff<'a> {
 
     /// Also compares, roughly, a drawing that was made anew in another box. Each part of either must be found in the
     /// other, no further from its place than the size has changed.
-    pub fn liken(&mut self, areas: [Rect; 2]) {
+    pub(crate) fn liken(&mut self, areas: [Rect; 2]) {
         let spans = [0, 1].map(|side| self.pictures[side].span(&areas[side], self.scale));
         let sizes = [0, 1].map(|axis| [0, 1].map(|side| spans[side][axis].len()));
         let counts = sizes.map(|[old, new]| (old.min(new) / TILE).min(TILES));
@@ -120,10 +120,11 @@ impl<'a> PixelDiff<'a> {
         }
     }
 
-    pub fn ignore(&mut self, area: &Rect) {
+    pub(crate) fn ignore(&mut self, area: &Rect) {
         self.fill(area, Mark::Ignored);
     }
 
+    /// In device pixels.
     pub fn count(&self) -> usize {
         self.count
     }

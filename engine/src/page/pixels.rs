@@ -50,13 +50,13 @@ impl PageDiff<'_> {
     }
 
     /// The pixels that differ outside the masks.
-    pub fn all_pixels<'p>(&self, pictures: [&'p Picture; 2]) -> PixelDiff<'p> {
+    pub(crate) fn all_pixels<'p>(&self, pictures: [&'p Picture; 2]) -> PixelDiff<'p> {
         PixelDiff::new(pictures, &self.masks().collect::<Vec<_>>(), self.scale())
     }
 
     /// The pixels that differ outside the masks, the changed elements and the targets whose content is `free`.
     /// Inside the `guarded` targets, only a mask excuses one.
-    pub fn unexplained_pixels<'p>(
+    pub(crate) fn unexplained_pixels<'p>(
         &self,
         pictures: [&'p Picture; 2],
         free: &[&TargetName],
@@ -220,7 +220,7 @@ impl PageDiff<'_> {
     }
 
     /// The innermost element that holds all of a region, and the target that it is in.
-    pub fn locate(&self, region: &Rect) -> (TargetName, String) {
+    pub(crate) fn locate(&self, region: &Rect) -> (TargetName, String) {
         let (tree, inner) = (&self.trees[1], Area::of([region.x, region.y, region.width, region.height]));
         let holds = |index: &usize| {
             !tree.node(*index).is_text()

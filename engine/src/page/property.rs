@@ -1,7 +1,7 @@
 //! The computed styles that a snapshot holds, and when each one matters.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     /// Inherited, and decides how text looks.
     Text,
     /// Inherited, and decides where text goes. It is a change only where text has moved.
@@ -14,10 +14,11 @@ pub enum Role {
     Layout,
 }
 
+/// A CSS property that snapshots hold.
 #[derive(Clone, Copy, Debug)]
 pub struct StyleProperty {
     pub name: &'static str,
-    pub role: Role,
+    pub(crate) role: Role,
 }
 
 impl StyleProperty {
@@ -28,6 +29,7 @@ impl StyleProperty {
 
 macro_rules! properties {
     ($($role:ident: $($name:literal)+;)+) => {
+        /// In the order in which a snapshot stores their values.
         pub const PROPERTIES: [StyleProperty; [$($($name),+),+].len()] = [$($(StyleProperty { name: $name, role: Role::$role }),+),+];
     };
 }

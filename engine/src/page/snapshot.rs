@@ -16,6 +16,7 @@ pub const TEXT: &str = "#text";
 
 constant!(Version = "1.0.0");
 
+/// A whole document at one moment. It is stored as a blob beside its observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Snapshot {
@@ -72,17 +73,18 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn is_text(&self) -> bool {
+    pub(crate) fn is_text(&self) -> bool {
         self.tag == TEXT
     }
 
     /// The boxes that it really takes.
-    pub fn boxes(&self) -> &[[f64; 4]] {
+    pub(crate) fn boxes(&self) -> &[[f64; 4]] {
         if self.lines.is_empty() { std::slice::from_ref(&self.rect) } else { &self.lines }
     }
 }
 
 impl Snapshot {
+    /// One without nodes, for the styles of [`PROPERTIES`].
     pub fn new(scale: f64, viewport: [f64; 4]) -> Self {
         let properties = PROPERTIES.iter().map(|property| property.name.into()).collect();
         Self {
@@ -117,6 +119,7 @@ impl Snapshot {
         serde_json::to_string(self).expect("a snapshot has string keys")
     }
 
+    /// Its nodes, apart from runs of text.
     pub fn element_count(&self) -> usize {
         self.nodes.iter().filter(|node| !node.is_text()).count()
     }

@@ -8,7 +8,7 @@ use crate::observation::{Rect, TargetName};
 
 impl PageDiff<'_> {
     /// Whether the changed node is the target or lies inside it, on each side that has the node.
-    pub fn is_within(&self, change: &Change, target: &TargetName) -> bool {
+    pub(crate) fn is_within(&self, change: &Change, target: &TargetName) -> bool {
         self.nodes_within(change.nodes, target)
     }
 
@@ -21,7 +21,7 @@ impl PageDiff<'_> {
     }
 
     /// Whether the target is the changed node or lies inside it.
-    pub fn is_around(&self, change: &Change, target: &TargetName) -> bool {
+    pub(crate) fn is_around(&self, change: &Change, target: &TargetName) -> bool {
         (0..2).any(|side| {
             change.nodes[side]
                 .zip(self.trees[side].target(target))
@@ -30,12 +30,12 @@ impl PageDiff<'_> {
     }
 
     /// Whether the node that covers or frames the changed one lies in the target.
-    pub fn other_is_within(&self, change: &Change, target: &TargetName) -> bool {
+    pub(crate) fn other_is_within(&self, change: &Change, target: &TargetName) -> bool {
         change.other.is_some() && self.nodes_within([None, change.other], target)
     }
 
     /// Whether `inner` lies inside `outer` on either side.
-    pub fn nests(&self, inner: &TargetName, outer: &TargetName) -> bool {
+    pub(crate) fn nests(&self, inner: &TargetName, outer: &TargetName) -> bool {
         self.trees.iter().any(|tree| {
             tree.target(inner)
                 .zip(tree.target(outer))
@@ -44,21 +44,21 @@ impl PageDiff<'_> {
     }
 
     /// The changed node's box, before and after.
-    pub fn boxes(&self, change: &Change) -> Option<[Rect; 2]> {
+    pub(crate) fn boxes(&self, change: &Change) -> Option<[Rect; 2]> {
         Some(self.both([change.nodes[0]?, change.nodes[1]?], |tree, index| tree.area(index).rect()))
     }
 
-    pub fn target_boxes(&self, target: &TargetName) -> [Option<Rect>; 2] {
+    pub(crate) fn target_boxes(&self, target: &TargetName) -> [Option<Rect>; 2] {
         self.trees.each_ref().map(|tree| tree.target(target).map(|index| tree.area(index).rect()))
     }
 
     /// Whether `opacity` or `visibility` hides the target, before and after.
-    pub fn is_faded(&self, target: &TargetName) -> [bool; 2] {
+    pub(crate) fn is_faded(&self, target: &TargetName) -> [bool; 2] {
         self.trees.each_ref().map(|tree| tree.target(target).is_some_and(|index| !tree.facts[index].shown))
     }
 
     /// A computed style of a target, before and after. The page's is its body's.
-    pub fn style_of(&self, target: &TargetName, property: &str) -> [Option<&str>; 2] {
+    pub(crate) fn style_of(&self, target: &TargetName, property: &str) -> [Option<&str>; 2] {
         self.trees.each_ref().map(|tree| {
             let body = |root: usize| {
                 tree.facts[root]
@@ -72,12 +72,12 @@ impl PageDiff<'_> {
         })
     }
 
-    pub fn cause_is_within(&self, cause: &Cause, target: &TargetName) -> bool {
+    pub(crate) fn cause_is_within(&self, cause: &Cause, target: &TargetName) -> bool {
         self.nodes_within(cause.nodes, target)
     }
 
     /// The nearest target around a cause, and whether the cause is that target's own element.
-    pub fn cause_target(&self, cause: &Cause) -> (TargetName, bool) {
+    pub(crate) fn cause_target(&self, cause: &Cause) -> (TargetName, bool) {
         let (side, index) = side_of(cause.nodes);
         let (tree, scope) = (&self.trees[side], self.trees[side].facts[index].scope);
         scope.map_or((TargetName::page(), tree.node(index).tag == "body"), |scope| {

@@ -80,7 +80,7 @@ fn colour(word: &str) -> Option<String> {
 }
 
 /// A computed value as people write it, with colours in hex.
-pub fn readable(value: &str) -> String {
+pub(crate) fn readable(value: &str) -> String {
     let mut parts = value.split("rgb");
     let start = parts.next().unwrap_or_default().to_owned();
     parts.fold(start, |text, part| {
@@ -92,7 +92,7 @@ pub fn readable(value: &str) -> String {
 }
 
 /// Whether a typed value means a computed one, whatever its case, quotes, colour notation or `px`.
-pub fn same_value(typed: &str, computed: &str) -> bool {
+pub(crate) fn same_value(typed: &str, computed: &str) -> bool {
     let canonical = |value: &str| -> Vec<String> {
         let word = |word: &str| match word {
             "bold" => "700".into(),

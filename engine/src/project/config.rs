@@ -11,8 +11,10 @@ use crate::json::{self, JsonError};
 use crate::observation::{NetworkPolicy, Origin, Targets, Timeout};
 use crate::path::RelativePath;
 
+/// The config's name. The folder that holds it is the project's root.
 pub const CONFIG_FILE: &str = "frontend-observer.json";
 
+/// Which version a config was written in, as far as that changes the rules.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Generation {
     /// 1.x: one address, kept as it was typed. Only the targets are compared.
@@ -21,6 +23,7 @@ pub enum Generation {
     Scenes,
 }
 
+/// A valid config, with its pages and viewports multiplied into scenes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     pub generation: Generation,
@@ -35,6 +38,7 @@ pub struct Config {
     pub server: Option<DevServer>,
 }
 
+/// How scenes come to start signed in.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Login {
     /// Run once for each command. The cookies and storage that result start every scene.
@@ -55,6 +59,7 @@ pub struct DevServer {
 }
 
 impl DevServer {
+    /// For a config without `timeoutMs`.
     pub const DEFAULT_TIMEOUT_MS: i32 = 60_000;
 }
 
@@ -63,6 +68,7 @@ inline_schema!(Config, |generator| {
 });
 
 impl Config {
+    /// Reads any of the three versions, and gives the first problem.
     pub fn read(document: &Value) -> Result<Self, JsonError> {
         const EXPECTED: &str = "expected \"2.0.0\", \"1.1.0\" or \"1.0.0\"";
         let config = match document.get("schemaVersion") {
@@ -82,6 +88,7 @@ impl Config {
         Ok(config)
     }
 
+    /// Whether captures have element snapshots and pixels are compared, as in a 2.0.0 project.
     pub fn sees_whole_page(&self) -> bool {
         self.generation == Generation::Scenes
     }
@@ -97,6 +104,7 @@ impl Config {
         Ok(self.scenes.iter().filter(|(name, _)| Glob::select(globs, name)).collect())
     }
 
+    /// A page's address in this run.
     pub fn url(&self, path: &PagePath, overrides: &Overrides) -> NonEmpty {
         match (&overrides.base_url, &self.generation) {
             (None, Generation::Original { url }) => url.clone(),

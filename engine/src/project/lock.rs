@@ -6,14 +6,17 @@ use std::fmt;
 use super::SceneName;
 use crate::id::{ActId, Nonce};
 
+/// The lock file's name. It stands beside the config.
 pub const LOCK_FILE: &str = "frontend-observer.lock";
 
+/// The project's id, and the approval that is each scene's baseline. It displays as the file's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lock {
     pub project: Nonce,
     pub baselines: BTreeMap<SceneName, ActId>,
 }
 
+/// A line of the lock file that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{LOCK_FILE}, line {line}: {problem}")]
 pub struct LockError {
@@ -22,10 +25,12 @@ pub struct LockError {
 }
 
 impl Lock {
+    /// One without baselines.
     pub fn new(project: Nonce) -> Self {
         Self { project, baselines: BTreeMap::new() }
     }
 
+    /// An unresolved merge conflict gets an error of its own, which says what to do.
     pub fn parse(bytes: &[u8]) -> Result<Self, LockError> {
         let text = crate::json::text(bytes).map_err(|problem| LockError { line: 1, problem })?;
         let (mut project, mut baselines) = (None, BTreeMap::new());

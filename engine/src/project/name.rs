@@ -19,6 +19,7 @@ impl Alias {
         Self("current".into())
     }
 
+    /// Whether it is the reserved name [`current`](Self::current).
     pub fn is_current(&self) -> bool {
         self.0 == "current"
     }
@@ -51,10 +52,11 @@ text_type!(
 );
 
 impl SceneName {
-    pub fn new(page: &Name, viewport: &Name) -> Self {
+    pub(crate) fn new(page: &Name, viewport: &Name) -> Self {
         Self(format!("{page}@{viewport}"))
     }
 
+    /// Whether it is the one scene of a 1.x project.
     pub fn is_default(&self) -> bool {
         *self == Self::default()
     }
@@ -76,10 +78,12 @@ text_type!(
 );
 
 impl Glob {
+    /// The pattern that matches this scene and no other.
     pub fn only(scene: &SceneName) -> Self {
         Self(scene.0.clone())
     }
 
+    /// By the scene's whole name or, without `@`, by its page's.
     pub fn matches(&self, scene: &SceneName) -> bool {
         let page = scene.0.split('@').next().filter(|_| !self.0.contains('@'));
         globset::Glob::new(&self.0).is_ok_and(|glob| {

@@ -45,6 +45,7 @@ impl Overrides {
             .collect()
     }
 
+    /// Whether the run was just as the config says.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }

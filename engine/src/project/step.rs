@@ -59,6 +59,7 @@ pub enum Input {
 }
 
 impl Input {
+    /// The variable that holds it, if it is a secret.
     pub fn variable(&self) -> Option<&Variable> {
         match self {
             Self::Literal(_) => None,
@@ -87,6 +88,7 @@ const NAMED_KEYS: [(&str, u32); 14] = [
 ];
 
 text_type!(
+    /// A key to press, with the modifiers to hold.
     #[derive(PartialEq, Eq)]
     Key,
     "one character or a key such as `Enter`, `Tab`, `Escape` or `ArrowDown`, after any of `Control+`, `Shift+`, `Alt+` and `Meta+`",
@@ -119,6 +121,7 @@ impl Key {
 }
 
 impl Step {
+    /// The text that it types or selects.
     pub fn input(&self) -> Option<&Input> {
         match self {
             Self::Type { text: input, .. } | Self::Select { value: input, .. } => Some(input),

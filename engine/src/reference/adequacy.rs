@@ -31,6 +31,7 @@ impl Subject {
     }
 }
 
+/// Whether all, some or none of what is required is there. From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AdequacyStatus {
@@ -41,6 +42,7 @@ pub enum AdequacyStatus {
 
 display_as_json!(AdequacyStatus);
 
+/// How many of a reference's requirements its own regions can answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Adequacy {
@@ -51,6 +53,7 @@ pub struct Adequacy {
     pub reasons: Vec<Reason>,
 }
 
+/// Why a requirement cannot be evaluated, or that there is none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Reason {
@@ -90,7 +93,7 @@ impl Adequacy {
     }
 
     /// The reasons, as one sentence.
-    pub fn gaps(&self) -> String {
+    pub(crate) fn gaps(&self) -> String {
         self.reasons.iter().map(|reason| reason.detail.as_str()).collect::<Vec<_>>().join("; ")
     }
 }

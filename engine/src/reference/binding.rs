@@ -23,7 +23,7 @@ pub struct Binding {
 
 impl Binding {
     /// Reads `{"bindings": [...]}`, or the bare list that a workflow's folder holds.
-    pub fn read_list(document: &Value) -> Result<Vec<Self>, JsonError> {
+    pub(crate) fn read_list(document: &Value) -> Result<Vec<Self>, JsonError> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct Wrapped {
@@ -70,6 +70,7 @@ pub struct Sides {
     pub candidate_request_id: ArtifactId,
 }
 
+/// Which of a design's bindings find their target in one capture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BindingEvaluation {
     #[serde(flatten)]
@@ -79,6 +80,7 @@ pub struct BindingEvaluation {
     pub bindings: Vec<BindingResult>,
 }
 
+/// Whether a binding's target matched one element, several or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BindingStatus {
@@ -87,6 +89,7 @@ pub enum BindingStatus {
     Unavailable,
 }
 
+/// One binding in one capture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BindingResult {
@@ -104,6 +107,7 @@ pub struct BindingResult {
 }
 
 impl Design {
+    /// Refuses a binding of a region that the reference lacks, or that is bound already.
     pub fn new(reference: Reference, bindings: Vec<Binding>) -> Result<Self, String> {
         for (index, binding) in bindings.iter().enumerate() {
             let region = &binding.reference_region;
@@ -119,14 +123,15 @@ impl Design {
         &self.reference
     }
 
-    pub fn bindings(&self) -> &[Binding] {
+    pub(crate) fn bindings(&self) -> &[Binding] {
         &self.bindings
     }
 
-    pub fn target_of(&self, region: &RegionId) -> Option<&TargetName> {
+    pub(crate) fn target_of(&self, region: &RegionId) -> Option<&TargetName> {
         self.bindings.iter().find(|binding| binding.reference_region == *region).map(|binding| &binding.runtime_target)
     }
 
+    /// Looks for each bound target in a capture, unless that shows another state than the design.
     pub fn bind(&self, candidate: &Observation) -> BindingEvaluation {
         let compatibility = self.reference.compatibility(candidate);
         let comparable = self.bindings.iter().filter(|_| !compatibility.is_incomparable());

@@ -57,6 +57,7 @@ pub struct Correction<'a> {
     pub change_contract: &'a ChangeContract,
 }
 
+/// The task for an edit, or the measurement that says why there can be none.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "status", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Prepared {
@@ -64,6 +65,7 @@ pub enum Prepared {
     BlockedNotEvaluated { review_request_id: ArtifactId, fidelity: Fidelity },
 }
 
+/// What a person or a coding agent needs to correct the page.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Handoff {
@@ -76,6 +78,7 @@ pub struct Handoff {
     pub verification_plan: [&'static str; 4],
 }
 
+/// The verdict on one edit. It passes only if the design and the contracts both do.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Attempt {
@@ -92,6 +95,7 @@ pub struct Attempt {
     pub approval_eligible: bool,
 }
 
+/// The same for each review of one capture under one request.
 pub fn attempt_id(review_request_id: &ArtifactId, candidate_observation_id: &ArtifactId) -> ArtifactId {
     ArtifactId::of_request(
         &json!({ "reviewRequestId": review_request_id, "candidateObservationId": candidate_observation_id }),

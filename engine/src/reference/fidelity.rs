@@ -14,6 +14,7 @@ use crate::contract::{Aspect, Category, Mode, Primitive, Purpose, Term};
 use crate::id::ArtifactId;
 use crate::observation::{Observation, TargetName};
 
+/// How one capture stands against each of a design's requirements.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Fidelity {
@@ -105,6 +106,7 @@ impl Fidelity {
             .map(|_| self.compatibility.as_ref().map_or_else(|| self.adequacy.gaps(), Comparability::obstacles))
     }
 
+    /// Those of its results, in the reference's order.
     pub fn with_status(&self, status: RequirementStatus) -> impl Iterator<Item = &RequirementResult> {
         self.requirement_results.iter().filter(move |result| result.status == status)
     }
@@ -137,7 +139,7 @@ impl Design {
     }
 
     /// A design that asks for boxes which the baseline does not have lets the page reflow, and permits nothing else.
-    pub fn permission(&self, baseline: &Observation) -> Option<Term> {
+    pub(crate) fn permission(&self, baseline: &Observation) -> Option<Term> {
         let unmet = |result: &RequirementResult| {
             result.status != RequirementStatus::Pass
                 && matches!(result.category, Category::Requested | Category::ExpectedDependent)

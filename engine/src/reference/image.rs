@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::history::FileName;
 use crate::id::Sha256;
 
+/// The largest file that can be imported as a design.
 pub const MAX_IMAGE_BYTES: usize = 20_000_000;
 
 type Side = Int<1, 8192>;
@@ -26,6 +27,7 @@ pub enum Format {
 display_as_json!(Format);
 
 impl Format {
+    /// By its first bytes, whatever the file's name.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         // The library wants a whole header even to name the format, and a file that was cut short may lack it.
         let mut header = bytes[..bytes.len().min(12)].to_vec();
@@ -38,6 +40,7 @@ impl Format {
         }
     }
 
+    /// What an import calls its copy of the image.
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Png => "reference.png",
@@ -138,7 +141,7 @@ impl Image {
         [self.width, self.height].map(|side| side.get().into())
     }
 
-    pub fn is(&self, bytes: &[u8]) -> bool {
+    pub(crate) fn is(&self, bytes: &[u8]) -> bool {
         bytes.len() == self.byte_length && Sha256::of(bytes) == self.sha256
     }
 }

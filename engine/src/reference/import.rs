@@ -81,6 +81,7 @@ impl Import {
         Ok(stored)
     }
 
+    /// Makes the manifest, if the regions fit the image and the requirements name them.
     pub fn reference(self, stamp: &Stamp) -> Result<Reference, Diagnostic> {
         let requirements = self.stored_requirements()?;
         let Self { image, label, supersedes, regions, applicability, .. } = self;

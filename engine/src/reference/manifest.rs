@@ -110,14 +110,17 @@ impl Reference {
         check_lists(self.image(), self.regions(), self.requirements()).map_err(|problem| problem.message)
     }
 
+    /// An import never is: approving makes a new reference.
     pub fn is_approved(&self) -> bool {
         self.lifecycle != Lifecycle::Imported
     }
 
+    /// `imported` or `approved`.
     pub fn state(&self) -> &'static str {
         if self.is_approved() { "approved" } else { "imported" }
     }
 
+    /// Its own, or for an approval that of its import.
     pub fn image(&self) -> &Image {
         let borrowed = self.source_reference.as_ref().map(|source| &source.image);
         self.image.as_ref().or(borrowed).expect("a reference has an image or a source")
@@ -128,19 +131,22 @@ impl Reference {
         self.source_reference.as_ref().map_or(&self.reference_id, |source| &source.reference_id)
     }
 
+    /// In the order that they were given.
     pub fn regions(&self) -> &[Region] {
         self.regions.as_deref().unwrap_or_default()
     }
 
+    /// In the order that they were given.
     pub fn requirements(&self) -> &[StoredRequirement] {
         self.requirements.as_deref().unwrap_or_default()
     }
 
+    /// Whether the image itself shows what is required of the page.
     pub fn adequacy(&self) -> Adequacy {
         Adequacy::of(self.regions(), self.requirements())
     }
 
-    pub fn is_adequate(&self) -> bool {
+    pub(crate) fn is_adequate(&self) -> bool {
         self.adequacy().status == AdequacyStatus::Adequate
     }
 

@@ -13,6 +13,7 @@ const LINE: f64 = 24.0;
 const PANEL: [f64; 2] = [880.0, 1200.0];
 const NEUTRAL: &str = "#2563eb";
 
+/// An SVG document with both pictures inside it, and its size in pixels.
 pub struct SideBySide {
     pub svg: String,
     pub size: [f64; 2],

@@ -32,7 +32,7 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
-    pub fn rect(self) -> Rect {
+    pub(crate) fn rect(self) -> Rect {
         Rect::new(self.x, self.y, self.width, self.height)
     }
 

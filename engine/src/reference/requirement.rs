@@ -94,7 +94,7 @@ pub enum Subject {
 
 impl Subject {
     /// One or two, with the subject's first.
-    pub fn regions(&self) -> Vec<&RegionId> {
+    pub(crate) fn regions(&self) -> Vec<&RegionId> {
         match self {
             Self::Property { region, .. } => vec![region],
             Self::Relationship { subject_region, related_region, .. }
@@ -132,7 +132,7 @@ pub enum Tolerance {
 }
 
 impl Tolerance {
-    pub fn allowance(self, design: f64) -> f64 {
+    pub(crate) fn allowance(self, design: f64) -> f64 {
         match self {
             Self::Exact {} => 0.0,
             Self::AbsoluteReferencePx { amount } => amount.get(),

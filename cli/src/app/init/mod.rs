@@ -21,6 +21,7 @@ use super::input::read_document;
 use super::ledger::Ledger;
 use super::{Error, Project, Result, Rig, views};
 
+/// What a new config is made from. Only `url` must be given.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct InitOptions {
@@ -37,6 +38,7 @@ pub struct InitOptions {
     pub replace: bool,
 }
 
+/// The config that was written, and notes on how its pages and targets were chosen.
 pub struct Initialized {
     pub config_file: PathBuf,
     pub config: Config,
