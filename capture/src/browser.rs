@@ -83,6 +83,7 @@ impl Browser {
         }
     }
 
+    /// The page's landmarks and large regions, each with a selector that is likely to last.
     pub async fn propose_targets(&self, job: Job) -> Result<Vec<ProposedTarget>> {
         match self.visit(job, Goal::Proposal).await? {
             Reached::Proposal(targets) => Ok(targets),

@@ -23,6 +23,7 @@ pub enum JsonError {
 }
 
 impl JsonError {
+    /// `path` is written like `$.targets[2].name`.
     pub fn shape(path: impl Into<String>, problem: impl fmt::Display) -> Self {
         Self::Shape { path: path.into(), problem: problem.to_string() }
     }

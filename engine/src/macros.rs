@@ -37,6 +37,7 @@ macro_rules! text_type {
         inline_schema!($name, |_| { "type": "string", "minLength": 1, "$comment": $expected });
 
         impl $name {
+            /// The text as it was given.
             pub fn as_str(&self) -> &str {
                 &self.0
             }

@@ -1,9 +1,9 @@
-//! Loading a hand-written `acceptance` block, and recording it before a check uses it.
+//! Loading a hand-written `acceptance` block, with the files that it names.
 
 use observer_engine::blob::{Blobs as _, NewBlobs};
 use observer_engine::check::{Blocker, BlockerCode, Configured};
-use observer_engine::history::{AcceptanceBody, Body, Decider, Kind, Refusal};
-use observer_engine::id::{ActId, Digest};
+use observer_engine::history::{AcceptanceBody, Kind};
+use observer_engine::id::Digest;
 use observer_engine::json;
 use observer_engine::path::RelativePath;
 use observer_engine::project::Acceptance;
@@ -32,19 +32,6 @@ impl Loaded {
         let made_by = ledger.read(|state| state.output(&body.block.contract.as_ref()?.baseline_artifact));
         let approved = made_by.is_ok_and(|output| output.is_some_and(|output| output.kind == Kind::ApproveBaseline));
         Ok(Self { configured: Configured::read(body, approved, &blobs)?, blobs })
-    }
-
-    /// Gives the act that holds this block, and records one if the last on this branch differs.
-    pub fn record(&self, decider: &mut Decider) -> Result<Option<ActId>, Refusal> {
-        let (body, last) = (&self.configured.body, decider.state().acceptance(&decider.context.branch));
-        let is_empty = *body == AcceptanceBody::default();
-        let act = if last.as_ref().map_or(is_empty, |last| last.body == *body) {
-            last.map(|last| last.act)
-        } else {
-            decider.blobs.0.extend(self.blobs.0.clone());
-            Some(decider.act(Kind::Acceptance, Body::Acceptance(body.clone()))?)
-        };
-        Ok(act.filter(|_| !is_empty))
     }
 }
 

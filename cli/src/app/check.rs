@@ -129,7 +129,11 @@ fn record(brief: &mut Brief, outcomes: Vec<SceneOutcome>, environment: Environme
             rules: RULES,
             overrides: overrides.clone(),
             // A change has frozen the block in its own start.
-            acceptance: if brief.change.is_some() { None } else { brief.acceptance.record(decider)? },
+            acceptance: if brief.change.is_some() {
+                None
+            } else {
+                decider.acceptance(&brief.acceptance.configured, &brief.acceptance.blobs)?
+            },
             change: brief.change.as_ref().map(|change| change.id()),
             status: report.status(),
             scenes: scenes.clone(),

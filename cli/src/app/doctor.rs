@@ -5,7 +5,7 @@ use std::process::Command;
 
 use observer_capture::{Browser, Programs, Secrets, find_driver, warm};
 use observer_engine::bounded::counted;
-use observer_engine::project::{Config, Input, Login, Step};
+use observer_engine::project::{Config, Login};
 use serde::Serialize;
 
 use super::dev_server::answers;
@@ -98,15 +98,12 @@ fn started(
 
 /// The variables and files that the config names.
 fn needs(project: &Project, config: &Config) -> Finding {
-    let mut variables: Vec<_> = config.scenes.values().flat_map(|scene| scene.variables()).collect();
-    match &config.login {
-        Some(Login::Steps { steps, .. }) => {
-            variables.extend(steps.iter().filter_map(Step::input).filter_map(Input::variable))
-        }
-        Some(Login::StorageState(file)) => drop(project.read_inside(file)?),
-        None => {}
+    if let Some(Login::StorageState(file)) = &config.login {
+        project.read_inside(file)?;
     }
-    Secrets::from_environment(variables).map_err(|problem| problem.message)?;
+    let variables = config.scenes.values().flat_map(|scene| scene.variables());
+    Secrets::from_environment(variables.chain(config.login.iter().flat_map(Login::variables)))
+        .map_err(|problem| problem.message)?;
     Ok(counted(config.scenes.len(), "scene"))
 }
 

@@ -10,12 +10,13 @@ use observer_engine::bounded::Int;
 use observer_engine::diagnostic::{Code, Diagnostic};
 use observer_engine::history::Capture;
 use observer_engine::observation::Observation;
-use observer_engine::project::{Alias, Config, Input, Login, Overrides, SceneConfig, SceneName, Step};
+use observer_engine::project::{Alias, Config, Login, Overrides, SceneConfig, SceneName};
 
 use super::environment::stamp;
 use super::ledger::Blobs;
 use super::{Error, Project, Result, Rig};
 
+/// How one run of captures differs from what the config says.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RunOptions {
@@ -50,20 +51,9 @@ impl Run<'_> {
         rig: &mut Rig,
         finish: impl Fn(&SceneName, Taken) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let Self { project, config, options, scenes, .. } = self;
+        let scenes = &self.scenes;
         let needs_login = scenes.iter().any(|(_, scene)| scene.login);
-        let login_steps = match &config.login {
-            Some(Login::Steps { steps, .. }) if needs_login => steps.as_slice(),
-            _ => &[],
-        };
-        let variables = scenes.iter().flat_map(|(_, scene)| scene.variables());
-        let secrets = Secrets::from_environment(
-            variables.chain(login_steps.iter().filter_map(Step::input).filter_map(Input::variable)),
-        )?;
-        let origin = options.overrides.base_url.as_ref().unwrap_or(&config.origin);
-        config.network_policy(&scenes[0].1, &options.overrides).page_url(&origin.to_string())?;
-        rig.serve(project, config.server.as_ref(), origin, &secrets)?;
-        rig.start()?;
+        let secrets = self.start(rig, needs_login)?;
         let session = needs_login.then(|| self.log_in(rig, &secrets)).transpose()?.transpose();
 
         let (next, own_session) = (AtomicUsize::new(0), rig.webdriver.is_some().then(|| rig.take_browser()).flatten());
@@ -93,10 +83,9 @@ impl Run<'_> {
             rig.close(browser);
             done
         };
-        let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(2, NonZeroUsize::get);
-        let jobs = if options.jobs.is_some() { jobs } else { (jobs + 1).min(8) }.min(scenes.len());
+
         let shares = thread::scope(|scope| {
-            let others: Vec<_> = (1..jobs).map(|_| scope.spawn(|| worker(None))).collect();
+            let others: Vec<_> = (1..self.workers()).map(|_| scope.spawn(|| worker(None))).collect();
             let joined =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             std::iter::once(worker(own_session)).chain(joined).collect::<Result<Vec<_>>>()
@@ -104,6 +93,23 @@ impl Run<'_> {
         let mut done: Vec<_> = shares.into_iter().flatten().collect();
         done.sort_by_key(|(index, _)| *index);
         Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Reads the secrets, and makes sure of a server and a browser.
+    fn start(&self, rig: &mut Rig, needs_login: bool) -> Result<Secrets> {
+        let Self { project, config, options, scenes, .. } = self;
+        let of_login = config.login.iter().filter(|_| needs_login).flat_map(Login::variables);
+        let secrets =
+            Secrets::from_environment(scenes.iter().flat_map(|(_, scene)| scene.variables()).chain(of_login))?;
+        let origin = options.overrides.base_url.as_ref().unwrap_or(&config.origin);
+        config.network_policy(&scenes[0].1, &options.overrides).page_url(&origin.to_string())?;
+        rig.serve(project, config.server.as_ref(), origin, &secrets)?;
+        rig.start().map(|()| secrets)
+    }
+
+    fn workers(&self) -> usize {
+        let usual = || (thread::available_parallelism().map_or(2, NonZeroUsize::get) + 1).min(8);
+        self.options.jobs.map_or_else(usual, NonZeroUsize::get).min(self.scenes.len())
     }
 
     fn job(&self, scene: &SceneConfig, secrets: &Secrets) -> Job {

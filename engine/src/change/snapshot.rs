@@ -12,7 +12,7 @@ const MAX_LISTED: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Snapshot {
+pub(super) struct Snapshot {
     /// That of the whole attempt, so that one scene's manifest never shows a pass that another scene denies.
     pub status: Status,
     pub baseline_observation_id: ArtifactId,

@@ -99,7 +99,7 @@ pub struct WorkflowScope {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct BindingsFile {
+pub(super) struct BindingsFile {
     pub path: BindingsPath,
     pub sha256: Sha256,
     pub declaration_count: usize,
@@ -107,7 +107,7 @@ pub struct BindingsFile {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Activation {
+pub(super) struct Activation {
     pub before: Selection,
     pub after: Selection,
     pub activated_at: Time,
@@ -117,7 +117,7 @@ pub struct Activation {
 
 #[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Selection {
+pub(super) struct Selection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change_contract_artifact: Option<RelativePath>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,7 +128,7 @@ pub struct Selection {
 
 #[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct GovernanceResults {
+pub(super) struct GovernanceResults {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline_approval: Option<Pointer>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,13 +137,13 @@ pub struct GovernanceResults {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Provenance {
+pub(super) struct Provenance {
     pub created_at: Time,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct WorkflowAttempt {
+pub(super) struct WorkflowAttempt {
     pub visual_change_attempt_id: ArtifactId,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prior_visual_change_attempt_id: Option<ArtifactId>,
@@ -159,7 +159,7 @@ pub struct WorkflowAttempt {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct ReviewState {
+pub(super) struct ReviewState {
     pub state: Disposition,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decided_at: Option<Time>,
@@ -167,7 +167,7 @@ pub struct ReviewState {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Disposition {
+pub(super) enum Disposition {
     Pending,
     #[serde(untagged)]
     Decided(Verdict),

@@ -4,10 +4,11 @@ use serde_json::Value;
 
 use super::{Baseline, Blocker, BlockerCode};
 use crate::artifact::MANIFEST;
-use crate::blob::Blobs;
+use crate::blob::{Blobs, NewBlobs};
 use crate::comparison::ComparisonConfig;
 use crate::contract::{Accounting, BaselineContract, ChangeContract};
-use crate::history::{AcceptanceBody, Artifact};
+use crate::history::{AcceptanceBody, Artifact, Body, Decider, Kind, Refusal};
+use crate::id::ActId;
 use crate::json::{self, JsonError};
 use crate::path::RelativePath;
 use crate::project::{Acceptance, SceneName};
@@ -112,6 +113,25 @@ impl Configured {
         let change = ChangeContract::new(&baseline, Vec::new());
         let contracts = Contracts { baseline, change, accounting: Accounting::ChangeClauses, approved: true };
         Ok(Terms { configured: true, contracts: Some(contracts), ..terms })
+    }
+}
+
+impl Decider<'_> {
+    /// The act that holds a block, which is recorded now if the last on this branch differs. `files` has its files.
+    pub fn acceptance(
+        &mut self,
+        Configured { body, .. }: &Configured,
+        files: &NewBlobs,
+    ) -> Result<Option<ActId>, Refusal> {
+        let last = self.state().acceptance(&self.context.branch);
+        let is_empty = *body == AcceptanceBody::default();
+        let act = if last.as_ref().map_or(is_empty, |last| last.body == *body) {
+            last.map(|last| last.act)
+        } else {
+            self.blobs.0.extend(files.0.clone());
+            Some(self.act(Kind::Acceptance, Body::Acceptance(body.clone()))?)
+        };
+        Ok(act.filter(|_| !is_empty))
     }
 }
 

@@ -52,6 +52,7 @@ pub struct AgentContext {
     pub losses: Losses,
 }
 
+/// When a context was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Provenance {

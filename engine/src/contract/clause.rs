@@ -118,7 +118,8 @@ impl<'a> Clause<'a> {
         }
     }
 
-    pub(crate) fn primitive(self) -> &'a Primitive {
+    /// What it says.
+    pub fn primitive(self) -> &'a Primitive {
         match self {
             Self::Baseline(clause) => &clause.primitive,
             Self::Change(clause) => &clause.primitive,

@@ -29,6 +29,7 @@ pub struct Evaluated<'a> {
     pub(crate) elements: Vec<ChangeLine>,
 }
 
+/// A clause with its result.
 pub struct Judged<'a> {
     pub clause: Clause<'a>,
     pub result: ClauseResult,

@@ -42,7 +42,7 @@ impl Request {
     }
 
     /// The hash of what is asked. Where the answer goes and how long it may take play no part.
-    pub(crate) fn id(&self) -> ArtifactId {
+    pub fn id(&self) -> ArtifactId {
         let targets: Vec<_> = self
             .targets
             .iter()

@@ -5,7 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Acceptance, Alias, Glob, Overrides, PagePath, SceneConfig, SceneName, Step, original, pages};
+use super::{
+    Acceptance, Alias, Glob, Input, Overrides, PagePath, SceneConfig, SceneName, Step, Variable, original, pages,
+};
 use crate::bounded::{Int, NonEmpty};
 use crate::json::{self, JsonError};
 use crate::observation::{NetworkPolicy, Origin, Targets, Timeout};
@@ -45,6 +47,14 @@ pub enum Login {
     Steps { path: PagePath, steps: Vec<Step> },
     /// A file that Playwright's `storageState` wrote.
     StorageState(RelativePath),
+}
+
+impl Login {
+    /// The variables that signing in needs.
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        let steps = if let Self::Steps { steps, .. } = self { &steps[..] } else { &[] };
+        steps.iter().filter_map(Step::input).filter_map(Input::variable)
+    }
 }
 
 /// How to start the app when nothing answers at its origin.

@@ -119,6 +119,7 @@ impl Design {
         Ok(Self { reference, bindings })
     }
 
+    /// It may be only imported.
     pub fn reference(&self) -> &Reference {
         &self.reference
     }

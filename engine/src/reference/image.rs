@@ -137,6 +137,7 @@ impl Image {
         mislabelled.into_iter().chain(turned).collect()
     }
 
+    /// Its width and height, in its own pixels.
     pub fn size(&self) -> [f64; 2] {
         [self.width, self.height].map(|side| side.get().into())
     }

@@ -178,6 +178,7 @@ impl Requirement {
         }
     }
 
+    /// The hash of what it says.
     pub fn id(&self) -> ArtifactId {
         let Self { category, expected_dependent_mode, subject, tolerance } = self;
         ArtifactId::of_request(&json!({
