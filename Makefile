@@ -1,4 +1,4 @@
-.PHONY: demo test test-axe test-grid test-install test-orchestrator lint bench bench-mutations browser
+.PHONY: demo test test-axe test-faults test-grid test-install test-orchestrator lint bench bench-mutations browser
 
 ORCHESTRATOR = @dailephd/my-dev-kit-orchestrator
 SELENIUM_VERSION = 4.48.0
@@ -18,6 +18,9 @@ test-axe: browser
 test-install: browser
 	scripts/test-install
 
+test-faults: browser
+	THOROUGH=1 cargo test --locked --workspace -- --include-ignored faults:: fuzz:: durability::
+
 test-grid: browser $(SELENIUM_JAR)
 	@command -v java >/dev/null || { echo 'The Grid needs Java (Debian: apt install default-jre-headless)' >&2; exit 1; }
 	cargo build --locked --workspace
@@ -34,7 +37,7 @@ test-orchestrator: browser
 # `make bench ROW=warm` runs only the rows with that in their name.
 bench: browser
 	cargo build --locked --release --workspace
-	cargo bench --locked --workspace --bench speed --bench comparison --bench viewer -- $(ROW)
+	cargo bench --locked --workspace --bench speed --bench comparison --bench viewer --bench scale -- $(ROW)
 
 # tests/benches/mutations.rs lists the variables, such as `make bench-mutations MUTATION_SET=held-out`.
 bench-mutations: browser

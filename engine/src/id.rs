@@ -3,18 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use const_hex::encode as hex;
 use serde::{Deserialize, Serialize};
 use sha2::Digest as _;
 
 use crate::bounded::{Invalid, is_word};
 use crate::json;
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
+/// It has no branch for each digit, which random digits would make slow.
 fn is_hex(text: &str, digits: usize) -> bool {
-    text.len() == digits && text.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f'))
+    text.len() == digits && text.bytes().fold(true, |all, c| all & matches!(c, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 macro_rules! blake3_type {
@@ -35,14 +33,19 @@ macro_rules! blake3_type {
             pub fn short(&self) -> String {
                 hex(&self.0[..6])
             }
+
+            /// The first 64 bits: enough to count with, but not to prove with.
+            pub fn prefix(&self) -> u64 {
+                u64::from_le_bytes(std::array::from_fn(|at| self.0[at]))
+            }
         }
 
         impl FromStr for $name {
             type Err = Invalid;
 
             fn from_str(text: &str) -> Result<Self, Invalid> {
-                match blake3::Hash::from_hex(text) {
-                    Ok(hash) if is_hex(text, 64) => Ok(Self(hash.into())),
+                match const_hex::decode_to_array(text) {
+                    Ok(bytes) if is_hex(text, 64) => Ok(Self(bytes)),
                     _ => Err(Invalid::text(text, "64 lower-case hex digits")),
                 }
             }
@@ -64,7 +67,7 @@ macro_rules! blake3_type {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&blake3::Hash::from_bytes(self.0).to_hex())
+                f.pad(const_hex::Buffer::<32>::new().format(&self.0))
             }
         }
 
@@ -95,7 +98,7 @@ text_type!(
 
 impl From<[u8; 16]> for Nonce {
     fn from(bytes: [u8; 16]) -> Self {
-        Self(hex(&bytes))
+        Self(hex(bytes))
     }
 }
 
@@ -147,6 +150,6 @@ text_type!(
 
 impl Sha256 {
     pub fn of(bytes: &[u8]) -> Self {
-        Self(hex(&sha2::Sha256::digest(bytes)))
+        Self(hex(sha2::Sha256::digest(bytes)))
     }
 }

@@ -9,7 +9,7 @@ text_type!(
     #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
     RelativePath,
     "a `/`-separated relative path without `\\`, `:`, or empty, `.` or `..` segments",
-    |text| !text.contains(['\\', ':', '\0']) && text.split('/').all(|segment| !matches!(segment, "" | "." | ".."))
+    |text| !b"\\:\0".iter().any(|byte| text.as_bytes().contains(byte)) && text.split('/').all(|segment| !matches!(segment, "" | "." | ".."))
 );
 
 /// The folder of a project's log, blobs, index and views.

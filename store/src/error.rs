@@ -11,6 +11,8 @@ pub enum StoreError {
     Io { path: PathBuf, source: io::Error },
     #[error("log/events.log is damaged at entry {seq} (byte {offset}): {problem}")]
     Damaged { seq: u64, offset: u64, problem: String },
+    #[error("entry {seq} is in the log, but log/head may not name it: {cause}")]
+    Unacknowledged { seq: u64, cause: Box<StoreError> },
     #[error("log/head {0}")]
     Head(String),
     #[error("entry {seq} has log format {version}, which only a newer frontend-observer can read")]

@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
 
@@ -15,6 +15,13 @@ pub const STAGING_PREFIX: &str = ".tmp-";
 /// The content of a file that need not exist.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
     if_present(fs::read(path)).at(path)
+}
+
+/// All that is in a folder that need not exist, apart from what is still being written.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
+    let entries = if_present(fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)).at(folder)?;
+    let is_finished = |entry: &&fs::DirEntry| !entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX);
+    Ok(entries.iter().flatten().filter(is_finished).map(fs::DirEntry::path).collect())
 }
 
 /// Turns "not found" into `None`.
@@ -31,7 +38,19 @@ pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
     let file = staged(path, bytes).at(path)?;
     file.as_file().sync_all().at(path)?;
     file.persist(path).map_err(io::Error::from).at(path)?;
-    sync_dir(parent(path))
+    sync_parent(path)
+}
+
+/// Removes a file if it is there, and returns once it would stay away after a power cut.
+pub fn remove_durably(path: &Path) -> Result<(), StoreError> {
+    if_present(fs::remove_file(path)).at(path).and_then(|_| sync_parent(path))
+}
+
+/// Moves a file or a folder, and returns once it would stay moved after a power cut.
+pub fn move_durably(from: &Path, to: &Path) -> Result<(), StoreError> {
+    create_dirs(parent(to))?;
+    fs::rename(from, to).at(to)?;
+    sync_parent(to).and_then(|()| sync_parent(from))
 }
 
 /// Replaces a file that can be made again, so it need not be synced.
@@ -68,11 +87,12 @@ fn create_dirs(path: &Path) -> Result<(), StoreError> {
     }
     create_dirs(parent(path))?;
     fs::create_dir_all(path).at(path)?;
-    sync_dir(parent(path))
+    sync_parent(path)
 }
 
-pub(crate) fn sync_dir(path: &Path) -> Result<(), StoreError> {
-    File::open(path).and_then(|folder| folder.sync_all()).at(path)
+/// Returns once the name `path`, or its absence, would survive a power cut.
+pub(crate) fn sync_parent(path: &Path) -> Result<(), StoreError> {
+    File::open(parent(path)).and_then(|folder| folder.sync_all()).at(parent(path))
 }
 
 /// A temporary file beside `path`, to be renamed to it.

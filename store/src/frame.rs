@@ -38,7 +38,7 @@ impl Frame {
 
     pub fn read(input: &mut impl Read) -> io::Result<Found> {
         const CUT: Found = Found::Broken("the file ends inside its frame");
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(HEADER);
         input.by_ref().take(HEADER as u64).read_to_end(&mut bytes)?;
         let Some(&[.., a, b, c, d]) = bytes.first_chunk::<HEADER>() else {
             return Ok(if bytes.is_empty() { Found::End } else { CUT });
@@ -48,6 +48,7 @@ impl Frame {
             return Ok(Found::Broken("its frame has no valid header"));
         }
         let rest = length + blake3::OUT_LEN;
+        bytes.reserve_exact(rest);
         if input.take(rest as u64).read_to_end(&mut bytes)? < rest {
             return Ok(CUT);
         }

@@ -5,6 +5,7 @@
 
 mod blobs;
 mod checkpoint;
+mod compression;
 mod entry;
 mod error;
 pub mod files;

@@ -118,15 +118,18 @@ impl Writer<'_> {
         if self.log.head()?.is_none() {
             self.log.set_head(Head::EMPTY)?;
         }
-        if rest.torn_bytes() > 0 {
+        if rest.bytes_left() > 0 {
             self.set_aside(end)?;
         }
         if fork == end {
-            self.file.write_all(&bytes).and_then(|()| self.file.sync_data()).at(&path)?;
+            let written = self.file.write_all(&bytes).and_then(|()| self.file.sync_data());
+            // After a failed sync the bytes can still be read, but may never reach the disk. Nothing must follow them.
+            written.inspect_err(|_| drop(self.file.set_len(end.offset))).at(&path)?;
         } else {
             self.rewrite(fork, &bytes)?;
         }
-        self.log.set_head(position.head).map(|()| position)
+        let unacknowledged = |cause| StoreError::Unacknowledged { seq: position.head.seq, cause: Box::new(cause) };
+        self.log.set_head(position.head).map(|()| position).map_err(unacknowledged)
     }
 
     fn rewrite(&mut self, fork: Position, tail: &[u8]) -> Result<(), StoreError> {
@@ -144,7 +147,7 @@ impl Writer<'_> {
         // Both files reach this head, and whole frames beyond a head count.
         self.log.set_head(fork.head)?;
         self.file = next.persist(&path).map_err(std::io::Error::from).at(&path)?;
-        files::sync_dir(&self.log.dir)
+        files::sync_parent(&path)
     }
 
     /// Moves the bytes of a torn write to a file of their own.

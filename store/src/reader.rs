@@ -27,7 +27,7 @@ impl Position {
 pub struct Reader {
     path: PathBuf,
     /// Gone when there is no more to read.
-    input: Option<BufReader<Box<dyn Read>>>,
+    input: Option<BufReader<Box<dyn Read + Send>>>,
     acknowledged: Head,
     position: Position,
     length: u64,
@@ -36,7 +36,7 @@ pub struct Reader {
 impl Reader {
     /// `acknowledged` must have been read before this call, because writers move it last.
     pub(crate) fn open(path: PathBuf, acknowledged: Head, position: Position) -> Result<Self, StoreError> {
-        let (input, length): (Box<dyn Read>, _) = match if_present(File::open(&path)).at(&path)? {
+        let (input, length): (Box<dyn Read + Send>, _) = match if_present(File::open(&path)).at(&path)? {
             Some(mut file) => {
                 let length = file.metadata().at(&path)?.len();
                 file.seek(SeekFrom::Start(position.offset)).at(&path)?;
@@ -58,8 +58,8 @@ impl Reader {
         self.position
     }
 
-    /// After a clean end: the size of a write that was never finished or acknowledged.
-    pub fn torn_bytes(&self) -> u64 {
+    /// How much of the file lies beyond its position. After a clean end, that is the size of a torn write.
+    pub fn bytes_left(&self) -> u64 {
         self.length - self.position.offset
     }
 
@@ -87,7 +87,7 @@ impl Reader {
         let mut tail = Vec::new();
         let mut file = File::open(&self.path).at(&self.path)?;
         file.seek(SeekFrom::Start(self.position.offset)).at(&self.path)?;
-        file.take(self.torn_bytes()).read_to_end(&mut tail).at(&self.path)?;
+        file.take(self.bytes_left()).read_to_end(&mut tail).at(&self.path)?;
         // A writer may have replaced the torn bytes since they were read.
         let mended = matches!(Frame::read(&mut tail.as_slice()), Ok(Found::Whole(_)));
         Ok(!mended && Frame::any_within(&tail))

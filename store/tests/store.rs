@@ -1,5 +1,6 @@
 //! The store's promises, on a real disk.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -170,7 +171,7 @@ fn any_changed_bit_of_a_blob_is_found_and_storing_it_again_mends_it() {
         fs::write(&path, "damaged").unwrap();
         blobs.put(&content).unwrap();
         assert_eq!(blobs.get(digest).unwrap(), content);
-        assert_eq!(blobs.list().collect::<Vec<_>>(), [digest]);
+        assert_eq!(blobs.list().unwrap(), [digest.into()].into());
     }
 }
 
@@ -178,7 +179,7 @@ fn any_changed_bit_of_a_blob_is_found_and_storing_it_again_mends_it() {
 fn saved_index(log: &Log) -> TempDir {
     let (original, copy) = (tempdir().unwrap(), tempdir().unwrap());
     let (mut index, _) = Index::open(original.path(), log, 1);
-    index.put("alias/a".into(), b"first".into());
+    index.put("alias/a".into(), b"first");
     index.save(log, 1, read_all(log).unwrap().1);
     for name in ["conf", "db"] {
         fs::copy(original.path().join(name), copy.path().join(name)).unwrap();
@@ -192,7 +193,7 @@ fn an_index_resumes_where_it_was_saved() {
     let (saved, end) = (saved_index(&log), read_all(&log).unwrap().1);
     append(&log, vec![act("five")]);
     let (mut index, position) = Index::open(saved.path(), &log, 1);
-    index.put("alias/b".into(), b"second".into());
+    index.put("alias/b".into(), b"second");
     assert_eq!(position, end);
     assert_eq!(index.scan("alias/").into_values().collect::<Vec<_>>(), [b"first".to_vec(), b"second".to_vec()]);
 
@@ -227,4 +228,32 @@ fn a_damaged_index_never_gives_a_wrong_value() {
         let expected = (position != Position::START).then(|| b"first".to_vec());
         assert!(index.get("alias/a") == expected || !index.is_sound(), "byte {at}");
     }
+}
+
+#[test]
+fn an_index_of_many_pages_answers_as_a_map_does() {
+    let ((_dir, log, _), folder) = (small_log(), tempdir().unwrap());
+    let (mut random, mut model) = (fastrand::Rng::with_seed(11), BTreeMap::new());
+    let ((mut index, _), end) = (Index::open(folder.path(), &log, 1), read_all(&log).unwrap().1);
+    let key = |random: &mut fastrand::Rng| format!("{}/{}", random.char('a'..='d'), random.u16(..400));
+    for round in 0..12 {
+        for _ in 0..random.usize(1..300) {
+            let length = if random.u8(..100) == 0 { 100_000 } else { random.usize(..3000) };
+            let (key, value) = (key(&mut random), vec![random.u8(..); length]);
+            index.put(key.clone(), &value);
+            model.insert(key, value);
+        }
+        match round {
+            10 => index.detach(),
+            _ if round % 3 != 1 => index.save(&log, 1, end),
+            _ => {}
+        }
+        for key in (0..100).map(|_| key(&mut random)) {
+            assert_eq!(index.get(&key).as_ref(), model.get(&key), "{key}");
+        }
+        for prefix in ["", "b/", "c/1", "e"] {
+            assert!(index.scan(prefix).iter().eq(model.iter().filter(|(key, _)| key.starts_with(prefix))), "{prefix}");
+        }
+    }
+    assert!(index.is_sound());
 }

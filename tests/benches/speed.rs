@@ -7,7 +7,7 @@ use std::io::Cursor;
 use std::thread::sleep;
 use std::time::Duration;
 
-use observer_tests::bench::{is_selected, medians, npm_install, print_ratio, timed};
+use observer_tests::bench::{is_selected, medians, npm_install, print_limit, print_ratio, timed};
 use observer_tests::{Programs, Reply, Site, Workspace, repository};
 use serde_json::{Map, json};
 
@@ -34,6 +34,14 @@ fn main() {
         let (project, backstop) = (approved(&site, PAGES, VIEWPORTS.len()), backstop(&site, &chromium));
         print_ratio("cold-suite", "BackstopJS", medians(5, [&|| check(&project), &backstop]), 0.33);
     }
+    if is_selected("suite-growth") {
+        let project = approved(&site, PAGES, VIEWPORTS.len());
+        let [first, second] = [(); 2].map(|()| {
+            check(&project);
+            stored(&project)
+        });
+        print_limit("suite-growth", "KB in log and blobs", (second - first).div_ceil(1000) as u64, 200);
+    }
 }
 
 /// A project with the first pages and viewports of the site as its baseline.
@@ -44,7 +52,28 @@ fn approved(site: &Site, pages: usize, viewports: usize) -> Workspace {
         .map(|(name, width, height)| (name.to_string(), format!("{width}x{height}").into()))
         .collect();
     let targets = ["nav", "header", "main"].map(|tag| json!({ "name": tag, "selector": tag }));
-    Workspace::project(site, json!({ "pages": pages, "viewports": viewports, "targets": targets })).approved()
+    let project = Workspace::project(site, json!({ "pages": pages, "viewports": viewports, "targets": targets }));
+    audited(project).approved()
+}
+
+/// In a git repository, with a signing key and every policy.
+fn audited(project: Workspace) -> Workspace {
+    let key = project.temporary().join("key").display().to_string();
+    timed(&mut project.program("ssh-keygen", &["-q", "-t", "ed25519", "-N", "", "-f", &key]));
+    let project = project.with_variable("FRONTEND_OBSERVER_SIGNING_KEY", &key);
+    project.write(".gitignore", ".frontend-observer/\n");
+    project.git(&["init", "--quiet"]);
+    project.git(&["add", "."]);
+    project.git(&["commit", "--quiet", "--message=Start"]);
+    project.run(&["trust", "add", "tester@example.test", "--key", &format!("{key}.pub"), "--role", "admin"]).exits(0);
+    project.line("trust policy --require-signed --separate-reviewer --require-change").exits(0);
+    project
+}
+
+/// The bytes in the log and the blobs.
+fn stored(project: &Workspace) -> usize {
+    let files = ["log", "blobs"].into_iter().flat_map(|part| project.files(&format!(".frontend-observer/{part}")));
+    files.map(|(_, content)| content.len()).sum()
 }
 
 fn check(project: &Workspace) -> Duration {

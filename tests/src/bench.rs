@@ -57,8 +57,17 @@ pub fn medians<const N: usize>(rounds: usize, contenders: [&dyn Fn() -> Duration
 
 /// Prints our time, the rival's, and their ratio beside the highest one that meets the target.
 pub fn print_ratio(row: &str, rival: &str, [ours, theirs]: [Duration; 2], target: f64) {
-    let ratio = ours.div_duration_f64(theirs);
-    let verdict = if ratio <= target { "met" } else { "MISSED" };
-    let (ours, theirs) = (ours.as_millis(), theirs.as_millis());
-    println!("{row:<16} ours {ours:>6} ms   {rival:<10} {theirs:>6} ms   {ratio:.3}x   target {target:.2}x {verdict}");
+    let (ratio, [ours, theirs]) =
+        (ours.div_duration_f64(theirs), [ours, theirs].map(|time| time.as_secs_f64() * 1000.0));
+    let verdict = verdict(ratio <= target);
+    println!("{row:<22} {ours:>9.1} ms   {rival:<10} {theirs:>9.1} ms   {ratio:.3}x   target {target:.2}x {verdict}");
+}
+
+/// Prints an amount beside the highest one that meets the target.
+pub fn print_limit(row: &str, unit: &str, amount: u64, target: u64) {
+    println!("{row:<22} {amount:>9} {unit}   target {target} {}", verdict(amount <= target));
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
 }

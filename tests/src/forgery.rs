@@ -8,7 +8,7 @@ use observer_engine::json;
 use observer_store::{Log, NewEntry, Position};
 use serde_json::Value;
 
-use crate::Workspace;
+use crate::{Outcome, Workspace};
 
 /// An act, and its signature.
 pub type Forged = (Value, Vec<u8>);
@@ -44,7 +44,9 @@ impl Workspace {
     /// Another folder with the same files.
     pub fn copy(&self) -> Self {
         let copy = Self::default();
-        self.files("").into_iter().for_each(|(path, content)| copy.write(path.to_str().unwrap(), content));
+        // With their times, by which an index knows that its log has not been edited.
+        let copied = self.program("cp", &["-a", "."]).arg(copy.path("")).output().unwrap();
+        Outcome::from(copied).exits(0);
         copy
     }
 

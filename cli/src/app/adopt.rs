@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use observer_engine::history::{Act, State, admit_together};
-use observer_engine::id::{ActId, Digest};
+use observer_engine::history::{Act, admit_together};
+use observer_engine::id::{ActId, Digest, Nonce};
 use observer_engine::json;
 use observer_engine::path::RelativePath;
 use observer_store::{At, Entry, Head, NewEntry, Position, files};
@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::audit::Audit;
 use super::environment::nonce;
 use super::ledger::{Blobs, Ledger};
+use super::project::may_exist;
+use super::reading::read_ahead;
 use super::{Anchors, Error, Project, Recorded, Result, views};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -55,13 +57,14 @@ pub(super) fn adopt(project: &Project, base: Head, theirs: &[Vec<Entry>]) -> Res
         for (file, lines) in &plan.kept {
             files::replace_durably(&project.state(file), lines.as_bytes())?;
         }
+        // These go first, since a view that is missing is no fault, and one without its act is.
         views::withdraw_catalog(project, plan.end == Position::START)?;
-        writer.replace(plan.fork, plan.end, plan.frames)?;
-        drop(writer);
         let run = nonce();
-        for folder in plan.orphans.iter().filter(|folder| project.path(folder).exists()) {
+        for folder in plan.orphans.iter().filter(|folder| may_exist(&project.path(folder))) {
             views::set_aside(project, folder, &run)?;
         }
+        writer.replace(plan.fork, plan.end, plan.frames)?;
+        drop(writer);
         let mut ledger = Ledger::open(project)?;
         ledger.refresh_catalog()?;
         plan.views.values().try_for_each(|view| views::show(&project.path(&view.path), view, &ledger.blobs))?;
@@ -91,20 +94,27 @@ impl Plan {
             .chain([(base.seq, base.hash.into())])
             .collect();
         let (blobs, anchors, log) = (Blobs(project.blobs()), Anchors::default(), project.log());
-        let (mut reader, mut audit, mut ours) = (log.read(Position::START)?, Audit::new(&blobs, &anchors), Vec::new());
+        let (mut reader, mut audit, mut ours) =
+            (log.read(Position::START)?, Audit::new(Some(&blobs), &anchors), Vec::new());
         let (mut fork, mut shared, mut shown) = (Position::START, 0, BTreeSet::new());
-        while let Some(frame) = reader.next().transpose()? {
-            let is_shared = |entry: &Entry| entry.seq < base.seq || hashes.get(&entry.seq) == Some(&entry.hash);
-            shared = frame.iter().filter(|entry| is_shared(entry)).map(|entry| entry.seq).next_back().unwrap_or(shared);
-            let common = frame.iter().all(is_shared);
-            let frame = frame.into_iter().map(Recorded::new).collect::<Result<Vec<_>, _>>().map_err(Error::damaged)?;
-            if common {
-                frame.iter().for_each(|recorded| audit.assume(recorded));
-                fork = reader.position();
-            } else {
-                ours.push(frame);
+        let is_shared = |entry: &Entry| entry.seq < base.seq || hashes.get(&entry.seq) == Some(&entry.hash);
+        let parse = |entry: Entry| Ok((is_shared(&entry), Recorded::new(entry)?));
+        let mut frame = Vec::new();
+        read_ahead(&mut reader, u64::MAX, parse, |parsed: Result<_, String>, after| {
+            let (is_shared, recorded) = parsed.map_err(Error::damaged)?;
+            shared = if is_shared { recorded.seq } else { shared };
+            frame.push(recorded);
+            match after {
+                // An entry's hash covers those before it, so the whole frame is shared.
+                Some(after) if is_shared => {
+                    frame.drain(..).for_each(|recorded| audit.assume(&recorded));
+                    fork = after;
+                }
+                Some(_) => ours.push(std::mem::take(&mut frame)),
+                None => {}
             }
-        }
+            Ok::<_, Error>(())
+        })?;
         if shared < base.seq {
             return Err(Error::project(
                 "log-diverged",
@@ -133,21 +143,22 @@ impl Plan {
         let carried: Vec<_> = ours.iter().flatten().filter(|recorded| recorded.seq <= base.seq).collect();
         carried.iter().for_each(|recorded| audit.assume(recorded));
         plan.frames.extend((!carried.is_empty()).then(|| carried.iter().map(|recorded| recorded.entry()).collect()));
+        let clone = project.clone_id()?;
         let own: BTreeSet<_> = ours.iter().flatten().map(|recorded| recorded.id).collect();
         for frame in theirs {
             let new = frame.iter().filter(|entry| entry.seq > fork.head.seq);
-            let acts: Vec<_> = new.filter_map(|entry| audit.entry(entry.clone(), true)).collect();
+            let acts: Vec<_> = new.filter_map(|entry| audit.entry(entry.clone().into(), true)).collect();
             plan.adopted.received += acts.iter().filter(|recorded| !own.contains(&recorded.id)).count();
-            plan.take(project, &acts);
+            plan.take(clone.as_ref(), &acts);
         }
-        if let Some(finding) = audit.findings.first() {
+        if let Some(finding) = audit.findings().first() {
             return Err(Error::project(
                 "log-refused",
                 format!("nothing was adopted, because the other log does not verify: {finding}"),
             ));
         }
         for mut frame in ours {
-            frame.retain(|recorded| !audit.seen.contains(&recorded.id));
+            frame.retain(|recorded| !audit.has_seen(recorded.id));
             match readmit(&audit, &frame) {
                 Ok(()) => {
                     frame.iter().for_each(|recorded| audit.assume(recorded));
@@ -161,11 +172,10 @@ impl Plan {
         Ok(Some(plan))
     }
 
-    fn take(&mut self, project: &Project, acts: &[Recorded]) {
-        let clone = project.clone_id();
+    fn take(&mut self, clone: Option<&Nonce>, acts: &[Recorded]) {
         for act in acts.iter().map(|recorded| &recorded.act).filter(|act| act.body.pins()) {
             self.pinned.extend(act.body.blobs());
-            self.views.extend(views::local(act, clone.as_ref()).into_iter().map(|view| (view.path.clone(), view)));
+            self.views.extend(views::local(act, clone).into_iter().map(|view| (view.path.clone(), view)));
         }
         self.frames.extend((!acts.is_empty()).then(|| acts.iter().map(Recorded::entry).collect()));
     }
@@ -195,21 +205,21 @@ impl Plan {
 }
 
 fn readmit(audit: &Audit, frame: &[Recorded]) -> Result<(), String> {
-    let is_there = |used: &ActId| audit.seen.contains(used) || frame.iter().any(|recorded| recorded.id == *used);
+    let is_there = |used: &ActId| audit.has_seen(*used) || frame.iter().any(|recorded| recorded.id == *used);
     if let Some(gone) = frame.iter().flat_map(|recorded| &recorded.act.uses).find(|used| !is_there(used)) {
         return Err(format!("it rests on act {}, which was set aside", gone.short()));
     }
     let acts = frame.iter().map(|recorded| (recorded.id, &recorded.act, recorded.signer.as_ref()));
-    admit_together(State(&audit.projections), acts).map_err(|refusal| refusal.to_string())
+    admit_together(audit.projections.state(), acts).map_err(|refusal| refusal.to_string())
 }
 
 const SET_ASIDE: &str = "set-aside/acts";
 
 /// Every act that a sync has set aside.
 pub(super) fn set_aside_acts(project: &Project) -> Result<Vec<Act>> {
-    let (folder, mut acts) = (project.state(SET_ASIDE), Vec::new());
-    for file in files::if_present(std::fs::read_dir(&folder)).at(&folder)?.into_iter().flatten().flatten() {
-        let lines = std::fs::read_to_string(file.path()).at(&file.path())?;
+    let mut acts = Vec::new();
+    for file in files::list(&project.state(SET_ASIDE))? {
+        let lines = std::fs::read_to_string(&file).at(&file)?;
         acts.extend(
             lines.lines().filter_map(|line| Act::parse(serde_json::from_str::<Kept>(line).ok()?.act.as_bytes()).ok()),
         );

@@ -1,7 +1,7 @@
 //! `approve`: making captures the baseline.
 
 use observer_engine::bounded::Text;
-use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal, Rule};
+use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal};
 use observer_engine::id::ActId;
 use observer_engine::project::{Alias, Glob, Lock, SceneName};
 
@@ -47,15 +47,7 @@ fn approve_seen(
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
     let (act, notes) = ledger.append_approving(&context, |decider, lock| {
-        let is_last =
-            |check| decider.state().last_check(&context.clone, &context.branch).is_some_and(|last| last.act == check);
-        let retires =
-            lock.baselines.keys().any(|scene| !config.scenes.contains_key(scene) && Glob::select(scenes, scene));
-        if seen.is_some_and(|check| retires || !is_last(check)) {
-            return Err(Rule::CheckSuperseded
-                .because("another check has run since, or a scene has left the config; look at a new check"));
-        }
-        decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message })
+        decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message, seen })
     })?;
     let scenes = ledger.read(|state| {
         config.scenes.keys().filter_map(|scene| Some((scene.clone(), state.approval(act, scene)?))).collect()

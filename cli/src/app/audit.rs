@@ -5,10 +5,12 @@ use std::fmt;
 
 use observer_engine::blob::Blobs;
 use observer_engine::bounded::counted;
-use observer_engine::history::{Body, Kind, Refusal, Rule, State, admit, admit_signer, evolve};
+use observer_engine::change::Rederivation;
+use observer_engine::history::{Body, Kind, Refusal, Rule, admit, admit_signer, evolve};
 use observer_engine::id::ActId;
 use observer_engine::trust::PublicKey;
 use observer_store::{Checkpoint, Entry, Hash, Head};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Recorded;
@@ -53,16 +55,36 @@ pub struct Anchors {
     pub checkpoint: Option<(Checkpoint, Option<PublicKey>)>,
 }
 
+/// So many attempts are judged side by side.
+const ATTEMPTS_AT_ONCE: usize = 64;
+
 pub(super) struct Audit<'a> {
     pub projections: Projections,
-    pub seen: HashSet<ActId>,
-    pub findings: Vec<Finding>,
     pub head: Head,
-    blobs: &'a dyn Blobs,
+    /// Half of each id, which is as hard to forge and lets a long log fit in memory.
+    seen: HashSet<[u8; 16]>,
+    findings: Vec<Finding>,
+    /// Attempts that are yet to be judged again, each with its place.
+    waiting: Vec<(String, Rederivation)>,
+    /// Without them, no attempt is judged again.
+    blobs: Option<&'a (dyn Blobs + Sync)>,
     anchors: &'a Anchors,
     /// The hash of the entry that the checkpoint names, and whether its signer was trusted there.
     anchor: Option<(Hash, bool)>,
     tally: Tally,
+}
+
+/// All that can be learnt of an entry without those before it.
+pub(super) struct Parsed {
+    head: Head,
+    /// With what is wrong with its signature.
+    pub act: Result<(Recorded, Option<String>), String>,
+}
+
+impl From<Entry> for Parsed {
+    fn from(entry: Entry) -> Self {
+        Self { head: entry.head(), act: Recorded::unverified(entry) }
+    }
 }
 
 #[derive(Default)]
@@ -76,9 +98,25 @@ struct Tally {
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(blobs: &'a dyn Blobs, anchors: &'a Anchors) -> Self {
-        let (projections, seen, findings) = (Projections::default(), HashSet::new(), Vec::new());
-        Self { projections, seen, findings, head: Head::EMPTY, blobs, anchors, anchor: None, tally: Tally::default() }
+    pub fn new(blobs: Option<&'a (dyn Blobs + Sync)>, anchors: &'a Anchors) -> Self {
+        let (projections, seen, findings, waiting, tally) = Default::default();
+        Self { projections, head: Head::EMPTY, seen, findings, waiting, blobs, anchors, anchor: None, tally }
+    }
+
+    pub fn has_seen(&self, id: ActId) -> bool {
+        self.seen.contains(&half(id))
+    }
+
+    /// All that is wrong with the entries so far.
+    pub fn findings(&mut self) -> &mut Vec<Finding> {
+        let judge = |(place, attempt): (String, Rederivation)| {
+            let problems = self.blobs.map(|blobs| attempt.disagreements(blobs)).unwrap_or_default();
+            problems
+                .into_iter()
+                .map(move |problem| Finding { level: Level::ReDerived, message: format!("{place}: {problem}") })
+        };
+        self.findings.par_extend(self.waiting.par_drain(..).flat_map_iter(judge));
+        &mut self.findings
     }
 
     pub fn find(&mut self, level: Level, message: impl fmt::Display) {
@@ -91,16 +129,14 @@ impl<'a> Audit<'a> {
         if let Some((_, signer)) =
             self.anchors.checkpoint.as_ref().filter(|(checkpoint, _)| checkpoint.head.seq == head.seq)
         {
-            let trusted = signer.as_ref().is_some_and(|key| State(&self.projections).trust().signers.contains_key(key));
+            let trusted = signer.as_ref().is_some_and(|key| self.projections.state().trust().signers.contains_key(key));
             self.anchor = Some((head.hash, trusted));
         }
     }
 
     /// Judges an entry whose header has been checked. Unless the acts that it rests on are `all_present`, only its signer is judged.
-    pub fn entry(&mut self, entry: Entry, all_present: bool) -> Option<Recorded> {
-        let head = entry.head();
-        let parsed = Recorded::unverified(entry).inspect_err(|problem| self.find(Level::Intact, problem)).ok();
-        let recorded = parsed.map(|(recorded, forged)| {
+    pub fn entry(&mut self, Parsed { head, act }: Parsed, all_present: bool) -> Option<Recorded> {
+        let recorded = act.inspect_err(|problem| self.find(Level::Intact, problem)).ok().map(|(recorded, forged)| {
             forged.iter().for_each(|problem| self.find(Level::Signed, problem));
             self.act(&recorded, all_present);
             recorded
@@ -111,16 +147,17 @@ impl<'a> Audit<'a> {
 
     /// Folds in an act that has been judged before.
     pub fn assume(&mut self, recorded: &Recorded) {
-        self.seen.insert(recorded.id);
+        self.seen.insert(half(recorded.id));
         evolve(&mut self.projections, recorded.id, &recorded.act, recorded.signer.as_ref());
     }
 
     fn act(&mut self, recorded @ Recorded { seq, id, act, signer, .. }: &Recorded, all_present: bool) {
-        let (state, place) = (State(&self.projections), format!("entry {seq} ({} {})", act.kind, id.short()));
-        if self.seen.contains(id) {
+        let (state, place) =
+            (self.projections.state(), fmt::from_fn(|f| write!(f, "entry {seq} ({} {})", act.kind, id.short())));
+        if self.has_seen(*id) {
             return self.find(Level::Intact, format!("entry {seq} repeats act {}", id.short()));
         }
-        if let Some(unknown) = act.uses.iter().find(|used| all_present && !self.seen.contains(used)) {
+        if let Some(unknown) = act.uses.iter().find(|used| all_present && !self.has_seen(**used)) {
             return self.find(
                 Level::Intact,
                 format!("{place} rests on act {}, which is not in the log before it", unknown.short()),
@@ -131,7 +168,7 @@ impl<'a> Audit<'a> {
                 .err();
         let level = refusal.as_ref().map(level_of);
         let is_sound = level != Some(Level::Intact);
-        let disagreements = (is_sound && all_present).then(|| act.rederive(state, self.blobs)).flatten();
+        let attempt = (is_sound && all_present && self.blobs.is_some()).then(|| act.rederivation(state)).flatten();
         let (decides, vouched) =
             (act.body.decides(act.kind), signer.is_some() && refusal.is_none() && state.trust().root.is_some());
         self.tally.attempts += usize::from(act.kind == Kind::Attempt);
@@ -139,10 +176,10 @@ impl<'a> Audit<'a> {
         self.tally.decisions += usize::from(decides);
         self.tally.unvouched += usize::from(decides && !vouched);
         self.tally.imported += usize::from(act.imported);
-        disagreements
-            .into_iter()
-            .flatten()
-            .for_each(|problem| self.find(Level::ReDerived, format!("{place}: {problem}")));
+        self.waiting.extend(attempt.map(|attempt| (place.to_string(), attempt)));
+        if self.waiting.len() == ATTEMPTS_AT_ONCE {
+            self.findings();
+        }
         level
             .zip(refusal)
             .into_iter()
@@ -160,9 +197,10 @@ impl<'a> Audit<'a> {
             "a trusted key signed {} of the {decisions} approvals, acceptances and landings",
             decisions - unvouched
         );
+        let judged = format!("{} judged again from the evidence", counted(attempts, "attempt"));
         let claims = [
             (Level::Intact, Ok("the chain, the acts and the evidence agree".into())),
-            (Level::ReDerived, Ok(format!("{} judged again from the evidence", counted(attempts, "attempt")))),
+            (Level::ReDerived, self.blobs.map(|_| judged).ok_or("run `verify` without `--quick`".into())),
             (
                 Level::Signed,
                 if signatures > 0 {
@@ -175,7 +213,7 @@ impl<'a> Audit<'a> {
             (Level::Anchored, self.anchored()),
         ];
         let standing = |(level, claim): (Level, Result<String, String>)| match (
-            self.findings.iter().filter(|it| it.level == level).count(),
+            self.findings().iter().filter(|it| it.level == level).count(),
             claim,
         ) {
             (count @ 1.., _) => (level, Standing::Failed, counted(count, "finding")),
@@ -188,7 +226,7 @@ impl<'a> Audit<'a> {
 
     fn trusted(&mut self) -> Result<(), String> {
         let wanted = self.anchors.trust_root.as_ref().ok_or("give `--trust-root`, the first admin's public key")?;
-        match State(&self.projections).trust().root {
+        match self.projections.state().trust().root {
             Some(root) if root == *wanted => {}
             Some(root) => self.find(
                 Level::Trusted,
@@ -203,7 +241,7 @@ impl<'a> Audit<'a> {
         let (Checkpoint { project, head, time }, signer) =
             self.anchors.checkpoint.as_ref().ok_or("give `--checkpoint`, made earlier and kept elsewhere")?;
         let problem = match self.anchor {
-            _ if State(&self.projections).project().is_some_and(|own| own.as_str() != project) => {
+            _ if self.projections.state().project().is_some_and(|own| own.as_str() != project) => {
                 format!("the checkpoint is of project {project}")
             }
             None => format!("the log ends at entry {}, but had reached {} by {time}", self.head.seq, head.seq),
@@ -233,6 +271,10 @@ impl<'a> Audit<'a> {
             }),
         )
     }
+}
+
+fn half(id: ActId) -> [u8; 16] {
+    std::array::from_fn(|at| id.0[at])
 }
 
 fn level_of(refusal: &Refusal) -> Level {

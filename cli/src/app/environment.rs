@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::{self, JoinHandle};
 
 use observer_engine::artifact::Stamp;
@@ -47,18 +47,16 @@ pub(crate) struct Environment {
 
 impl Environment {
     pub fn read(root: &Path) -> Self {
-        let status = git(
-            root,
-            &["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", ":/", &format!(":!{LOCK_FILE}")],
-        );
+        let changes =
+            ["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--", ":/", &format!(":!{LOCK_FILE}")];
+        let keys = r"^(user\.(name|email|signingkey)|gpg\.(format|ssh\.program))$";
+        let [status, settings] = outputs([git(root, &changes), git(root, &["config", "--get-regexp", keys])]);
         let header = |key: &str| {
             status
                 .lines()
                 .find_map(|line| line.strip_prefix(key))
                 .filter(|value| !matches!(*value, "(initial)" | "(detached)"))
         };
-        let settings =
-            git(root, &["config", "--get-regexp", r"^(user\.(name|email|signingkey)|gpg\.(format|ssh\.program))$"]);
         let setting = |key: &str| settings.lines().rev().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '));
         let dirty = status.lines().any(|line| !line.starts_with('#'));
         let github_run = || {
@@ -97,7 +95,7 @@ impl Environment {
 
 /// Quicker than the whole [`Environment`], since git need not look at the files.
 pub(crate) fn branch(root: &Path) -> NonEmpty {
-    branch_or(|| text(&git(root, &["branch", "--show-current"])))
+    branch_or(|| text(&outputs([git(root, &["branch", "--show-current"])])[0]))
 }
 
 fn branch_or(checked_out: impl FnOnce() -> Option<NonEmpty>) -> NonEmpty {
@@ -116,14 +114,20 @@ fn variable(name: &str) -> Option<NonEmpty> {
     text(&env::var(name).ok()?)
 }
 
-/// A program's output, or nothing if it is not installed or fails.
-fn output(command: &mut Command) -> String {
-    let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success());
-    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+/// What some programs print, run side by side. One that is not installed, or fails, gives nothing.
+fn outputs<const N: usize>(commands: [Command; N]) -> [String; N] {
+    let start =
+        |mut command: Command| command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+    commands.map(start).map(|child| {
+        let output = child.and_then(Child::wait_with_output).ok().filter(|output| output.status.success());
+        output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+    })
 }
 
-fn git(root: &Path, arguments: &[&str]) -> String {
-    output(Command::new("git").arg("--no-optional-locks").args(arguments).current_dir(root))
+fn git(root: &Path, arguments: &[&str]) -> Command {
+    let mut git = Command::new("git");
+    git.arg("--no-optional-locks").args(arguments).current_dir(root);
+    git
 }
 
 fn git_user<'a>(setting: impl Fn(&str) -> Option<&'a str>) -> Option<NonEmpty> {
@@ -147,5 +151,7 @@ fn signer<'a>(setting: impl Fn(&str) -> Option<&'a str>) -> Option<Result<Signer
 }
 
 fn system_user() -> Option<NonEmpty> {
-    variable("USER").or_else(|| text(&output(Command::new("id").arg("-un"))))
+    let mut id = Command::new("id");
+    id.arg("-un");
+    variable("USER").or_else(|| text(&outputs([id])[0]))
 }

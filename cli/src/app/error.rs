@@ -49,7 +49,7 @@ impl From<Diagnostic> for Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Io { .. } => Self::project(
+            StoreError::Io { .. } | StoreError::Unacknowledged { .. } => Self::project(
                 "project-state-write-failure",
                 format!("{error}; check its permissions and the free space"),
             ),

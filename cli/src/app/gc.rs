@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::adopt::set_aside_acts;
 use super::environment::stamp;
+use super::project::may_exist;
 use super::{Project, Result, log};
 
 /// A blob that no act names may be one that a running command is about to.
@@ -30,9 +31,11 @@ struct Holdings {
 }
 
 impl Holdings {
-    fn add(&mut self, act: &Act) {
-        self.blobs.extend(act.body.blobs());
-        self.views.extend(act.body.views().into_iter().map(|view| view.path));
+    /// Only what is on disk is noted. A long log names far more that is gone.
+    fn add(&mut self, act: &Act, project: &Project, stored: &BTreeSet<Digest>) {
+        self.blobs.extend(act.body.blobs().into_iter().filter(|digest| stored.contains(digest)));
+        let folders = act.body.views().into_iter().map(|view| view.path);
+        self.views.extend(folders.filter(|folder| may_exist(&project.path(folder))));
     }
 }
 
@@ -42,37 +45,33 @@ pub fn gc(project: &Project, age: Duration, dry_run: bool) -> Result<Collected> 
     let chain = project.log();
     let _writer = chain.lock()?;
     let (cutoff, clone) =
-        (stamp().time.unix_ms().saturating_sub(age.as_millis().try_into().unwrap_or(i64::MAX)), project.clone_id());
+        (stamp().time.unix_ms().saturating_sub(age.as_millis().try_into().unwrap_or(i64::MAX)), project.clone_id()?);
+    let store = project.blobs();
+    let stored = store.list()?.into_iter().map(Digest).collect();
     let (mut kept, mut expired, mut last) = (Holdings::default(), Holdings::default(), BTreeMap::new());
     for recorded in log(project)? {
         let act = recorded?.act;
         if act.body.pins() || act.time.unix_ms() > cutoff {
-            kept.add(&act)
+            kept.add(&act, project, &stored)
         } else {
-            expired.add(&act)
+            expired.add(&act, project, &stored)
         }
         if act.body.check().is_some() {
             last.insert((Some(&act.clone) == clone.as_ref()).then(|| act.branch.clone()), act);
         }
     }
-    last.values().chain(&set_aside_acts(project)?).for_each(|act| kept.add(act));
+    last.values().chain(&set_aside_acts(project)?).for_each(|act| kept.add(act, project, &stored));
 
-    let (store, mut collected) = (project.blobs(), Collected::default());
-    for folder in expired.views.difference(&kept.views).map(|view| project.path(view)).filter(|folder| folder.exists())
-    {
+    let mut collected = Collected::default();
+    for folder in expired.views.difference(&kept.views).map(|view| project.path(view)) {
         collected.views += 1;
         if !dry_run {
             files::if_present(std::fs::remove_dir_all(&folder)).at(&folder)?;
         }
     }
-    for digest in store
-        .list()
-        .map(|hash| Digest(hash.into()))
-        .filter(|digest| !kept.blobs.contains(digest))
-        .collect::<BTreeSet<_>>()
-    {
+    for digest in stored.difference(&kept.blobs) {
         let Some((bytes, written)) = store.about(digest.0.into()) else { continue };
-        if expired.blobs.contains(&digest)
+        if expired.blobs.contains(digest)
             || SystemTime::now().duration_since(written).is_ok_and(|idle| idle > GRACE.max(age))
         {
             (collected.blobs, collected.bytes) = (collected.blobs + 1, collected.bytes + bytes);

@@ -12,7 +12,7 @@ use observer_engine::trust::PublicKey;
 use observer_store::{Entry, Hash, NewEntry, Position, signer_of};
 use serde_json::{Value, json};
 
-use super::ledger::{Blobs, Projections};
+use super::ledger::{Blobs, Projections, fold};
 use super::trust::key_of;
 use super::{Error, Project, Result};
 
@@ -73,8 +73,12 @@ impl Recorded {
 
 /// The acts, oldest first. The chain is checked on the way.
 pub fn log(project: &Project) -> Result<impl Iterator<Item = Result<Recorded>> + use<>> {
+    Ok(entries(project)?.map(|entry| Recorded::new(entry?).map_err(Error::damaged)))
+}
+
+fn entries(project: &Project) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
     Ok(project.log().read(Position::START)?.flat_map(|frame| match frame {
-        Ok(entries) => entries.into_iter().map(|entry| Recorded::new(entry).map_err(Error::damaged)).collect(),
+        Ok(entries) => entries.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error.into())],
     }))
 }
@@ -144,12 +148,12 @@ impl Point {
     /// The sequence number of the last act up to this point.
     fn resolve(&self, project: &Project) -> Result<u64> {
         let (mut last, mut matches) = (0, Vec::new());
-        for recorded in log(project)? {
-            let Recorded { seq, id, act, .. } = recorded?;
+        for entry in entries(project)? {
+            let entry @ Entry { seq, .. } = entry?;
             match self {
                 Self::Seq(wanted) if seq > *wanted => break,
-                Self::Time(time) if act.time > (*time).into() => break,
-                Self::Act(prefix) if id.to_string().starts_with(prefix) => matches.push(seq),
+                Self::Time(time) if Act::parse(&entry.act).map_err(Error::damaged)?.time > (*time).into() => break,
+                Self::Act(prefix) if ActId(entry.act_id).to_string().starts_with(prefix) => matches.push(seq),
                 _ => {}
             }
             last = seq;
@@ -171,15 +175,13 @@ impl Point {
 }
 
 /// Folds the log in memory, up to a point or to its end, and shows each act to `visit`.
-pub(crate) fn rebuild(project: &Project, at: Option<&Point>, mut visit: impl FnMut(Recorded)) -> Result<Projections> {
-    let end = at.map(|point| point.resolve(project)).transpose()?;
-    let mut projections = Projections::default();
-    for recorded in log(project)?.take(end.map_or(usize::MAX, |end| end as usize)) {
-        let recorded = recorded?;
-        projections.apply(&recorded).map_err(Error::damaged)?;
-        visit(recorded);
-    }
-    Ok(projections)
+pub(crate) fn rebuild(
+    project: &Project,
+    at: Option<&Point>,
+    visit: impl FnMut(&Recorded) + Send,
+) -> Result<Projections> {
+    let (until, mut projections) = (at.map_or(Ok(u64::MAX), |point| point.resolve(project))?, Projections::default());
+    fold(&mut projections, &mut project.log().read(Position::START)?, until, visit).map(|()| projections)
 }
 
 pub struct Shown {
@@ -191,9 +193,9 @@ pub struct Shown {
 /// The last act up to a point.
 pub fn show(project: &Project, point: &Point) -> Result<Shown> {
     let index = point.resolve(project)?.checked_sub(1);
-    let recorded = index.map(|index| log(project)?.nth(index as usize).transpose()).transpose()?.flatten();
-    let recorded =
-        recorded.ok_or_else(|| Error::project("act-not-found", "no act is that old; `log` lists the acts"))?;
+    let entry = index.map(|index| entries(project)?.nth(index as usize).transpose()).transpose()?.flatten();
+    let entry = entry.ok_or_else(|| Error::project("act-not-found", "no act is that old; `log` lists the acts"))?;
+    let recorded = Recorded::new(entry).map_err(Error::damaged)?;
     let report =
         recorded.act.body.check().and_then(|check| Report::read(&Blobs(project.blobs()).get(&check.report).ok()?).ok());
     Ok(Shown { recorded, report })

@@ -14,7 +14,7 @@ use observer_engine::page::Picture;
 use observer_engine::project::SceneName;
 use serde::Serialize;
 
-use super::{Error, Recorded, Records, Result};
+use super::{Error, Project, Recorded, Records, Result};
 use crate::render::html::lines;
 
 #[derive(Serialize)]
@@ -84,7 +84,8 @@ impl Records {
         let name = scenes.iter().map(|(name, _)| name).find(|name| scene.is_none_or(|wanted| name.as_str() == wanted));
         let name = name.ok_or_else(|| unknown("has no such scene"))?.clone();
         let (checked, project, branch) = (&check.scenes[&name], self.project(), self.branch());
-        let (clone, lock) = (project.and_then(|it| it.clone_id()), project.map(|it| it.lock()).transpose()?.flatten());
+        let clone = project.map(Project::clone_id).transpose()?.flatten();
+        let lock = project.map(Project::lock).transpose()?.flatten();
         let (baseline, last, approved) = self.read(|state| {
             let last = clone.as_ref().and_then(|clone| state.last_check(clone, &branch));
             let approved = lock.as_ref().and_then(|lock| state.approval(*lock.baselines.get(&name)?, &name));

@@ -23,7 +23,7 @@ use crate::render;
 impl Ledger {
     /// This clone's, on this branch.
     pub(super) fn last_check(&mut self) -> Result<LastCheck> {
-        let (branch, clone) = (branch(self.project.root()), self.project.clone_id());
+        let (branch, clone) = (branch(self.project.root()), self.project.clone_id()?);
         let last = self.read(|state| state.last_check(clone.as_ref()?, &branch))?;
         last.ok_or_else(|| {
             Error::project("check-not-found", format!("{}; run `check` first", Refusal::NoCheck(branch)))

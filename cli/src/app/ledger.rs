@@ -8,9 +8,10 @@ use observer_engine::history::{
     Act, Context, Decider, Decision, KeyValue, LAYOUT, Refusal, Rule, State, admit, evolve,
 };
 use observer_engine::id::{ActId, Digest};
-use observer_store::{Index, Log, NewEntry, Position, Signer};
+use observer_store::{Index, Log, NewEntry, Position, Reader, Signer};
 
 use super::environment::{Environment, stamp};
+use super::reading::read_ahead;
 use super::{Error, Project, Recorded, Result, views};
 
 /// The store's blobs, as the engine asks for them.
@@ -30,24 +31,17 @@ impl Blobs {
     }
 
     pub fn store(&self, new: &NewBlobs) -> Result<()> {
-        // Most of the time goes to waiting for the disk, which can sync them all at once.
-        std::thread::scope(|scope| {
-            for group in Vec::from_iter(new.0.values()).chunks(8) {
-                let writes: Vec<_> = group.iter().map(|&content| scope.spawn(|| self.0.put(content))).collect();
-                for write in writes {
-                    write.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-                }
-            }
-            Ok(())
-        })
+        Ok(self.0.put_all(&Vec::from_iter(new.0.values().map(Vec::as_slice)))?)
     }
 }
 
 /// The store's index, as the engine asks for it.
 #[derive(Default)]
-pub(crate) struct Projections(Index);
+pub(crate) struct Stored(Index);
 
-impl KeyValue for Projections {
+pub(crate) type Projections = observer_engine::history::Projections<Stored>;
+
+impl KeyValue for Stored {
     fn get(&self, key: &str) -> Option<Vec<u8>> {
         self.0.get(key)
     }
@@ -57,19 +51,26 @@ impl KeyValue for Projections {
     }
 
     fn put(&mut self, key: String, value: Vec<u8>) {
-        self.0.put(key, value);
+        self.0.put(key, &value);
     }
 }
 
-impl Projections {
-    /// Folds in an act of the log, if the rules admit it.
-    pub fn apply(&mut self, recorded: &Recorded) -> Result<(), String> {
-        let Recorded { seq, id, act, signer, .. } = recorded;
-        admit(State(self), act, signer.as_ref())
-            .map_err(|refusal| format!("entry {seq} ({} {}) breaks a rule: {refusal}", act.kind, id.short()))?;
-        evolve(self, *id, act, signer.as_ref());
+/// Folds in the acts that `reader` has up to entry `until`, if the rules admit them, and shows each to `visit`.
+pub(super) fn fold(
+    projections: &mut Projections,
+    reader: &mut Reader,
+    until: u64,
+    mut visit: impl FnMut(&Recorded) + Send,
+) -> Result<()> {
+    read_ahead(reader, until, Recorded::new, |recorded, _| {
+        let recorded @ Recorded { seq, id, act, signer, .. } = &recorded.map_err(Error::damaged)?;
+        admit(projections.state(), act, signer.as_ref()).map_err(|refusal| {
+            Error::damaged(format!("entry {seq} ({} {}) breaks a rule: {refusal}", act.kind, id.short()))
+        })?;
+        evolve(projections, *id, act, signer.as_ref());
+        visit(recorded);
         Ok(())
-    }
+    })
 }
 
 pub(crate) struct Ledger {
@@ -84,31 +85,38 @@ pub(crate) struct Ledger {
 impl Ledger {
     /// Brings the sled index up to date, or does without it.
     pub fn open(project: &Project) -> Result<Self> {
+        let mut ledger = Self::as_saved(project);
+        tracing::debug!("the index was at entry {}", ledger.position.head.seq);
+        ledger.catch_up()?;
+        ledger.save();
+
+        Ok(ledger)
+    }
+
+    /// Makes the index again from the whole log, and shows each act to `visit`.
+    pub fn rebuilt(project: &Project, visit: impl FnMut(&Recorded) + Send) -> Result<Self> {
+        let mut ledger = Self::as_saved(project);
+        ledger.forget();
+        ledger.fold(visit)?;
+        ledger.save();
+        Ok(ledger)
+    }
+
+    fn as_saved(project: &Project) -> Self {
         let log = project.log();
         let (index, position) = if project.state("log").exists() {
             Index::open(&project.state("index"), &log, LAYOUT)
         } else {
             (Index::default(), Position::START)
         };
-        let mut ledger = Self {
-            project: project.clone(),
-            blobs: Blobs(project.blobs()),
-            log,
-            projections: Projections(index),
-            position,
-            signer: None,
-        };
-        ledger.catch_up()?;
-        ledger.save();
-        tracing::debug!("the index is at entry {}", ledger.position.head.seq);
-        Ok(ledger)
+        let (blobs, projections) = (Blobs(project.blobs()), Projections::on(Stored(index)));
+        Self { project: project.clone(), blobs, log, projections, position, signer: None }
     }
 
     /// Moves the projections into memory, and leaves the index to other commands.
-    pub fn detached(mut self) -> Result<Self> {
-        let mut copy = Projections::default();
-        self.read(|state| state.0.scan(""))?.into_iter().for_each(|(key, value)| copy.put(key, value));
-        Ok(Self { projections: copy, ..self })
+    pub fn detached(mut self) -> Self {
+        self.projections.flush().0.detach();
+        self
     }
 
     pub fn position(&self) -> Position {
@@ -117,8 +125,8 @@ impl Ledger {
 
     /// Asks the projections. If the index turns out to be damaged, it is rebuilt and asked again.
     pub fn read<T>(&mut self, question: impl Fn(State) -> T) -> Result<T> {
-        let answer = question(State(&self.projections));
-        if self.projections.0.is_sound() {
+        let answer = question(self.projections.state());
+        if self.projections.backing().0.is_sound() {
             return Ok(answer);
         }
         self.catch_up()?;
@@ -130,29 +138,30 @@ impl Ledger {
         let start = self.position;
         // A sync may have put other entries before this clone's newest.
         let moved = !self.log.holds(start);
-        let mut folded = if moved { Ok(()) } else { self.fold() };
-        if moved || !self.projections.0.is_sound() || (folded.is_err() && start != Position::START) {
+        let mut folded = if moved { Ok(()) } else { self.fold(|_| ()) };
+        if moved || !self.projections.backing().0.is_sound() || (folded.is_err() && start != Position::START) {
             // A stale index must not be taken for a damaged log.
-            self.projections.0.clear();
-            self.position = Position::START;
-            folded = self.fold();
+            self.forget();
+            folded = self.fold(|_| ());
         }
         folded.map(|()| self.position != start)
     }
 
-    fn fold(&mut self) -> Result<()> {
+    /// After an error the projections are empty, so that no part of a frame stays in them.
+    fn fold(&mut self, visit: impl FnMut(&Recorded) + Send) -> Result<()> {
         let mut reader = self.log.read(self.position)?;
-        while let Some(frame) = reader.next() {
-            for entry in frame? {
-                Recorded::new(entry).and_then(|recorded| self.projections.apply(&recorded)).map_err(Error::damaged)?;
-            }
-            self.position = reader.position();
-        }
+        fold(&mut self.projections, &mut reader, u64::MAX, visit).inspect_err(|_| self.forget())?;
+        self.position = reader.position();
         Ok(())
     }
 
+    fn forget(&mut self) {
+        self.projections.flush().0.clear();
+        self.position = Position::START;
+    }
+
     fn save(&mut self) {
-        self.projections.0.save(&self.log, LAYOUT, self.position);
+        self.projections.flush().0.save(&self.log, LAYOUT, self.position);
     }
 
     /// The context of this process's acts. The first act of a project or a clone gives it its id.

@@ -54,7 +54,7 @@ impl Records {
         scenes.iter().filter_map(|scene| scene.last_check).for_each(|status| *counts.entry(status).or_default() += 1);
         scenes.retain(|scene| scene.scene.as_str().to_lowercase().contains(&text.to_lowercase()));
         scenes.sort_by_key(|scene| Reverse((scene.last_check == Some(Status::Fail), scene.last_check)));
-        let (alias, clone) = (&config.default_baseline, project.clone_id().filter(|_| at.is_none()));
+        let (alias, clone) = (&config.default_baseline, project.clone_id()?.filter(|_| at.is_none()));
         let tiles = self.read(|state| {
             let last = clone.as_ref().and_then(|clone| state.last_check(clone, &status.branch));
             let captured = std::cell::LazyCell::new(|| if at.is_some() { BTreeMap::new() } else { state.alias(alias) });

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use observer_engine::id::Nonce;
 use observer_engine::path::{RelativePath, STATE_DIR};
 use observer_engine::project::{CONFIG_FILE, Config, LOCK_FILE, Lock};
-use observer_store::{Blobs, Log, files};
+use observer_store::{Blobs, Log, StoreError, files};
 
 use super::environment::nonce;
 use super::input::{read_bounded, read_document};
@@ -29,7 +29,7 @@ impl Project {
     }
 
     pub(crate) fn around(start: &Path) -> Option<Self> {
-        start.canonicalize().ok()?.ancestors().find(|folder| folder.join(CONFIG_FILE).exists()).map(Self::at)
+        start.canonicalize().ok()?.ancestors().find(|folder| may_exist(&folder.join(CONFIG_FILE))).map(Self::at)
     }
 
     pub(crate) fn at(root: &Path) -> Self {
@@ -82,7 +82,7 @@ impl Project {
             Lock::parse(&read_bounded(&path).map_err(|problem| format!("{LOCK_FILE}: {problem}"))?)
                 .map_err(|error| error.to_string())
         };
-        path.exists().then(read).transpose().map_err(|problem| Error::project("project-lock-invalid", problem))
+        may_exist(&path).then(read).transpose().map_err(|problem| Error::project("project-lock-invalid", problem))
     }
 
     /// It changes with each act, and when the config or the lock file is written.
@@ -99,9 +99,15 @@ impl Project {
     }
 
     /// Tells this working copy's checks from those of others that share the log.
-    pub(crate) fn clone_id(&self) -> Option<Nonce> {
-        std::fs::read_to_string(self.state("clone")).ok()?.trim().parse().ok()
+    pub(crate) fn clone_id(&self) -> Result<Option<Nonce>, StoreError> {
+        let stored = files::read_if_present(&self.state("clone"))?;
+        Ok(stored.and_then(|bytes| String::from_utf8_lossy(&bytes).trim().parse().ok()))
     }
+}
+
+/// A file that cannot be looked at is not thereby absent. Reading it gives the error.
+pub(super) fn may_exist(path: &Path) -> bool {
+    path.try_exists().unwrap_or(true)
 }
 
 pub(crate) struct Guard<'a> {
@@ -124,7 +130,7 @@ impl Guard<'_> {
     }
 
     pub fn clone_id(&self) -> Result<Nonce> {
-        if let Some(known) = self.project.clone_id() {
+        if let Some(known) = self.project.clone_id()? {
             return Ok(known);
         }
         let id = nonce();

@@ -63,7 +63,7 @@ impl Blobs for Records {
 impl Records {
     /// It holds no lock, so it keeps no command waiting.
     pub fn of_project(project: &Project) -> Result<Self> {
-        let ledger = Box::new(Ledger::open(project)?.detached()?.into());
+        let ledger = Box::new(Ledger::open(project)?.detached().into());
         Ok(Self(Kind::Project { project: project.clone(), ledger, outline: Outline::new().into() }))
     }
 
@@ -95,7 +95,7 @@ impl Records {
     pub fn read<T>(&self, question: impl Fn(State) -> T) -> Result<T> {
         match &self.0 {
             Kind::Project { .. } => self.ledger()?.read(question),
-            Kind::Bundle { projections, .. } => Ok(question(State(&*locked(projections)))),
+            Kind::Bundle { projections, .. } => Ok(question(locked(projections).state())),
         }
     }
 

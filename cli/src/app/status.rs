@@ -95,14 +95,14 @@ pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
     if at.is_none() {
         return status_now(&mut Ledger::open(project)?, &config);
     }
-    let (branch, clone, mut head) = (branch(project.root()), project.clone_id(), Head::EMPTY);
+    let (branch, clone, mut head) = (branch(project.root()), project.clone_id()?, Head::EMPTY);
     let projections = rebuild(project, at, |recorded| head = Head { seq: recorded.seq, hash: recorded.hash })?;
     let question = Question { branch: &branch, clone: clone.as_ref(), config: &config, now: false };
-    Ok(question.answer(State(&projections), head, &State(&projections).baselines(&branch)))
+    Ok(question.answer(projections.state(), head, &projections.state().baselines(&branch)))
 }
 
 pub(super) fn status_now(ledger: &mut Ledger, config: &Config) -> Result<ProjectStatus> {
-    let (branch, clone, lock) = (branch(ledger.project.root()), ledger.project.clone_id(), ledger.project.lock()?);
+    let (branch, clone, lock) = (branch(ledger.project.root()), ledger.project.clone_id()?, ledger.project.lock()?);
     let question = Question { branch: &branch, clone: clone.as_ref(), config, now: true };
     let (head, lock_is_lost) = (ledger.position().head, lock.is_none() && ledger.position().head.seq > 0);
     let baselines = lock.as_ref().map(|lock| lock.baselines.clone()).unwrap_or_default();

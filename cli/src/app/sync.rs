@@ -47,9 +47,8 @@ impl Seen {
 
 /// How many of the log's entries some remote has. Nothing, if it was never shared.
 pub(super) fn published(project: &Project) -> Result<Option<u64>> {
-    let folder = project.state("sync");
-    let records = files::if_present(std::fs::read_dir(&folder)).at(&folder)?.into_iter().flatten().flatten();
-    Ok(records.filter_map(|file| Some(Seen::parse(&std::fs::read(file.path()).ok()?)?.head.seq)).max())
+    let records = files::list(&project.state("sync"))?.into_iter().map(|file| std::fs::read(&file).at(&file));
+    Ok(records.collect::<Result<Vec<_>, _>>()?.iter().filter_map(|bytes| Some(Seen::parse(bytes)?.head.seq)).max())
 }
 
 fn failed(problem: impl std::fmt::Display) -> Error {

@@ -1,18 +1,21 @@
 //! `verify`: what a project's log can be shown to be, level by level.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use observer_engine::bounded::counted;
-use observer_engine::history::{Artifact, CATALOG, State, catalog};
-use observer_engine::id::{Digest, Nonce};
+use observer_engine::history::{Artifact, CATALOG, catalog};
+use observer_engine::id::Nonce;
 use observer_engine::path::{RelativePath, STATE_DIR};
 use observer_engine::project::LOCK_FILE;
-use observer_store::{Position, StoreError, files};
+use observer_store::{Entry, Position, StoreError, files};
 use serde::Serialize;
 
-use super::audit::Audit;
+use super::audit::{Audit, Parsed};
+use super::inventory::Inventory;
 use super::ledger::Blobs;
-use super::{Anchors, Finding, Level, Project, Recorded, Standing, views};
+use super::reading::read_ahead;
+use super::survey::{Presence, Survey};
+use super::{Anchors, Finding, Level, Project, Standing, views};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,7 +45,7 @@ impl Verification {
         Self {
             seq: audit.head.seq,
             hash: audit.head.hash.to_string(),
-            findings: std::mem::take(&mut audit.findings),
+            findings: std::mem::take(audit.findings()),
             ..self
         }
     }
@@ -55,40 +58,46 @@ impl Verification {
 
 /// Reads everything, trusts no index, writes nothing, and lists every finding.
 pub fn verify(project: &Project, anchors: &Anchors) -> Verification {
-    let blobs = Blobs(project.blobs());
+    walk(project, Audit::new(Some(&Blobs(project.blobs())), anchors))
+}
+
+/// Like [`verify`], but no attempt is judged again, so [`Level::ReDerived`] is not established.
+pub fn verify_quickly(project: &Project, anchors: &Anchors) -> Verification {
+    walk(project, Audit::new(None, anchors))
+}
+
+fn walk<'a>(project: &'a Project, mut audit: Audit<'a>) -> Verification {
     let mut walk = Walk {
         project,
-        clone: project.clone_id(),
-        // Views are written after their act, so each one that is listed now has its act in the log.
-        unexplained: views::on_disk(project),
-        audit: Audit::new(&blobs, anchors),
+        clone: project.clone_id().inspect_err(|problem| audit.find(Level::Intact, problem)).unwrap_or(None),
+        survey: Survey::of(project),
+        audit,
         position: Position::START,
-        blobs: BTreeMap::new(),
-        views: BTreeMap::new(),
+        blobs: Inventory::default(),
+        unsure: BTreeMap::new(),
         result: Verification::default(),
     };
     let to_its_end = walk.chain_and_catalog().inspect_err(|damage| walk.audit.find(Level::Intact, damage)).is_ok();
     if to_its_end {
         walk.whole_log();
     }
-    walk.blobs();
-    let Walk { views, mut audit, result, .. } = walk;
-    for difference in views.values().flat_map(|view| views::differences(&project.path(&view.path), view)) {
-        audit.find(Level::Intact, difference);
-    }
-    Verification { views: views.len(), ..result }.concluded(&mut audit, to_its_end)
+    let Walk { survey, unsure, blobs, mut audit, result, .. } = walk;
+    let stock = blobs.take_stock(&project.blobs());
+    let differences = unsure.values().flat_map(|view| views::differences(&project.path(&view.path), view));
+    stock.problems.into_iter().chain(differences).for_each(|problem| audit.find(Level::Intact, problem));
+    Verification { views: survey.count(unsure.keys()), blobs: stock.sound, absent_blobs: stock.absent, ..result }
+        .concluded(&mut audit, to_its_end)
 }
 
 struct Walk<'a> {
     project: &'a Project,
     clone: Option<Nonce>,
-    unexplained: BTreeSet<RelativePath>,
+    survey: Survey<'a>,
     audit: Audit<'a>,
     position: Position,
-    /// Each blob that an act names, and the first entry that pins it.
-    blobs: BTreeMap<Digest, Option<u64>>,
-    /// Those that are on disk.
-    views: BTreeMap<RelativePath, Artifact>,
+    blobs: Inventory,
+    /// The latest view of each folder that may differ from it.
+    unsure: BTreeMap<RelativePath, Artifact>,
     result: Verification,
 }
 
@@ -102,7 +111,7 @@ impl Walk<'_> {
             if self.position != before {
                 continue;
             }
-            if stored.is_some_and(|stored| stored != catalog(State(&self.audit.projections))) {
+            if stored.is_some_and(|stored| !stored.is_empty() && stored != catalog(self.audit.projections.state())) {
                 self.audit.find(Level::Intact, format!("{STATE_DIR}/{CATALOG} differs from the log"));
             }
             if torn > 0 {
@@ -118,33 +127,35 @@ impl Walk<'_> {
     /// Reads to the end, and gives the number of torn bytes there.
     fn read_on(&mut self) -> Result<u64, StoreError> {
         let mut reader = self.project.log().read(self.position)?;
-        while let Some(frame) = reader.next() {
-            for entry in frame? {
-                self.audit.entry(entry, true).iter().for_each(|recorded| self.note_files(recorded));
+        let prepare = |entry: Entry| {
+            let parsed = Parsed::from(entry);
+            let act = parsed.act.as_ref().ok().map(|(recorded, _)| &recorded.act);
+            let views = act.into_iter().flat_map(|act| views::local(act, self.clone.as_ref()));
+            let on_disk = views.map(|view| (self.survey.claim(&view), view)).filter(|(it, _)| *it != Presence::Absent);
+            (act.map(|act| act.body.blobs()).unwrap_or_default(), Vec::from_iter(on_disk), parsed)
+        };
+        read_ahead(&mut reader, u64::MAX, prepare, |(blobs, on_disk, parsed), after| {
+            let recorded = self.audit.entry(parsed, true);
+            self.blobs.note(blobs, recorded.filter(|it| it.act.body.pins()).map(|it| it.seq));
+            for (presence, view) in on_disk {
+                match presence {
+                    Presence::Exact => self.unsure.remove(&view.path),
+                    _ => self.unsure.insert(view.path.clone(), view),
+                };
             }
-            self.position = reader.position();
-        }
-        Ok(reader.torn_bytes())
-    }
-
-    fn note_files(&mut self, Recorded { seq, act, .. }: &Recorded) {
-        for digest in act.body.blobs() {
-            let pin = self.blobs.entry(digest).or_default();
-            *pin = pin.or(act.body.pins().then_some(*seq));
-        }
-        for view in views::local(act, self.clone.as_ref()) {
-            if self.unexplained.remove(&view.path) || self.project.path(&view.path).exists() {
-                self.views.insert(view.path.clone(), view);
-            }
-        }
+            self.position = after.unwrap_or(self.position);
+            Ok(())
+        })
+        .map(|()| reader.bytes_left())
     }
 
     /// What can be said only when the log was read to its end.
     fn whole_log(&mut self) {
-        self.unexplained
+        self.survey
+            .unexplained()
             .iter()
             .for_each(|folder| self.audit.find(Level::Intact, format!("{folder} is not in the log")));
-        let (state, notes) = (State(&self.audit.projections), &mut self.result.notes);
+        let (state, notes) = (self.audit.projections.state(), &mut self.result.notes);
         match self.project.lock() {
             Err(problem) => self.audit.find(Level::Intact, problem),
             Ok(None) => notes.extend(state.project().map(|_| format!("{LOCK_FILE} is missing; `replay` restores it"))),
@@ -164,21 +175,6 @@ impl Walk<'_> {
                         format!("for {}, {LOCK_FILE} names an approval that {what}", counted(count, "scene"))
                     }));
                 }
-            }
-        }
-    }
-
-    fn blobs(&mut self) {
-        let store = self.project.blobs();
-        for stored in store.list() {
-            self.blobs.entry(Digest(stored.into())).or_default();
-        }
-        for (digest, pin) in &self.blobs {
-            let pinned = pin.map(|seq| format!(", and entry {seq} pins it")).unwrap_or_default();
-            match store.get(digest.0.into()) {
-                Ok(_) => self.result.blobs += 1,
-                Err(StoreError::MissingBlob(_)) if pin.is_none() => self.result.absent_blobs += 1,
-                Err(problem) => self.audit.find(Level::Intact, format!("{problem}{pinned}")),
             }
         }
     }

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use observer_engine::artifact::MANIFEST;
-use observer_engine::history::{Act, Artifact, CATALOG, ORIGINAL_CATALOG, State, catalog};
+use observer_engine::history::{Act, Artifact, CATALOG, ORIGINAL_CATALOG, catalog};
 use observer_engine::id::{Digest, Nonce};
 use observer_engine::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
-use observer_store::{At, StoreError, files};
+use observer_store::{StoreError, files};
 
 use super::ledger::{Blobs, Projections};
 use super::{Project, Result};
@@ -28,7 +27,7 @@ pub(crate) fn show(folder: &Path, view: &Artifact, blobs: &Blobs) -> Result<()> 
     }
 }
 
-pub(crate) fn create(folder: &Path, view: &Artifact, blobs: &Blobs) -> Result<(), StoreError> {
+fn create(folder: &Path, view: &Artifact, blobs: &Blobs) -> Result<(), StoreError> {
     if holds_anything(folder) {
         return Ok(());
     }
@@ -44,19 +43,36 @@ pub(crate) fn create(folder: &Path, view: &Artifact, blobs: &Blobs) -> Result<()
     )
 }
 
+/// Creates a view's folder, or the files that are missing from it. It says whether the folder is new.
+pub(crate) fn complete(folder: &Path, view: &Artifact, blobs: &Blobs) -> Result<bool, StoreError> {
+    if !holds_anything(folder) {
+        return create(folder, view, blobs).map(|()| true);
+    }
+    for (file, digest) in view.files.iter().map(|(name, digest)| (folder.join(name.as_str()), digest)) {
+        if is_missing(&file) {
+            files::replace(&file, &blobs.0.get(digest.0.into())?)?;
+        }
+    }
+    Ok(false)
+}
+
+/// Views are not synced, so a power cut can leave one empty. That says no more than an absent one does.
+pub(crate) fn is_missing(file: &Path) -> bool {
+    !file.exists() || fs::metadata(file).is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0)
+}
+
 pub(crate) fn holds_anything(folder: &Path) -> bool {
     fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some())
 }
 
 /// How the files in a view's folder differ from the log. A file that is missing is no difference.
 pub(crate) fn differences(folder: &Path, view: &Artifact) -> Vec<String> {
-    let names: BTreeSet<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|file| file.file_name().to_string_lossy().into_owned())
-        .collect();
+    let names: BTreeSet<_> = match files::list(folder) {
+        Ok(files) => files.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy().into_owned())).collect(),
+        Err(problem) => return vec![problem.to_string()],
+    };
     let difference = |name: &String| match view.file(name) {
+        Some(_) if is_missing(&folder.join(name)) => None,
         Some(digest) if fs::read(folder.join(name)).is_ok_and(|content| Digest::of(&content) == digest) => None,
         Some(_) => Some(format!("{}/{name} differs from the log", view.path)),
         None => Some(format!("{}/{name} is not in the log", view.path)),
@@ -65,18 +81,8 @@ pub(crate) fn differences(folder: &Path, view: &Artifact) -> Vec<String> {
     names.iter().filter(|name| !name.starts_with('.')).filter_map(difference).collect()
 }
 
-/// Every folder under `evidence/` that looks like an artifact.
-pub(crate) fn on_disk(project: &Project) -> BTreeSet<RelativePath> {
-    let finished = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(files::STAGING_PREFIX);
-    let entries = walkdir::WalkDir::new(project.root().join(EVIDENCE_DIR)).into_iter().filter_entry(finished).flatten();
-    entries
-        .filter(|entry| entry.file_name() == MANIFEST)
-        .filter_map(|entry| project.relative(entry.path().parent()?))
-        .collect()
-}
-
 pub(crate) fn empty_catalog() -> Vec<u8> {
-    catalog(State(&Projections::default()))
+    catalog(Projections::default().state())
 }
 
 pub(crate) fn write_catalog(project: &Project, catalog: &[u8]) -> Result<()> {
@@ -88,25 +94,20 @@ pub(crate) fn write_catalog(project: &Project, catalog: &[u8]) -> Result<()> {
 /// One that has entries although the log is empty came from my-frontend-observer, and is kept.
 pub(crate) fn withdraw_catalog(project: &Project, log_is_empty: bool) -> Result<()> {
     let path = project.state(CATALOG);
-    if log_is_empty && let Some(foreign) = files::read_if_present(&path)?.filter(|content| *content != empty_catalog())
-    {
+    let is_foreign = |content: &Vec<u8>| !content.is_empty() && *content != empty_catalog();
+    if log_is_empty && let Some(foreign) = files::read_if_present(&path)?.filter(is_foreign) {
         files::replace_durably(&project.state(ORIGINAL_CATALOG), &foreign)?;
         tracing::warn!(
             "{CATALOG} was not made from this log; it is kept as {ORIGINAL_CATALOG}, which `import .` reads"
         );
     }
-    Ok(files::if_present(fs::remove_file(&path)).map(drop).at(&path)?)
+    Ok(files::remove_durably(&path)?)
 }
 
 /// Moves a folder that the log does not explain out of the way, and says so. Nothing is deleted.
-pub(crate) fn set_aside(project: &Project, folder: &RelativePath, run: &Nonce) -> Result<String> {
+pub(crate) fn set_aside(project: &Project, folder: &RelativePath, run: &Nonce) -> Result<String, StoreError> {
     let place = format!("set-aside/{run:.8}/{}", folder.below(STATE_DIR).unwrap_or(folder.as_str()));
-    let destination = project.state(&place);
-    destination
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::rename(project.path(folder), &destination))
-        .at(&destination)?;
+    files::move_durably(&project.path(folder), &project.state(&place))?;
     Ok(format!("{folder} did not match the log, and was moved to {STATE_DIR}/{place}"))
 }
 

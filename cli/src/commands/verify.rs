@@ -17,6 +17,9 @@ pub struct Args {
     /// Also exit with 1 unless these levels are established
     #[arg(long, value_name = "LEVEL", value_delimiter = ',')]
     require: Vec<Level>,
+    /// Do not judge the attempts again, which takes most of the time in a long log
+    #[arg(long, conflicts_with = "bundle")]
+    quick: bool,
     #[command(flatten)]
     format: JsonFlag,
 }
@@ -25,6 +28,7 @@ pub fn run(args: Args) -> Result<u8> {
     let anchors = args.anchors.read()?;
     let verified = match &args.bundle {
         Some(file) => app::verify_bundle(file, &anchors)?,
+        None if args.quick => app::verify_quickly(&project()?, &anchors),
         None => app::verify(&project()?, &anchors),
     };
     if args.format.json {

@@ -24,6 +24,7 @@ pub use body::{
 pub use handoff::{Handoff, HandoffRequest};
 pub use readiness::Situation;
 pub use record::{Attempt, Change, Deed, Landing, MAX_ATTEMPTS, Review, Stage};
+pub use rederive::Rederivation;
 pub use request::{DesignRequest, StartRequest};
 pub(crate) use rules::{admit_landing_approval, admit_start, admit_step};
 pub use workflow::{Workflow, WorkflowScope};

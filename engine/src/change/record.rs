@@ -184,7 +184,7 @@ impl State<'_> {
     }
 }
 
-impl Fold<'_> {
+impl Fold<'_, '_> {
     fn deed(&self) -> Deed {
         let act = self.act;
         Deed {
@@ -213,13 +213,13 @@ impl Fold<'_> {
             rebased_as: None,
         };
         if let Some(earlier) = body.rebases.and_then(|earlier| self.state().change(earlier)) {
-            self.put(format!("change/{}", earlier.id()), &Change { rebased_as: Some(id), ..earlier });
+            self.put(format!("change/{}", earlier.id()), Change { rebased_as: Some(id), ..earlier });
         }
-        self.put("changes".into(), &true);
-        self.put(format!("change/{id}"), &change);
-        self.put(format!("request/{id}"), body);
-        self.put(format!("manifests/{id}"), &body.manifests);
-        self.put(format!("latest/{}", self.act.branch), &id);
+        self.put("changes".into(), true);
+        self.put(format!("change/{id}"), change);
+        self.put(format!("request/{id}"), body.clone());
+        self.put(format!("manifests/{id}"), body.manifests.clone());
+        self.put(format!("latest/{}", self.act.branch), id);
     }
 
     pub(crate) fn step(&mut self, body: &StepBody) {
@@ -230,18 +230,17 @@ impl Fold<'_> {
         match body.step.clone() {
             Move::Activate { replaces } => {
                 stack.retain(|_| replaces.is_some());
-                self.put(format!("active/{branch}"), &[stack, vec![body.change]].concat());
-                self.put(format!("latest/{branch}"), &body.change);
+                self.put(format!("active/{branch}"), [stack, vec![body.change]].concat());
+                self.put(format!("latest/{branch}"), body.change);
                 change.activations.push(by);
             }
             Move::Restore {} => {
                 stack.pop();
-                self.put(format!("active/{branch}"), &stack);
+                self.put(format!("active/{branch}"), stack);
                 change.restorations.push(by);
             }
             Move::Attempt { check, coordination } => {
-                let captures = self.check(&check);
-                self.keep(&captures);
+                self.check(&check, true);
                 let statuses = check.scenes.iter().map(|(name, scene)| (name.clone(), scene.status)).collect();
                 change.attempts.push(Attempt {
                     by,
@@ -258,7 +257,7 @@ impl Fold<'_> {
             Move::Govern { kind, .. } => change.governance.push(kind),
         }
         change.revision = self.id;
-        self.put(format!("change/{}", body.change), &change);
-        self.put(format!("manifests/{}", body.change), &body.manifests);
+        self.put(format!("change/{}", body.change), change);
+        self.put(format!("manifests/{}", body.change), body.manifests.clone());
     }
 }

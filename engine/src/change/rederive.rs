@@ -1,21 +1,43 @@
 //! Deriving an attempt's verdict again from its evidence.
 
-use super::StepBody;
+use std::collections::BTreeMap;
+
+use super::{StartBody, StepBody};
 use crate::artifact::Stamp;
 use crate::blob::Blobs;
-use crate::check::{Baseline, Configured, RULES, Report, SceneCheck};
-use crate::history::{Act, Body, State};
+use crate::check::{Baseline, Configured, RULES, Report, SceneCheck, Status};
+use crate::history::{Act, Body, CheckBody, CheckedScene, State};
+use crate::project::SceneName;
+
+/// An attempt, with all that it needs of the state. It can be judged later, and on any thread.
+pub struct Rederivation {
+    check: CheckBody,
+    request: StartBody,
+    baselines: BTreeMap<SceneName, Baseline>,
+    stamp: Stamp,
+}
 
 impl Act {
-    /// For an attempt that `state` admits: each way in which it says something else than its evidence does.
-    pub fn rederive(&self, state: State, blobs: &dyn Blobs) -> Option<Vec<String>> {
+    /// Nothing, unless it is an attempt. `state` must admit it.
+    pub fn rederivation(&self, state: State) -> Option<Rederivation> {
         let Body::Step(step @ StepBody { change, .. }) = &self.body else { return None };
-        let (check, request) = (step.check()?, state.request(&state.change(*change)?));
+        let (check, request) = (step.check()?.clone(), state.request(&state.change(*change)?));
+        let baseline = |(name, scene): (&SceneName, &CheckedScene)| {
+            let approval = scene.approval.and_then(|act| state.approval(act, name));
+            Some((name.clone(), Baseline { captured: state.kept(scene.baseline?, name)?, approval }))
+        };
+        let baselines = check.scenes.iter().filter_map(baseline).collect();
+        // Ids and times play no part in a verdict.
+        Some(Rederivation { check, request, baselines, stamp: Stamp { time: self.time, nonce: self.clone.clone() } })
+    }
+}
+
+impl Rederivation {
+    /// Each way in which the attempt says something else than its evidence does.
+    pub fn disagreements(&self, blobs: &dyn Blobs) -> Vec<String> {
+        let Self { check, request, .. } = self;
         if !(1..=RULES).contains(&check.rules) {
-            return Some(vec![format!(
-                "it was judged by rules version {}, which this program does not know",
-                check.rules
-            )]);
+            return vec![format!("it was judged by rules version {}, which this program does not know", check.rules)];
         }
         let read = || {
             let configured =
@@ -24,40 +46,44 @@ impl Act {
         };
         let (configured, report) = match read() {
             Ok(both) => both,
-            Err(problem) => return Some(vec![format!("its evidence cannot be read: {problem}")]),
+            Err(problem) => return vec![format!("its evidence cannot be read: {problem}")],
         };
-        // Ids and times play no part in a verdict.
-        let stamp = Stamp { time: self.time, nonce: self.clone.clone() };
-        let disagreement = |(name, scene): (_, &crate::history::CheckedScene)| {
-            let baseline = Baseline {
-                captured: state.kept(scene.baseline?, name)?,
-                approval: scene.approval.and_then(|act| state.approval(act, name)),
-            };
-            let derived = request.terms(&configured, name, &baseline, blobs).map(|terms| {
-                let (whole_page, alias, candidate) = (request.whole_page, &check.alias, Ok(scene.capture.as_ref()?));
-                let judged = SceneCheck {
-                    scene: name,
-                    rules: check.rules,
-                    whole_page,
-                    alias,
-                    baseline: Ok(&baseline),
-                    candidate,
-                    terms: &terms,
-                    clauses: &[],
-                };
-                Some(judged.run(blobs, &stamp).record.status)
-            });
-            match derived {
-                Ok(Some(status)) if status != scene.status => {
-                    Some(format!("{name} is recorded as {}, but its evidence gives {status}", scene.status))
+        let disagreement = |(name, baseline): (&SceneName, _)| {
+            let recorded = check.scenes[name].status;
+            match self.status(name, baseline, &configured, blobs) {
+                Ok(Some(status)) if status != recorded => {
+                    Some(format!("{name} is recorded as {recorded}, but its evidence gives {status}"))
                 }
-                Ok(_) if report.scene(name).is_none_or(|shown| shown.result.status != scene.status) => {
-                    Some(format!("its stored result does not say that {name} is {}", scene.status))
+                Ok(_) if report.scene(name).is_none_or(|shown| shown.result.status != recorded) => {
+                    Some(format!("its stored result does not say that {name} is {recorded}"))
                 }
                 Ok(_) => None,
                 Err(problem) => Some(format!("the evidence of {name} cannot be read: {problem}")),
             }
         };
-        Some(check.scenes.iter().filter_map(disagreement).collect())
+        self.baselines.iter().filter_map(disagreement).collect()
+    }
+
+    /// Nothing for a scene that was not captured.
+    fn status(
+        &self,
+        scene: &SceneName,
+        baseline: &Baseline,
+        configured: &Configured,
+        blobs: &dyn Blobs,
+    ) -> Result<Option<Status>, impl std::fmt::Display> {
+        self.request.terms(configured, scene, baseline, blobs).map(|terms| {
+            let judged = SceneCheck {
+                scene,
+                rules: self.check.rules,
+                whole_page: self.request.whole_page,
+                alias: &self.check.alias,
+                baseline: Ok(baseline),
+                candidate: Ok(self.check.scenes[scene].capture.as_ref()?),
+                terms: &terms,
+                clauses: &[],
+            };
+            Some(judged.run(blobs, &self.stamp).record.status)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! An act: what someone did, where and when.
 
+use serde::de::{DeserializeOwned, Error as _, IntoDeserializer};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use super::Body;
 use crate::artifact::Time;
@@ -110,44 +110,56 @@ impl Act {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let unreadable = |error| format!("it is not an act that this version of frontend-observer knows: {error}");
-        let Act::<&RawValue> {
-            project,
-            kind,
-            version,
-            stream,
-            after,
-            uses,
-            trust,
-            imported,
-            time,
-            actor,
-            clone,
-            branch,
-            git,
-            ci,
-            body,
-        } = serde_json::from_slice(bytes).map_err(unreadable)?;
-        if version != VERSION {
-            return Err(format!("version {version} of `{kind}` needs a newer frontend-observer"));
+        let act = Self::of_any_version(bytes);
+        let stated = |_| serde_json::from_slice(bytes).map(|Versioned { version }| version);
+        if let Ok(version) = act.as_ref().map(|act| act.version).or_else(stated)
+            && version != VERSION
+        {
+            return Err(format!("an act of version {version} needs a newer frontend-observer"));
         }
-        let body = Body::parse(kind, body.get()).map_err(unreadable)?;
-        Ok(Self {
-            project,
-            kind,
-            version,
-            stream,
-            after,
-            uses,
-            trust,
-            imported,
-            time,
-            actor,
-            clone,
-            branch,
-            git,
-            ci,
-            body,
-        })
+        act.map_err(|error| format!("it is not an act that this version of frontend-observer knows: {error}"))
     }
+
+    /// In the canonical order the body comes before the kind that gives its type, and no later value has keys. So the
+    /// kind is looked up from the end, which spares reading the body twice.
+    fn of_any_version(bytes: &[u8]) -> serde_json::Result<Self> {
+        let text = str::from_utf8(bytes).map_err(serde_json::Error::custom)?;
+        let name = text.rsplit_once(r#""kind":""#).and_then(|(_, rest)| rest.split('"').next());
+        let kind =
+            Kind::deserialize(IntoDeserializer::<serde_json::Error>::into_deserializer(name.unwrap_or_default()))?;
+        let act = match kind {
+            Kind::Capture => typed(text, Body::Capture),
+            Kind::Check => typed(text, Body::Check),
+            Kind::Approve => typed(text, Body::Approve),
+            Kind::Acceptance => typed(text, Body::Acceptance),
+            Kind::Observe
+            | Kind::Compare
+            | Kind::ApproveBaseline
+            | Kind::SaveChangeContract
+            | Kind::EvaluateContract
+            | Kind::Import => typed(text, Body::Output),
+            Kind::ImportReference | Kind::ApproveReference | Kind::Materialize => typed(text, Body::Reference),
+            Kind::Annotate => typed(text, Body::Annotate),
+            Kind::Promote => typed(text, Body::Promote),
+            Kind::Trust => typed(text, Body::Trust),
+            Kind::Start => typed(text, Body::Start),
+            Kind::Activate | Kind::Restore | Kind::Attempt | Kind::Review | Kind::Land | Kind::Govern => {
+                typed(text, Body::Step)
+            }
+        }?;
+        if act.kind == kind { Ok(act) } else { Err(serde_json::Error::custom("its keys are not in canonical order")) }
+    }
+}
+
+/// All that can be read of an act from a newer program.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+fn typed<B: DeserializeOwned>(text: &str, as_body: fn(B) -> Body) -> serde_json::Result<Act> {
+    let Act { project, kind, version, stream, after, uses, trust, imported, time, actor, clone, branch, git, ci, body } =
+        serde_json::from_str(text)?;
+    let body = as_body(body);
+    Ok(Act { project, kind, version, stream, after, uses, trust, imported, time, actor, clone, branch, git, ci, body })
 }

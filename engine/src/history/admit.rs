@@ -27,7 +27,7 @@ pub fn admit_together<'a>(
 ) -> Result<(), Refusal> {
     let mut overlay = Overlay::on(state);
     acts.into_iter().try_for_each(|(id, act, signer)| {
-        admit(State(&overlay), act, signer).map(|()| evolve(&mut overlay, id, act, signer))
+        admit(overlay.state(), act, signer).map(|()| evolve(&mut overlay, id, act, signer))
     })
 }
 
@@ -36,7 +36,7 @@ fn admit_content(state: State, act: &Act) -> Result<(), Refusal> {
         return Err(Refusal::OtherProject { log, other: act.project.clone() });
     }
     demand(act.uses == act.body.uses(), "`uses` is not the list of acts that it rests on")?;
-    let in_evidence = || act.body.views().iter().all(|view| view.path.below(EVIDENCE_DIR).is_some());
+    let in_evidence = || act.body.artifacts().iter().all(|view| view.path.below(EVIDENCE_DIR).is_some());
     demand(
         matches!(act.body, Body::Output(_) | Body::Reference(_)) || in_evidence(),
         "it has a view outside the evidence folder",
@@ -88,10 +88,10 @@ pub(crate) fn known_baseline(
     baseline: Option<ActId>,
     approval: Option<ActId>,
 ) -> Result<(), Refusal> {
-    if let Some(act) = baseline.filter(|baseline| state.kept(*baseline, scene).is_none()) {
+    if let Some(act) = baseline.filter(|baseline| !state.is_kept(*baseline, scene)) {
         return Err(Refusal::UnknownCapture { act, scene: scene.clone() });
     }
-    let approved = approval.map(|approval| state.approval(approval, scene).map(|approval| approval.captured.act));
+    let approved = approval.map(|approval| state.approved_source(approval, scene));
     demand(
         approved.is_none_or(|source| source.is_some() && source == baseline),
         "its baseline was not approved by the act that it names",

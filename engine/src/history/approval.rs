@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ApproveBody, ApprovedScene, Artifact, Batch, Body, Context, Decider, Kind, Refusal, State};
+use super::{ApproveBody, ApprovedScene, Artifact, Batch, Body, Context, Decider, Kind, Refusal, Rule, State};
 use crate::blob;
 use crate::bounded::Text;
 use crate::check::RULES;
@@ -17,6 +17,8 @@ pub struct ApprovalRequest<'a> {
     pub alias: &'a Alias,
     pub scenes: &'a [Glob],
     pub message: Option<&'a Text<1, 10_000>>,
+    /// The check that the approver looked at. It must still be the last, and no baseline may retire unseen.
+    pub seen: Option<ActId>,
 }
 
 impl Decider<'_> {
@@ -24,11 +26,16 @@ impl Decider<'_> {
     /// The notes name the clauses that were dropped and the scenes that were retired.
     pub fn approve(&mut self, request: &ApprovalRequest) -> Result<(ActId, Vec<String>), Refusal> {
         let ApprovalRequest { config, lock, .. } = request;
+        let gone = |scene: &&SceneName| !config.scenes.contains_key(*scene) && Glob::select(request.scenes, scene);
+        let retired: Vec<_> = lock.baselines.keys().filter(gone).cloned().collect();
+        let last = || self.state().last_check(&self.context.clone, &self.context.branch).map(|check| check.act);
+        if request.seen.is_some() && (!retired.is_empty() || request.seen != last()) {
+            let fact = "another check has run since, or a scene has left the config; look at a new check";
+            return Err(Rule::CheckSuperseded.because(fact));
+        }
         let (batch, mut notes) = (chosen(self.state(), self.context, request)?, Vec::new());
         let mut body = self.draft_approval(&config.default_baseline, lock, batch, &mut notes)?;
-        let gone = |scene: &&SceneName| !config.scenes.contains_key(*scene) && Glob::select(request.scenes, scene);
-        (body.retired, body.message) =
-            (lock.baselines.keys().filter(gone).cloned().collect(), request.message.cloned());
+        (body.retired, body.message) = (retired, request.message.cloned());
         notes.extend(
             body.retired.iter().map(|scene| format!("{scene} has left the config, so its baseline is retired")),
         );

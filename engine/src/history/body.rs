@@ -258,14 +258,13 @@ impl CheckBody {
             .chain(self.change)
     }
 
-    pub(super) fn blobs(&self) -> impl Iterator<Item = Digest> {
-        let parts = self.scenes.values().flat_map(|scene| scene.parts.values().copied());
-        self.captures().flat_map(|(_, capture)| capture.blobs()).chain(parts).chain([self.report])
+    /// Its report, and what stands behind each status.
+    pub(super) fn documents(&self) -> impl Iterator<Item = Digest> {
+        self.scenes.values().flat_map(|scene| scene.parts.values().copied()).chain([self.report])
     }
 
-    pub(super) fn views(&self) -> impl Iterator<Item = Artifact> {
-        let captures = self.captures().map(|(_, capture)| capture.view(&Alias::current()));
-        captures.chain(self.scenes.values().flat_map(|scene| scene.artifacts.clone()))
+    pub(super) fn artifacts(&self) -> impl Iterator<Item = &Artifact> {
+        self.scenes.values().flat_map(|scene| &scene.artifacts)
     }
 
     pub fn captures(&self) -> impl Iterator<Item = (&SceneName, &Capture)> {

@@ -2,38 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Artifact, Body, Capture, CheckBody, Kind, OutputBody, ReferenceBody};
+use super::{ApproveBody, Artifact, Body, Capture, CaptureBody, CheckBody, Kind, OutputBody, ReferenceBody};
 use crate::annotation::{AnnotateBody, PromoteBody};
 use crate::bounded::{counted, listed, quoted};
 use crate::change::{Move, StepBody, Verdict};
 use crate::id::{ActId, Digest};
-use crate::project::SceneName;
+use crate::project::{Alias, SceneName};
 
 impl Body {
-    pub(super) fn parse(kind: Kind, text: &str) -> serde_json::Result<Self> {
-        use serde_json::from_str;
-        match kind {
-            Kind::Capture => from_str(text).map(Self::Capture),
-            Kind::Check => from_str(text).map(Self::Check),
-            Kind::Approve => from_str(text).map(Self::Approve),
-            Kind::Acceptance => from_str(text).map(Self::Acceptance),
-            Kind::Observe
-            | Kind::Compare
-            | Kind::ApproveBaseline
-            | Kind::SaveChangeContract
-            | Kind::EvaluateContract
-            | Kind::Import => from_str(text).map(Self::Output),
-            Kind::ImportReference | Kind::ApproveReference | Kind::Materialize => from_str(text).map(Self::Reference),
-            Kind::Annotate => from_str(text).map(Self::Annotate),
-            Kind::Promote => from_str(text).map(Self::Promote),
-            Kind::Trust => from_str(text).map(Self::Trust),
-            Kind::Start => from_str(text).map(Self::Start),
-            Kind::Activate | Kind::Restore | Kind::Attempt | Kind::Review | Kind::Land | Kind::Govern => {
-                from_str(text).map(Self::Step)
-            }
-        }
-    }
-
     /// The acts that it rests on, in order of id.
     pub(super) fn uses(&self) -> Vec<ActId> {
         let used: BTreeSet<_> = match self {
@@ -94,44 +70,55 @@ impl Body {
         !matches!(self, Self::Check(_))
     }
 
-    /// Every blob that it names.
-    pub fn blobs(&self) -> BTreeSet<Digest> {
-        let others: Vec<_> = match self {
-            Self::Capture(body) => body.scenes.values().flat_map(Capture::blobs).collect(),
-            Self::Check(body) => body.blobs().collect(),
+    /// Every blob that it names, each once and in order.
+    pub fn blobs(&self) -> Vec<Digest> {
+        let mut all: Vec<_> = match self {
             Self::Annotate(body) => vec![body.picture.manifest, body.picture.image],
-            Self::Promote(_) | Self::Trust(_) => Vec::new(),
             Self::Start(body) => body.blobs().collect(),
-            Self::Step(body) => body.check().into_iter().flat_map(CheckBody::blobs).collect(),
-            Self::Approve(body) => body.scenes.values().flat_map(|scene| scene.capture.blobs()).collect(),
             Self::Acceptance(body) => body.files.values().copied().collect(),
             Self::Output(body) => body.inputs.values().copied().collect(),
             Self::Reference(body) => body.inputs.values().copied().chain([body.image]).collect(),
+            _ => self.check().into_iter().flat_map(CheckBody::documents).collect(),
         };
-        self.views().into_iter().flat_map(|view| view.files.into_values()).chain(others).collect()
+        all.extend(self.captures().into_iter().flat_map(Capture::blobs));
+        all.extend(self.artifacts().into_iter().flat_map(|artifact| artifact.files.values()));
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     /// The folders that show it.
     pub fn views(&self) -> Vec<Artifact> {
+        let alias = match self {
+            Self::Capture(CaptureBody { alias, .. }) | Self::Approve(ApproveBody { alias, .. }) => alias,
+            _ => &Alias::current(),
+        };
+        let captures = self.captures().into_iter().map(|capture| capture.view(alias));
+        captures.chain(self.artifacts().into_iter().cloned()).collect()
+    }
+
+    fn captures(&self) -> Vec<&Capture> {
         match self {
-            Self::Capture(body) => body.scenes.values().map(|capture| capture.view(&body.alias)).collect(),
-            Self::Check(body) => body.views().collect(),
-            Self::Start(body) => body.manifests.values().cloned().collect(),
+            Self::Capture(body) => body.scenes.values().collect(),
+            Self::Approve(body) => body.scenes.values().map(|scene| &scene.capture).collect(),
+            _ => self.check().into_iter().flat_map(CheckBody::captures).map(|(_, capture)| capture).collect(),
+        }
+    }
+
+    /// The views whose paths it states. That of a capture follows from its alias.
+    pub(super) fn artifacts(&self) -> Vec<&Artifact> {
+        match self {
+            Self::Check(body) => body.artifacts().collect(),
+            Self::Start(body) => body.manifests.values().collect(),
             Self::Step(body) => {
-                body.check().into_iter().flat_map(CheckBody::views).chain(body.manifests.values().cloned()).collect()
+                body.check().into_iter().flat_map(CheckBody::artifacts).chain(body.manifests.values()).collect()
             }
-            Self::Approve(body) => body
-                .scenes
-                .values()
-                .flat_map(|scene| [scene.capture.view(&body.alias), scene.contract.clone()])
-                .collect(),
-            Self::Acceptance(_) | Self::Trust(_) => Vec::new(),
+            Self::Approve(body) => body.scenes.values().map(|scene| &scene.contract).collect(),
+            Self::Capture(_) | Self::Acceptance(_) | Self::Trust(_) => Vec::new(),
             Self::Output(OutputBody { artifact, .. })
             | Self::Reference(ReferenceBody { artifact, .. })
             | Self::Annotate(AnnotateBody { artifact, .. })
-            | Self::Promote(PromoteBody { artifact, .. }) => {
-                vec![artifact.clone()]
-            }
+            | Self::Promote(PromoteBody { artifact, .. }) => vec![artifact],
         }
     }
 

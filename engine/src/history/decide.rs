@@ -2,7 +2,7 @@
 
 use super::act::VERSION;
 use super::overlay::Overlay;
-use super::{Act, Body, CaptureBody, Context, Kind, Refusal, Rule, State, admit, evolve};
+use super::{Act, Body, CaptureBody, Context, Kind, Projections, Refusal, Rule, State, admit, evolve};
 use crate::artifact::Stamp;
 use crate::blob::{Blobs, NewBlobs};
 use crate::id::{ActId, Digest};
@@ -24,7 +24,7 @@ pub struct Decider<'a> {
     /// While it is set, acts are signed only if policy demands it. A signed act that uses them covers them.
     pub(crate) preparing: bool,
     imported: bool,
-    projections: Overlay<'a>,
+    projections: Projections<Overlay<'a>>,
     stored: &'a dyn Blobs,
     stamp: &'a Stamp,
     acts: Vec<(Act, Option<PublicKey>)>,
@@ -37,7 +37,7 @@ impl<'a> Decider<'a> {
     }
 
     pub fn state(&self) -> State<'_> {
-        State(&self.projections)
+        self.projections.state()
     }
 
     /// Marks the acts that follow as done by another tool.

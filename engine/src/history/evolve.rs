@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
+use super::projections::Value;
 use super::{
     Act, Approval, ApproveBody, Artifact, Batch, Body, Captured, CheckBody, KeyValue, Kind, KnownReference, LastCheck,
-    Output, RecordedAcceptance, State,
+    Output, Projections, RecordedAcceptance, State,
 };
 use crate::annotation::KnownAnnotation;
 use crate::id::ActId;
@@ -14,13 +13,13 @@ use crate::project::{Alias, SceneName};
 use crate::trust::PublicKey;
 
 /// Records an admitted act. It cannot fail.
-pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act, signer: Option<&PublicKey>) {
+pub fn evolve(store: &mut Projections<dyn KeyValue + '_>, id: ActId, act: &Act, signer: Option<&PublicKey>) {
     let mut fold = Fold { store, id, act, signer };
     if fold.state().project().is_none() {
-        fold.put("project".into(), &act.project);
+        fold.put("project".into(), act.project.clone());
     }
     if act.can_be_continued() {
-        fold.put(format!("stream/{}", act.stream), &id);
+        fold.put(format!("stream/{}", act.stream), id);
     }
     match &act.body {
         Body::Capture(body) => {
@@ -30,7 +29,7 @@ pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act, signer: Option<&Pu
             let batch = body.scenes.iter().map(|(scene, capture)| (scene.clone(), captured(capture.clone()))).collect();
             fold.point(&body.alias, batch, &[]);
         }
-        Body::Check(body) => drop(fold.check(body)),
+        Body::Check(body) => fold.check(body, false),
         Body::Annotate(body) => {
             let known = KnownAnnotation {
                 act: id,
@@ -39,7 +38,7 @@ pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act, signer: Option<&Pu
                 stream: act.stream.clone(),
                 body: body.clone(),
             };
-            fold.put(format!("annotation/{}", body.id), &known);
+            fold.put(format!("annotation/{}", body.id), known);
         }
         Body::Promote(body) => fold.output(&body.artifact),
         Body::Trust(body) => fold.trust(body),
@@ -47,70 +46,75 @@ pub fn evolve(store: &mut dyn KeyValue, id: ActId, act: &Act, signer: Option<&Pu
         Body::Step(body) => fold.step(body),
         Body::Approve(body) => fold.approve(body),
         Body::Acceptance(body) => {
-            fold.put(format!("acceptance/{}", act.branch), &RecordedAcceptance { act: id, body: body.clone() })
+            fold.put(format!("acceptance/{}", act.branch), RecordedAcceptance { act: id, body: body.clone() })
         }
         Body::Output(body) => fold.output(&body.artifact),
         Body::Reference(body) => {
             fold.output(&body.artifact);
             let known = KnownReference { act: id, time: act.time, actor: act.actor.clone(), body: body.clone() };
-            fold.put(format!("reference/{}", body.id), &known);
+            fold.put(format!("reference/{}", body.id), known);
         }
     }
 }
 
 /// One act on its way into the projections.
-pub(crate) struct Fold<'a> {
-    store: &'a mut dyn KeyValue,
+pub(crate) struct Fold<'a, 'b> {
+    store: &'a mut Projections<dyn KeyValue + 'b>,
     pub id: ActId,
     pub act: &'a Act,
     pub signer: Option<&'a PublicKey>,
 }
 
-impl Fold<'_> {
+impl Fold<'_, '_> {
     pub fn state(&self) -> State<'_> {
         State(self.store)
     }
 
-    pub fn put(&mut self, key: String, value: &impl Serialize) {
-        self.store.put(key, serde_json::to_vec(value).expect("projections have string keys"));
+    pub fn put(&mut self, key: String, value: impl Value) {
+        self.store.put(key, value);
     }
 
     fn output(&mut self, artifact: &Artifact) {
         self.put(
             format!("output/{}", artifact.path),
-            &Output { act: self.id, kind: self.act.kind, artifact: artifact.clone() },
+            Output { act: self.id, kind: self.act.kind, artifact: artifact.clone() },
         );
     }
 
-    pub fn keep(&mut self, batch: &Batch) {
-        batch.iter().for_each(|(scene, captured)| self.put(format!("capture/{}/{scene}", captured.act), captured));
+    fn keep(&mut self, batch: &Batch) {
+        batch
+            .iter()
+            .for_each(|(scene, captured)| self.put(format!("capture/{}/{scene}", captured.act), captured.clone()));
     }
 
     /// Moves an alias, scene by scene, and keeps what it now points to.
     fn point(&mut self, alias: &Alias, batch: Batch, retired: &[SceneName]) {
         self.keep(&batch);
         let by_approval = self.act.kind == Kind::Approve;
-        batch.keys().for_each(|scene| self.put(format!("moved/{alias}/{scene}"), &by_approval));
+        batch.keys().for_each(|scene| self.put(format!("moved/{alias}/{scene}"), by_approval));
         let mut all = self.state().alias(alias);
         all.retain(|scene, _| !retired.contains(scene));
         all.extend(batch);
-        self.put(format!("alias/{alias}"), &(alias, all));
+        self.put(format!("alias/{alias}"), (alias.clone(), all));
     }
 
     fn note_baselines(&mut self, key: String, changes: impl Iterator<Item = (SceneName, Option<ActId>)>) {
         let before: BTreeMap<SceneName, Option<ActId>> = self.state().read(&key).unwrap_or_default();
         let after: BTreeMap<_, _> = before.clone().into_iter().chain(changes).collect();
         if after != before {
-            self.put(key, &after);
+            self.put(key, after);
         }
     }
 
-    /// Gives its captures.
-    pub fn check(&mut self, body: &CheckBody) -> Batch {
+    /// Only an attempt's captures are kept beyond the next check.
+    pub fn check(&mut self, body: &CheckBody, is_attempt: bool) {
         let last = LastCheck { act: self.id, time: self.act.time, git: self.act.git.clone(), body: body.clone() };
         let (act, captures) = (self.act, last.captures());
+        if is_attempt {
+            self.keep(&captures);
+        }
         if !captures.is_empty() {
-            self.put("alias/current".into(), &(Alias::current(), &captures));
+            self.put("alias/current".into(), (Alias::current(), captures));
         }
         let used = body
             .scenes
@@ -118,8 +122,7 @@ impl Fold<'_> {
             .filter(|(_, scene)| scene.approval.is_some())
             .map(|(name, scene)| (name.clone(), scene.approval));
         self.note_baselines(format!("inherited/{}", act.branch), used);
-        self.put(format!("check/{}/{}", act.clone, act.branch), &last);
-        captures
+        self.put(format!("check/{}/{}", act.clone, act.branch), last);
     }
 
     fn approve(&mut self, body: &ApproveBody) {
@@ -133,7 +136,7 @@ impl Fold<'_> {
                 overrides: body.overrides.get(&scene.source).cloned().unwrap_or_default(),
                 capture: scene.capture.clone(),
             });
-            self.put(format!("ever/{name}"), &true);
+            self.put(format!("ever/{name}"), true);
             let message = body.message.as_ref().map(ToString::to_string);
             let approval = Approval {
                 act: id,
@@ -147,8 +150,8 @@ impl Fold<'_> {
                 retires: scene.retires,
                 vouched: self.signer.is_some() && self.state().trust().root.is_some(),
             };
-            self.put(format!("approval/{id}/{name}"), &approval);
-            batch.insert(name.clone(), approval.captured);
+            batch.insert(name.clone(), approval.captured.clone());
+            self.put(format!("approval/{id}/{name}"), approval);
         }
         self.point(&body.alias, batch, &body.retired);
         let approved = body.scenes.keys().map(|scene| (scene.clone(), Some(id)));

@@ -8,6 +8,7 @@ mod contents;
 mod decide;
 mod evolve;
 mod overlay;
+mod projections;
 mod refusal;
 mod state;
 mod stream;
@@ -24,10 +25,9 @@ pub use body::{
 pub use decide::{Decider, Decision, may_capture};
 pub(crate) use evolve::Fold;
 pub use evolve::evolve;
+pub use projections::{KeyValue, Projections};
 pub(crate) use refusal::demand;
 pub use refusal::{Refusal, Rule};
 pub(crate) use state::only;
-pub use state::{
-    Approval, Batch, Captured, KeyValue, KnownReference, LAYOUT, LastCheck, Output, RecordedAcceptance, State,
-};
+pub use state::{Approval, Batch, Captured, KnownReference, LAYOUT, LastCheck, Output, RecordedAcceptance, State};
 pub use view::{Artifact, CATALOG, FileName, ORIGINAL_CATALOG, catalog};

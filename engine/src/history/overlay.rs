@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{KeyValue, State};
+use super::{KeyValue, Projections, State};
 
 pub(super) struct Overlay<'a> {
     base: State<'a>,
@@ -10,14 +10,14 @@ pub(super) struct Overlay<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    pub fn on(base: State<'a>) -> Self {
-        Self { base, fresh: BTreeMap::new() }
+    pub fn on(base: State<'a>) -> Projections<Self> {
+        Projections::on(Self { base, fresh: BTreeMap::new() })
     }
 }
 
 impl KeyValue for Overlay<'_> {
     fn get(&self, key: &str) -> Option<Vec<u8>> {
-        self.fresh.get(key).cloned().or_else(|| self.base.0.get(key))
+        self.fresh.get(key).cloned().or_else(|| self.base.0.bytes(key))
     }
 
     fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {

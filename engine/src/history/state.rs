@@ -1,11 +1,13 @@
 //! The projections: keys and values, one key for each thing that exists, and the questions that they answer.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{AcceptanceBody, Artifact, Capture, CheckBody, Git, Kind, ReferenceBody, Refusal};
+use super::projections::{Value, decode};
+use super::{AcceptanceBody, Artifact, Capture, CheckBody, Git, KeyValue, Kind, Projections, ReferenceBody, Refusal};
 use crate::artifact::Time;
 use crate::bounded::{NonEmpty, quoted};
 use crate::id::{ActId, ArtifactId, Digest, Nonce};
@@ -13,30 +15,7 @@ use crate::path::RelativePath;
 use crate::project::{Alias, Overrides, SceneName};
 
 /// Raise this when a key or a value changes, and every index is rebuilt.
-pub const LAYOUT: u32 = 1;
-
-/// Where the projections are kept.
-pub trait KeyValue {
-    fn get(&self, key: &str) -> Option<Vec<u8>>;
-    /// The entries whose keys start with `prefix`.
-    fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>>;
-    fn put(&mut self, key: String, value: Vec<u8>);
-}
-
-impl KeyValue for BTreeMap<String, Vec<u8>> {
-    fn get(&self, key: &str) -> Option<Vec<u8>> {
-        BTreeMap::get(self, key).cloned()
-    }
-
-    fn scan(&self, prefix: &str) -> Self {
-        let entries = self.range(prefix.to_owned()..).take_while(|(key, _)| key.starts_with(prefix));
-        entries.map(|(key, value)| (key.clone(), value.clone())).collect()
-    }
-
-    fn put(&mut self, key: String, value: Vec<u8>) {
-        self.insert(key, value);
-    }
-}
+pub const LAYOUT: u32 = 2;
 
 /// A capture, with the act that made it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,11 +92,11 @@ pub struct Output {
 
 /// The questions that the projections answer.
 #[derive(Clone, Copy)]
-pub struct State<'a>(pub &'a dyn KeyValue);
+pub struct State<'a>(pub(super) &'a Projections<dyn KeyValue + 'a>);
 
 impl State<'_> {
-    pub(crate) fn read<T: DeserializeOwned>(self, key: &str) -> Option<T> {
-        self.0.get(key).as_deref().map(decode)
+    pub(crate) fn read<T: Value + DeserializeOwned + Clone>(self, key: &str) -> Option<T> {
+        self.0.get(key).map(Arc::unwrap_or_clone)
     }
 
     pub(crate) fn all<T: DeserializeOwned>(self, prefix: &str) -> Vec<T> {
@@ -134,7 +113,7 @@ impl State<'_> {
 
     /// What an alias points to. `current` is the last check of any clone that captured something.
     pub fn alias(self, alias: &Alias) -> Batch {
-        self.read::<(Alias, _)>(&format!("alias/{alias}")).map(|(_, batch)| batch).unwrap_or_default()
+        self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch).unwrap_or_default()
     }
 
     pub fn aliases(self) -> Vec<(Alias, Batch)> {
@@ -144,6 +123,10 @@ impl State<'_> {
     /// A capture that `capture` made or that was approved. Those of other checks are not kept.
     pub fn kept(self, act: ActId, scene: &SceneName) -> Option<Captured> {
         self.read(&format!("capture/{act}/{scene}"))
+    }
+
+    pub(super) fn is_kept(self, act: ActId, scene: &SceneName) -> bool {
+        self.0.get::<Captured>(&format!("capture/{act}/{scene}")).is_some()
     }
 
     /// A capture that `by` may approve.
@@ -164,6 +147,11 @@ impl State<'_> {
 
     pub fn approval(self, act: ActId, scene: &SceneName) -> Option<Approval> {
         self.read(&format!("approval/{act}/{scene}"))
+    }
+
+    /// The act that made the capture which an approval approved.
+    pub(super) fn approved_source(self, act: ActId, scene: &SceneName) -> Option<ActId> {
+        self.0.get::<Approval>(&format!("approval/{act}/{scene}")).map(|approval| approval.captured.act)
     }
 
     /// Whether any branch has ever approved it.
@@ -216,8 +204,4 @@ pub(crate) fn only<T>(what: &'static str, typed: &str, found: Vec<T>) -> Result<
         found: found.len(),
     })?;
     Ok(only)
-}
-
-fn decode<T: DeserializeOwned>(value: &[u8]) -> T {
-    serde_json::from_slice(value).expect("a projection holds what `evolve` wrote under this layout")
 }

@@ -40,7 +40,7 @@ impl Stream {
     }
 
     pub fn check(&self, state: State, act: &Act) -> Result<(), &'static str> {
-        let last = state.last_in(&act.stream);
+        let last = act.can_be_continued().then(|| state.last_in(&act.stream)).flatten();
         match self {
             Self::New(word) if act.stream.as_str().split('/').next() != Some(word) || last.or(act.after).is_some() => {
                 Err("it must be a stream of its own")

@@ -77,7 +77,8 @@ pub enum Locator {
     Text { text: Text<1, 200> },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Target {
     pub name: TargetName,
     pub locators: Vec<Locator>,
@@ -125,6 +126,19 @@ impl Targets {
             targets.extend(name.map(|name| Target { name, locators }));
         }
         if problems.is_empty() { Ok(Self(targets)) } else { Err(problems) }
+    }
+
+    /// Reads them as they are written back. Nearly every act has some, and this is far quicker than [`Targets::read`].
+    pub(crate) fn stored<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let all = Vec::<Target>::deserialize(deserializer)?;
+        let is_sound = |(at, target): (usize, &Target)| {
+            (1..=MAX_LOCATORS).contains(&target.locators.len())
+                && all[..at].iter().all(|other| other.name != target.name)
+        };
+        if all.len() <= MAX_TARGETS && all.iter().enumerate().all(is_sound) {
+            return Ok(Self(all));
+        }
+        Self::try_from(Vec::from_iter(all.iter().map(json::to_value))).map_err(serde::de::Error::custom)
     }
 
     /// Pairs each item of the array at `path` with its own path, for [`Targets::read`].

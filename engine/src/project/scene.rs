@@ -25,6 +25,7 @@ const SCALES: RangeInclusive<f64> = 1.0..=4.0;
 pub struct SceneConfig {
     pub path: PagePath,
     pub viewport: Viewport,
+    #[serde(deserialize_with = "Targets::stored")]
     pub targets: Targets,
     /// Targets that a change added and the config lacks. A baseline hands them on to the checks against it.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]

@@ -169,10 +169,10 @@ impl State<'_> {
     }
 }
 
-impl Fold<'_> {
+impl Fold<'_, '_> {
     pub(crate) fn trust(&mut self, body: &TrustBody) {
         let mut trust = self.state().trust().after(body);
         trust.acts.push(self.id);
-        self.put("trust".into(), &trust);
+        self.put("trust".into(), trust);
     }
 }

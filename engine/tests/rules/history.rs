@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use observer_engine::blob::NewBlobs;
 use observer_engine::history::{
-    Act, ApprovalRequest, Capture, CaptureBody, Context, Decider, Refusal, State, admit, evolve,
+    Act, ApprovalRequest, Capture, CaptureBody, Context, Decider, Projections, Refusal, admit, evolve,
 };
 use observer_engine::id::ActId;
 use observer_engine::project::{Config, Lock, Overrides};
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{observation, stamp};
 
-type Memory = BTreeMap<String, Vec<u8>>;
+type Memory = Projections<BTreeMap<String, Vec<u8>>>;
 
 /// A log that holds one capture, and the approval of it that comes next.
 fn given_a_capture() -> (Memory, Act) {
@@ -35,7 +35,7 @@ fn given_a_capture() -> (Memory, Act) {
     let body =
         CaptureBody { alias: alias.clone(), overrides: Overrides::default(), scenes: [(name.clone(), capture)].into() };
     let stamp = stamp(1);
-    let mut decider = Decider::new(State(&log), &blobs, &context, &stamp);
+    let mut decider = Decider::new(log.state(), &blobs, &context, &stamp);
     let id = decider.capture(body.clone(), false).unwrap();
     assert_eq!(decider.capture(body, false), Err(Refusal::AliasExists(alias.clone())));
     let request = ApprovalRequest {
@@ -44,6 +44,7 @@ fn given_a_capture() -> (Memory, Act) {
         alias: &alias,
         scenes: &[],
         message: None,
+        seen: None,
     };
     decider.approve(&request).unwrap();
     let [(captured, _), (approval, _)] = decider.finish().acts.try_into().unwrap();
@@ -78,11 +79,11 @@ fn a_forged_approval_is_not_admitted() {
         let mut forged: Value = serde_json::from_slice(&approval.bytes()).unwrap();
         *forged.pointer_mut(pointer).unwrap() = value;
         let refusal = Act::parse(forged.to_string().as_bytes())
-            .and_then(|act| admit(State(&log), &act, None).map_err(|refusal| refusal.to_string()))
+            .and_then(|act| admit(log.state(), &act, None).map_err(|refusal| refusal.to_string()))
             .unwrap_err();
         assert!(refusal.contains(reason), "{pointer}: {refusal}");
     }
-    assert!(matches!(admit(State(&Memory::default()), &approval, None), Err(Refusal::UnknownCapture { .. })));
+    assert!(matches!(admit(Memory::default().state(), &approval, None), Err(Refusal::UnknownCapture { .. })));
 }
 
 #[test]

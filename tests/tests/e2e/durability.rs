@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use observer_tests::{Outcome, Site, Workspace};
+use observer_tests::{Outcome, Site, Workspace, is_thorough};
 use serde_json::json;
 
-use crate::change_contract;
+use crate::changes::TALLER;
+use crate::{change_contract, shop};
 
 const LOG: &str = ".frontend-observer/log/events.log";
 
@@ -105,7 +106,8 @@ fn eight_processes_appending_at_once_lose_nothing() {
 fn no_acknowledged_act_is_lost_when_writers_are_killed() {
     let (workspace, mut random) = (project(), fastrand::Rng::with_seed(3));
     let (mut acknowledged, mut killed, mut usual) = (BTreeSet::new(), 0, Duration::ZERO);
-    for turn in 0..120 {
+    let kills = if is_thorough() { 1000 } else { 60 };
+    for turn in 0.. {
         let (id, started) = (format!("k{turn}"), Instant::now());
         let mut child = save(&workspace, &id);
         // Every sixth writer finishes, which says how long one lives on this machine just now.
@@ -124,7 +126,40 @@ fn no_acknowledged_act_is_lost_when_writers_are_killed() {
         } else {
             workspace.run(&["verify"]).exits(0);
         }
+        if killed == kills {
+            break;
+        }
     }
-    assert!(killed > 20 && acknowledged.len() >= 20, "{killed} killed");
-    assert!(saved_ids(&workspace).is_superset(&acknowledged));
+    assert!(acknowledged.len() > kills / 6 && saved_ids(&workspace).is_superset(&acknowledged));
+}
+
+#[test]
+fn an_index_that_is_deleted_stale_or_corrupt_changes_no_answer_and_is_rebuilt() {
+    const INDEX: &str = ".frontend-observer/index";
+    let (workspace, mut random) = (shop().1.approved(), fastrand::Rng::with_seed(5));
+    let stale = workspace.files(INDEX);
+    workspace.line(TALLER).exits(0);
+    let foreign = shop().1.approved().files(INDEX);
+    let (sound, expected) = (workspace.files(INDEX), workspace.line("status --json").exits(0).stdout);
+    let corrupt = (0..if is_thorough() { 500 } else { 30 }).map(|turn| {
+        let mut files = sound.clone();
+        let bytes = random.choice(Vec::from_iter(files.values_mut().filter(|bytes| !bytes.is_empty()))).unwrap();
+        let at = random.usize(..=bytes.iter().rposition(|byte| *byte != 0).unwrap());
+        match turn % 3 {
+            0 => bytes[at] ^= 1 << random.u8(..8),
+            1 => bytes.truncate(at),
+            _ => random.fill(&mut bytes[at..]),
+        }
+        files
+    });
+    for (turn, files) in [Default::default(), stale, foreign].into_iter().chain(corrupt).enumerate() {
+        std::fs::remove_dir_all(workspace.path(INDEX)).ok();
+        files.iter().for_each(|(name, bytes)| workspace.write(&format!("{INDEX}/{}", name.display()), bytes));
+        for _ in 0..2 {
+            assert_eq!(workspace.line("status --json").exits(0).stdout, expected, "turn {turn}");
+        }
+        let mut logged = workspace.command_line("status");
+        let outcome = Outcome::from(logged.env("FRONTEND_OBSERVER_LOG", "debug").output().unwrap());
+        outcome.exits(0).says("the index was at entry 6");
+    }
 }

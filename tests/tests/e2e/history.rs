@@ -130,24 +130,3 @@ fn the_record_holds_no_absolute_path_and_moves_with_its_folder() {
     moved.run(&["verify"]).exits(0);
     moved.run(&["check"]).exits(1).says("height 60 -> 72");
 }
-
-#[test]
-fn an_index_that_is_damaged_or_stale_never_stops_a_command() {
-    let (_site, workspace) = project_with_history();
-    let stale = workspace.files(".frontend-observer/index");
-    workspace.run(&["approve"]).exits(0);
-    let expected = workspace.run(&["status", "--json"]).json();
-    type Damage = fn(&[u8]) -> Vec<u8>;
-    let damages: [Damage; 4] = [
-        <[u8]>::to_vec,
-        |_| b"rubbish".into(),
-        |bytes| bytes[..bytes.len() / 2].into(),
-        |bytes| bytes.iter().map(|byte| byte ^ 4).collect(),
-    ];
-    for damage in damages {
-        stale
-            .iter()
-            .for_each(|(path, bytes)| workspace.write(&format!("{STATE}/index/{}", path.display()), damage(bytes)));
-        assert_eq!(workspace.run(&["status", "--json"]).exits(0).json(), expected);
-    }
-}

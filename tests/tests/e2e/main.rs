@@ -11,6 +11,8 @@ mod changes;
 mod clauses;
 mod config_reference;
 mod durability;
+mod faults;
+mod fuzz;
 mod history;
 mod links;
 mod mcp;

@@ -122,7 +122,7 @@ impl Bundle {
     }
 
     pub fn verify(&self, anchors: &Anchors) -> (Verification, Vec<Entry>, super::ledger::Projections) {
-        let mut audit = Audit::new(self, anchors);
+        let mut audit = Audit::new(Some(self), anchors);
         let (entries, whole) = self.entries(&mut audit);
         let selection = select(self.about.change, &entries);
         selection.iter().filter(|_| whole).for_each(|selection| self.audit(&mut audit, &entries, selection));
@@ -165,8 +165,10 @@ impl Bundle {
                 .as_ref()
                 .is_none_or(|stream| entry.is_in_stream(stream) || entry.is_in_stream(trust::STREAM));
             if !entry.act.is_empty() {
-                let project =
-                    audit.entry(entry.clone(), is_own).map(|recorded| recorded.act).map(|Act { project, .. }| project);
+                let project = audit
+                    .entry(entry.clone().into(), is_own)
+                    .map(|recorded| recorded.act)
+                    .map(|Act { project, .. }| project);
                 if project.is_some_and(|project| project != self.about.project) {
                     audit.find(Level::Intact, format!("entry {} is of another project than the bundle", entry.seq));
                 }

@@ -1,7 +1,5 @@
 //! A bundle's `index.html`, for a reader who is not a programmer. It has no script and loads nothing.
 
-use std::collections::BTreeMap;
-
 use askama::Template;
 use observer_engine::blob::Blobs;
 use observer_engine::change::{Change, Deed, SceneScope, Stage, Verdict};
@@ -14,6 +12,7 @@ use observer_store::Head;
 
 use super::About;
 use crate::app::Recorded;
+use crate::app::ledger::Projections;
 use crate::render::html::{Gallery, SceneCard, Tone, verdict};
 
 #[derive(Template)]
@@ -58,9 +57,9 @@ struct AttemptCard {
 }
 
 pub(super) fn page(about: &About, head: Head, acts: &[Recorded], blobs: &dyn Blobs) -> Result<String, String> {
-    let mut projections = BTreeMap::new();
+    let mut projections = Projections::default();
     acts.iter().for_each(|it| evolve(&mut projections, it.id, &it.act, it.signer.as_ref()));
-    let (state, mut gallery) = (State(&projections), Gallery::new(blobs));
+    let (state, mut gallery) = (projections.state(), Gallery::new(blobs));
     let shown = state.changes().into_iter().rev().filter(|change| about.change.is_none_or(|id| id == change.id()));
     let changes = shown.map(|change| story(state, &change, &mut gallery)).collect::<Result<Vec<_>, _>>()?;
     let other = |Recorded { act, signer, .. }: &Recorded| {

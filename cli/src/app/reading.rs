@@ -1,0 +1,80 @@
+//! Reading a long log on every core. Only what depends on the acts before is done in order.
+
+use std::panic::resume_unwind;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Mutex, PoisonError};
+use std::{thread, vec};
+
+use observer_store::{Entry, Position, Reader, StoreError};
+
+/// A thread takes about this much at a time, which stays in its cache from parsing to folding.
+const SHARE_BYTES: usize = 64 << 10;
+/// Most commands read a few acts or none, and should not start threads for that.
+const BYTES_FOR_A_THREAD: u64 = 1 << 20;
+/// More would only wait for their turn.
+const MAX_THREADS: usize = 8;
+
+/// Hands `take` each entry in order up to entry `until`, after `prepare` has made a `T` of it. The last of a frame
+/// comes with the position after that frame.
+pub(super) fn read_ahead<T, E: From<StoreError> + Send>(
+    reader: &mut Reader,
+    until: u64,
+    prepare: impl Fn(Entry) -> T + Sync,
+    take: impl FnMut(T, Option<Position>) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let cores = || thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let threads = if reader.bytes_left() > BYTES_FOR_A_THREAD { cores() } else { 1 };
+    // `take` is passed from each share to the next. A thread that stops drops it, which stops all the others.
+    let (start, first_turn) = sync_channel(1);
+    drop(start.send(take));
+    let source = Mutex::new((Source { reader, until, frame: vec::IntoIter::default() }, first_turn));
+    let work = || loop {
+        let (pass_on, next_turn) = sync_channel(1);
+        let ((share, end), turn): (_, Receiver<_>) = {
+            let (source, turn) = &mut *source.lock().unwrap_or_else(PoisonError::into_inner);
+            (source.share(), std::mem::replace(turn, next_turn))
+        };
+        let prepared: Vec<_> = share.into_iter().map(|(entry, after)| (prepare(entry), after)).collect();
+        let Ok(mut take) = turn.recv() else { return Ok(()) };
+        prepared.into_iter().try_for_each(|(item, after)| take(item, after))?;
+        if let Some(end) = end {
+            return Ok(end?);
+        }
+        drop(pass_on.send(take));
+    };
+    thread::scope(|scope| {
+        let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+        others.into_iter().fold(work(), |so_far, other| so_far.and(other.join().unwrap_or_else(|it| resume_unwind(it))))
+    })
+}
+
+struct Source<'a> {
+    reader: &'a mut Reader,
+    until: u64,
+    /// The rest of the frame that was read last.
+    frame: vec::IntoIter<Entry>,
+}
+
+type Share = Vec<(Entry, Option<Position>)>;
+
+impl Source<'_> {
+    /// The next entries and, if there are no more, why.
+    fn share(&mut self) -> (Share, Option<Result<(), StoreError>>) {
+        let (mut share, mut bytes) = (Share::new(), 0);
+        while bytes < SHARE_BYTES {
+            let position = Reader::position(self.reader);
+            match self.frame.next() {
+                Some(entry) if entry.seq <= self.until => {
+                    bytes += entry.act.len();
+                    share.push((entry, (self.frame.len() == 0).then_some(position)));
+                }
+                None if position.head.seq < self.until => match self.reader.next() {
+                    Some(Ok(frame)) => self.frame = frame.into_iter(),
+                    last => return (share, Some(last.transpose().map(drop))),
+                },
+                _ => return (share, Some(Ok(()))),
+            }
+        }
+        (share, None)
+    }
+}

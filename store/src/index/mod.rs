@@ -1,0 +1,113 @@
+//! Where projections are kept: in memory, over a sled database when one can be had.
+//!
+//! Nothing here returns an error. Everything in an index can be made again from the log, so trouble
+//! with sled only makes the index [unsound](Index::is_sound), and its user starts over.
+
+mod database;
+mod fresh;
+mod pages;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use self::database::Database;
+use self::fresh::Fresh;
+use self::pages::{Checksum, Pages};
+use crate::{Head, Log, Position};
+
+/// No page's key is empty.
+const CURSOR: &str = "";
+
+/// Keys and values that follow from a log. The default one is empty, and lives in memory.
+#[derive(Default)]
+pub struct Index {
+    saved: Pages,
+    fresh: Fresh,
+    unsound: AtomicBool,
+}
+
+/// How much of which log the database holds, and in which pages.
+#[derive(bincode::Encode, bincode::Decode)]
+struct Cursor {
+    layout: u32,
+    seq: u64,
+    hash: [u8; 32],
+    frame_start: u64,
+    offset: u64,
+    extent: Option<(u64, u128)>,
+    pages: BTreeSet<Checksum>,
+}
+
+impl Index {
+    /// Opens the index of `log`, and says where to go on reading. `layout` versions the keys and values.
+    pub fn open(dir: &Path, log: &Log, layout: u32) -> (Self, Position) {
+        let mut index = Self::default();
+        index.saved.database = Database::open(dir);
+        let position = index.resume(log, layout).unwrap_or_else(|| {
+            index.clear();
+            Position::START
+        });
+        (index, position)
+    }
+
+    fn resume(&mut self, log: &Log, layout: u32) -> Option<Position> {
+        let (cursor, _): (Cursor, _) = pages::unseal(&self.saved.database.at_or_before(CURSOR)?)?;
+        let head = Head { seq: cursor.seq, hash: cursor.hash.into() };
+        let position = Position { head, frame_start: cursor.frame_start, offset: cursor.offset };
+        self.saved.current = cursor.pages;
+        // A log that was written without growing was edited, and has to be read again.
+        let (then, now) = (cursor.extent?, log.extent()?);
+        (cursor.layout == layout && (then == now || then.0 < now.0) && log.holds(position)).then_some(position)
+    }
+
+    /// Goes on in memory, and leaves the database to other processes.
+    pub fn detach(&mut self) {
+        self.saved.database = self.saved.database.copied();
+    }
+
+    pub fn get(&self, key: &str) -> Option<Vec<u8>> {
+        self.fresh.get(key).or_else(|| self.sound(self.saved.holding(key))?.entries.get(key).cloned())
+    }
+
+    /// The entries whose keys start with `prefix`.
+    pub fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut found = self.sound(self.saved.scan(prefix)).unwrap_or_default();
+        found.extend(self.fresh.scan(prefix));
+        found
+    }
+
+    pub fn put(&mut self, key: String, value: &[u8]) {
+        self.fresh.put(key, value);
+    }
+
+    /// Whether every answer so far can be trusted.
+    pub fn is_sound(&self) -> bool {
+        !self.unsound.load(Ordering::Relaxed)
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        let database = std::mem::take(self).saved.database;
+        self.saved.database = database.emptied();
+    }
+
+    /// Stores the fresh values together with the place in `log` that they reflect.
+    pub fn save(&mut self, log: &Log, layout: u32, Position { head, frame_start, offset }: Position) {
+        if !self.saved.database.is_on_disk() || self.fresh.is_empty() || !self.is_sound() {
+            return;
+        }
+        let Some((mut writes, pages)) = self.sound(self.saved.with(self.fresh.scan(""))) else { return };
+        let (seq, hash, extent) = (head.seq, head.hash.into(), log.extent());
+        let cursor = Cursor { layout, seq, hash, frame_start, offset, extent, pages };
+        writes.push((CURSOR.into(), pages::seal(&cursor).0));
+        if self.sound(self.saved.database.write(writes)).is_some() {
+            (self.saved.current, self.fresh) = (cursor.pages, Fresh::default());
+        }
+    }
+
+    fn sound<T>(&self, answer: Option<T>) -> Option<T> {
+        self.unsound.fetch_or(answer.is_none(), Ordering::Relaxed);
+        answer
+    }
+}
