@@ -9,7 +9,9 @@ use crate::{Secrets, Session};
 /// One visit to one page.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
+    /// The address, the targets and the time limits.
     pub request: Request,
+    /// How to set the tab up, and what to do to the page first.
     pub scene: SceneConfig,
     pub policy: NetworkPolicy,
     pub accept_insecure_certs: bool,

@@ -15,6 +15,7 @@ const WATCHDOG: &str = r#"read group; read _; kill -s KILL -- "-$group"; sleep 1
 
 /// A process group with a temporary folder. Dropping it kills the group and removes the folder.
 pub struct Supervised {
+    /// The leader of the group.
     pub child: Child,
     watchdog: Child,
     folder: TempDir,

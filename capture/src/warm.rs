@@ -36,6 +36,7 @@ pub struct Status {
     pub pid: u32,
     pub browser_version: String,
     pub programs: Programs,
+    /// How long it waits for a job before it stops by itself.
     pub idle_seconds: u64,
     /// The version of frontend-observer that keeps it.
     pub keeper: String,

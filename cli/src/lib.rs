@@ -1,6 +1,7 @@
 //! frontend-observer as a library.
 //!
 //! [`app`] has one function for each thing that a user can do. The command line is a thin front on it.
+//! Their arguments and results are types of the [`engine`], and [`render`] makes documents of a check's result.
 //!
 //! ```no_run
 //! use frontend_observer::app::{self, CheckOptions, Rig};

@@ -56,6 +56,7 @@ pub struct Text<const MIN: usize, const MAX: usize>(String);
 inline_schema!(Text<const MIN: usize, const MAX: usize>, |_| { "type": "string", "minLength": MIN, "maxLength": MAX });
 
 impl<const MIN: usize, const MAX: usize> Text<MIN, MAX> {
+    /// The text as it was given.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -117,6 +118,7 @@ impl<const MIN: i32, const MAX: i32> Int<MIN, MAX> {
         Self(value.clamp(MIN, MAX))
     }
 
+    /// The number, from `MIN` to `MAX`.
     pub fn get(self) -> i32 {
         self.0
     }
@@ -148,11 +150,11 @@ inline_schema!(UpTo<const MAX: u32>, |_| { "type": "number", "minimum": 0, "maxi
 
 impl<const MAX: u32> UpTo<MAX> {
     /// The nearest value within the limits.
-    pub fn clamped(value: f64) -> Self {
+    pub(crate) fn clamped(value: f64) -> Self {
         Self(value.clamp(0.0, MAX.into()))
     }
 
-    pub fn get(self) -> f64 {
+    pub(crate) fn get(self) -> f64 {
         self.0
     }
 }
@@ -186,7 +188,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// `text` as one word of a shell command, safe to paste.
-pub fn shell_word(text: &str) -> String {
+pub(crate) fn shell_word(text: &str) -> String {
     if text.contains(['"', '$', '`', '\\', '!']) {
         format!("'{}'", text.replace('\'', r"'\''"))
     } else {

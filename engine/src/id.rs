@@ -25,6 +25,7 @@ macro_rules! blake3_type {
         inline_schema!($name, |_| { "type": "string", "pattern": "^[0-9a-f]{64}$" });
 
         impl $name {
+            /// Hashes these bytes.
             pub fn of(bytes: &[u8]) -> Self {
                 Self(blake3::hash(bytes).into())
             }
@@ -104,7 +105,7 @@ impl From<[u8; 16]> for Nonce {
 
 impl Nonce {
     /// Another nonce, as random as this one and different for each `purpose`.
-    pub fn derive(&self, purpose: &str) -> Self {
+    pub(crate) fn derive(&self, purpose: &str) -> Self {
         Self(hex(&Digest::of(format!("{self}/{purpose}").as_bytes()).0[..16]))
     }
 }
@@ -129,7 +130,7 @@ impl ArtifactId {
     }
 
     /// Whether `typed` is the start of it or of its random part.
-    pub fn answers_to(&self, typed: &str) -> bool {
+    pub(crate) fn answers_to(&self, typed: &str) -> bool {
         typed.len() >= 4
             && (self.0.starts_with(typed) || self.0.rsplit('-').take(1).any(|nonce| nonce.starts_with(typed)))
     }
@@ -149,6 +150,7 @@ text_type!(
 );
 
 impl Sha256 {
+    /// Hashes a file's content.
     pub fn of(bytes: &[u8]) -> Self {
         Self(hex(sha2::Sha256::digest(bytes)))
     }

@@ -16,6 +16,7 @@ use super::project::may_exist;
 use super::reading::read_ahead;
 use super::{Anchors, Error, Project, Recorded, Result, views};
 
+/// What taking in another log did to this one.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Adopted {
@@ -25,6 +26,7 @@ pub struct Adopted {
     pub set_aside: Vec<SetAside>,
 }
 
+/// An act of this clone that the other log's acts have made inadmissible.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SetAside {

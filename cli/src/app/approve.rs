@@ -9,6 +9,7 @@ use super::environment::Environment;
 use super::ledger::Ledger;
 use super::{Project, Result};
 
+/// A recorded approval, which the lock file now names.
 pub struct Approved {
     pub act: ActId,
     pub scenes: Vec<(SceneName, Approval)>,
@@ -27,7 +28,7 @@ pub fn approve(
 }
 
 /// Approves the captures of the last check, unless another has run since `check`. It retires no baseline.
-pub fn approve_check(
+pub(crate) fn approve_check(
     project: &Project,
     check: ActId,
     scenes: &[Glob],

@@ -16,6 +16,7 @@ use serde::Serialize;
 use super::Recorded;
 use super::ledger::Projections;
 
+/// One of the five things that a verification can establish, from the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
@@ -26,6 +27,7 @@ pub enum Level {
     Anchored,
 }
 
+/// How one [`Level`] came out. Without the anchor that it needs, it is neither ok nor failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
@@ -34,6 +36,7 @@ pub enum Standing {
     NotEstablished,
 }
 
+/// Something that makes a [`Level`] fail.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
     pub level: Level,
@@ -50,6 +53,7 @@ impl fmt::Display for Finding {
 /// What a log is held against. Both must come from somewhere that its keeper cannot write.
 #[derive(Clone, Debug, Default)]
 pub struct Anchors {
+    /// The first admin's key.
     pub trust_root: Option<PublicKey>,
     /// With the key that signed it.
     pub checkpoint: Option<(Checkpoint, Option<PublicKey>)>,

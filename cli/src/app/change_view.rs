@@ -31,6 +31,7 @@ pub struct ChangeSummary {
     /// The change that last repeated its request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebased_as: Option<ActId>,
+    /// What to do next, unless it has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
 }
@@ -46,7 +47,9 @@ pub struct ChangeView {
     pub revision: ActId,
     pub notes: Vec<Message>,
     pub origin: Origin,
+    /// Whether its clauses were drafted from an edit that had been made already.
     pub after_edit: bool,
+    /// The change whose request it repeats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebases: Option<ActId>,
     pub added_targets: Targets,

@@ -4,7 +4,6 @@
 
 use std::path::Path;
 
-use observer_engine::blob::Blobs as _;
 use observer_engine::change::{
     Change, Coordination, DesignRequest, Handoff, HandoffRequest, Message, Situation, StartRequest, Title, Verdict,
 };
@@ -31,6 +30,7 @@ pub struct StartOptions {
     pub clauses: Vec<TypedClause>,
     /// Takes the clauses that explain the last check.
     pub from_diff: bool,
+    /// Elements that the change adds, and that the config lacks.
     pub targets: Targets,
     /// The start of an approved reference's id, with its bindings.
     pub reference: Option<(String, Vec<Binding>)>,
@@ -38,6 +38,7 @@ pub struct StartOptions {
     pub scenes: Vec<Glob>,
     /// The start of an annotation's id, and its items. With none, all that are confirmed and ask for something.
     pub annotation: Option<(String, Vec<String>)>,
+    /// Where attempts are captured from, if not from the config's origin.
     pub origin: Option<Origin>,
     pub activation: Activation,
 }
@@ -49,6 +50,7 @@ pub enum Activation {
     No,
     /// Unless another change is active.
     Yes,
+    /// It displaces the change that is active.
     Replacing,
 }
 
@@ -95,8 +97,7 @@ fn drafted(Workbench { ledger, files, .. }: &mut Workbench) -> Result<Vec<TypedC
             format!("the baseline of {} has moved since the last check; run `check`", scene.0),
         ));
     }
-    let digest = last.report;
-    let report = ledger.blobs.get(&digest).and_then(|bytes| Report::read(&bytes)).map_err(Refusal::Evidence)?;
+    let report = Report::read(&last.report, &ledger.blobs).map_err(Refusal::Evidence)?;
     let clauses = if report.status() == Status::Pass { &report.overrides.clauses } else { &report.draft };
     if clauses.is_empty() {
         let problem = format!(
@@ -230,7 +231,9 @@ pub fn govern(project: &Project, which: Option<&str>, approval: Governed) -> Res
 /// What a handoff is about, and what it passes along.
 #[derive(Clone, Debug, Default)]
 pub struct HandoffOptions {
+    /// The scene that the bounded context is of. By default, the first that asks for a change.
     pub scene: Option<Glob>,
+    /// A bounded context of that scene's baseline to pass along.
     pub supplemental_context: Option<Value>,
     pub coordination: Option<Coordination>,
 }

@@ -6,8 +6,10 @@ use observer_engine::diagnostic::Diagnostic;
 use observer_engine::history::{Refusal, Rule};
 use observer_store::StoreError;
 
+/// The outcome of a use case.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why a use case failed. Its message says what to do next.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -23,6 +25,7 @@ pub enum Error {
     /// A rule about annotations, changes or trust forbids it.
     #[error("{message}")]
     Refused { rule: Rule, message: String },
+    /// Only an [interruptible](super::Rig::interruptible) rig gives it.
     #[error("interrupted")]
     Interrupted,
 }

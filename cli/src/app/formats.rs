@@ -35,6 +35,7 @@ pub struct Persisted<T> {
 pub struct ObserveOptions {
     pub request: RequestDraft,
     pub policy: NetworkPolicy,
+    /// An HTTP status of 400 or more to accept.
     pub expected_status: Option<HttpStatus>,
     pub accept_insecure_certs: bool,
 }

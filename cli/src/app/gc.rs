@@ -17,6 +17,7 @@ use super::{Project, Result, log};
 /// A blob that no act names may be one that a running command is about to.
 const GRACE: Duration = Duration::from_secs(24 * 3600);
 
+/// What [`gc`] dropped, or in a dry run would drop.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Collected {
     pub blobs: usize,

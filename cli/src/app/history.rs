@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use observer_engine::blob::Blobs as _;
 use observer_engine::bounded::quoted;
 use observer_engine::check::Report;
 use observer_engine::history::{Act, Kind};
@@ -86,7 +85,9 @@ fn entries(project: &Project) -> Result<impl Iterator<Item = Result<Entry>> + us
 /// Which acts to list. Each part that is given must hold.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
+    /// Text that the actor has, in any case.
     pub actor: Option<String>,
+    /// With none, acts of any kind.
     pub kinds: Vec<Kind>,
     pub scene: Option<Glob>,
     /// The start of a change's id.
@@ -97,7 +98,7 @@ pub struct Filter {
 
 impl Filter {
     /// A time, or the start or the end of a day in UTC.
-    pub fn moment(text: &str, end_of_day: bool) -> Result<jiff::Timestamp, &'static str> {
+    pub(crate) fn moment(text: &str, end_of_day: bool) -> Result<jiff::Timestamp, &'static str> {
         let of_day = |_| format!("{text}T{}Z", if end_of_day { "23:59:59.999" } else { "00:00:00" }).parse();
         text.parse().or_else(of_day).map_err(|_| "expected a date like 2026-01-31, or a time like 2026-01-31T09:00:00Z")
     }
@@ -115,6 +116,7 @@ impl Filter {
     }
 }
 
+/// Those of [`log`] that pass the filter.
 pub fn log_where(project: &Project, filter: Filter) -> Result<impl Iterator<Item = Result<Recorded>> + use<>> {
     Ok(log(project)?.filter(move |recorded| recorded.as_ref().map_or(true, |recorded| filter.admits(recorded))))
 }
@@ -184,6 +186,7 @@ pub(crate) fn rebuild(
     fold(&mut projections, &mut project.log().read(Position::START)?, until, visit).map(|()| projections)
 }
 
+/// One act, with its result if it is a check.
 pub struct Shown {
     pub recorded: Recorded,
     /// A check's result, if its blob is still there.
@@ -196,7 +199,6 @@ pub fn show(project: &Project, point: &Point) -> Result<Shown> {
     let entry = index.map(|index| entries(project)?.nth(index as usize).transpose()).transpose()?.flatten();
     let entry = entry.ok_or_else(|| Error::project("act-not-found", "no act is that old; `log` lists the acts"))?;
     let recorded = Recorded::new(entry).map_err(Error::damaged)?;
-    let report =
-        recorded.act.body.check().and_then(|check| Report::read(&Blobs(project.blobs()).get(&check.report).ok()?).ok());
+    let report = recorded.act.body.check().and_then(|check| Report::read(&check.report, &Blobs(project.blobs())).ok());
     Ok(Shown { recorded, report })
 }

@@ -14,6 +14,7 @@ use super::bundle::Bundle;
 use super::ledger::Ledger;
 use super::{Adopted, Anchors, Error, Project, Result};
 
+/// What [`import`] took in, and notes on what it did not.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Imported {
     #[serde(flatten)]

@@ -62,10 +62,7 @@ pub struct Finding {
 
 impl Side {
     fn of(capture: &Capture, blobs: &dyn Blobs) -> Option<Self> {
-        let (image, page) = (
-            capture.full_page.unwrap_or(capture.screenshot),
-            blob::manifest::<Observation>(blobs, &capture.manifest).ok()?,
-        );
+        let (image, page) = (capture.picture(), blob::manifest::<Observation>(blobs, &capture.manifest).ok()?);
         let [width, height] =
             Picture::size(&blobs.get(&image).ok()?)?.map(|side| px(side as f64 / capture.config.scale()));
         let placed =
@@ -95,7 +92,7 @@ impl Records {
                 approved,
             )
         })?;
-        let report = self.get(&check.report).and_then(|bytes| Report::read(&bytes)).map_err(Refusal::Evidence);
+        let report = Report::read(&check.report, self).map_err(Refusal::Evidence);
         let stored = StoredScene::read(checked, baseline.as_ref(), self);
         let [before, after] =
             [baseline.as_ref(), checked.capture.as_ref()].map(|capture| capture.map(|it| Side::of(it, self)));

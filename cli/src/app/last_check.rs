@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use observer_engine::blob::{Blobs, NewBlobs};
+use observer_engine::blob::NewBlobs;
 use observer_engine::bounded::listed;
 use observer_engine::check::{self, Crop, Report, Status, StoredScene};
 use observer_engine::context::{AgentContext, StaticEvidence};
@@ -49,8 +49,7 @@ pub fn context(
 ) -> Result<AgentContext> {
     let mut ledger = Ledger::open(project)?;
     let last = ledger.last_check()?;
-    let report =
-        Report::read(&ledger.blobs.get(&last.body.report).map_err(Refusal::Evidence)?).map_err(Refusal::Evidence)?;
+    let report = Report::read(&last.body.report, &ledger.blobs).map_err(Refusal::Evidence)?;
     let name = scene.map_or(Ok(&report.worst().scene), |glob| one_scene(last.body.scenes.keys(), glob))?;
     let checked = &last.body.scenes[name];
     let baseline = ledger.read(|state| state.kept(checked.baseline?, name))?.map(|captured| captured.capture);

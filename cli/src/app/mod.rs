@@ -1,4 +1,17 @@
 //! The use cases. Each joins the engine, the store and the browser, and prints nothing.
+//!
+//! Most take a [`Project`], or a folder at or below one. Those that capture pages also take a [`Rig`], which keeps the
+//! browser between calls. All of them block.
+//!
+//! | To | Call |
+//! |---|---|
+//! | Get a baseline | [`init()`], [`capture()`], [`approve()`] |
+//! | Judge the pages | [`check()`], then [`html_report`] or [`context`] |
+//! | Take a request to a new baseline | [`changes`], [`annotations`], [`references`] |
+//! | Read the history | [`status()`], [`log`], [`show`], [`blame()`] |
+//! | Prove it | [`verify()`], [`bundle()`], [`verify_bundle`], [`trust`] |
+//! | Share and maintain the log | [`sync()`], [`import()`], [`export`], [`replay()`], [`gc()`] |
+//! | Work on artifact folders | [`formats`] |
 
 mod acceptance;
 mod adopt;
@@ -47,7 +60,8 @@ mod watch;
 mod workbench;
 
 pub use adopt::{Adopted, SetAside};
-pub use approve::{Approved, approve, approve_check};
+pub(crate) use approve::approve_check;
+pub use approve::{Approved, approve};
 pub use audit::{Anchors, Finding, Level, Standing};
 pub use blame::{Blamed, BlamedChange, blame};
 pub use bundle::{About, Bundled, bundle, verify_bundle};
@@ -63,13 +77,14 @@ pub use import::{Imported, import};
 pub use init::{InitOptions, Initialized, init};
 pub(crate) use input::{read_context, read_image, read_json, read_targets, read_wrapped};
 pub use last_check::{context, failure_crops, html_report};
+pub use observer_store::{Checkpoint, Hash, Head};
 pub use project::Project;
 pub(crate) use records::Records;
 pub use replay::{Written, export, replay};
 pub use rig::Rig;
 pub use run::{Progress, RunOptions};
 pub use side_by_side::{Candidate, draw_fidelity};
-pub use status::{BaselineState, ProjectStatus, SceneStatus, status};
+pub use status::{ApprovalSummary, BaselineState, CheckSummary, ProjectStatus, SceneStatus, status};
 pub use sync::{Synced, sync};
 pub use verify::{Verification, verify, verify_quickly};
 pub(crate) use watch::Watcher;

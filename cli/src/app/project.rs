@@ -12,6 +12,7 @@ use super::environment::nonce;
 use super::input::{read_bounded, read_document};
 use super::{Error, Result};
 
+/// A folder with a config. It holds nothing open, so each call sees the files as they are then.
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,
@@ -36,10 +37,12 @@ impl Project {
         Self { root: root.into() }
     }
 
+    /// The folder of the config, without links.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
+    /// Where a path that an act names is on this machine.
     pub fn path(&self, relative: &RelativePath) -> PathBuf {
         self.root.join(relative.as_str())
     }
@@ -61,6 +64,7 @@ impl Project {
         Blobs::at(self.state("blobs"))
     }
 
+    /// Reads and validates the config.
     pub fn config(&self) -> Result<Config> {
         let config = read_document(&self.root.join(CONFIG_FILE))
             .and_then(|document| Config::read(&document).map_err(|error| error.to_string()));
@@ -76,6 +80,7 @@ impl Project {
         read_bounded(&path).map_err(|problem| format!("{relative}: {problem}"))
     }
 
+    /// Reads the lock file, if there is one.
     pub fn lock(&self) -> Result<Option<Lock>> {
         let path = self.root.join(LOCK_FILE);
         let read = || {

@@ -19,6 +19,7 @@ use super::reading::read_ahead;
 use super::survey::{Presence, Survey};
 use super::{Error, Point, Project, Recorded, Result, views};
 
+/// How many acts were folded, and how many views came of them.
 #[derive(Clone, Debug, Default)]
 pub struct Written {
     pub acts: u64,

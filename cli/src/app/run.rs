@@ -28,7 +28,9 @@ pub struct RunOptions {
 /// One more scene has finished.
 pub struct Progress<'a> {
     pub scene: &'a SceneName,
+    /// Its status in a check. In a capture, how complete it is, or `failed`.
     pub outcome: &'a str,
+    /// How many scenes the run has.
     pub total: usize,
 }
 

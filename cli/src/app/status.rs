@@ -20,6 +20,7 @@ use super::history::rebuild;
 use super::ledger::Ledger;
 use super::{ChangeSummary, Error, Point, Project, Result};
 
+/// Where a project stands at one entry of its log.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ProjectStatus {
@@ -43,6 +44,7 @@ pub struct ProjectStatus {
     pub next: Option<String>,
 }
 
+/// One scene's baseline, and its status in the last check.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SceneStatus {
@@ -54,6 +56,7 @@ pub struct SceneStatus {
     pub last_check: Option<Status>,
 }
 
+/// Whether a scene has a baseline that a check can pass against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum BaselineState {
@@ -67,6 +70,7 @@ pub enum BaselineState {
     None,
 }
 
+/// Who approved a baseline, when and why.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ApprovalSummary {
@@ -81,6 +85,7 @@ pub struct ApprovalSummary {
     pub git: Option<Git>,
 }
 
+/// A check without its scenes.
 #[derive(Clone, Debug, Serialize)]
 pub struct CheckSummary {
     pub act: ActId,

@@ -21,11 +21,13 @@ const TRIES: u32 = 25;
 const SEGMENT_BYTES: usize = 32 << 20;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
+/// What was taken in and sent, and where the remote's log now ends.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Synced {
     #[serde(flatten)]
     pub adopted: Adopted,
+    /// How many acts of this clone were published.
     pub sent: usize,
     /// The remote's last entry.
     pub seq: u64,

@@ -17,6 +17,7 @@ use super::reading::read_ahead;
 use super::survey::{Presence, Survey};
 use super::{Anchors, Finding, Level, Project, Standing, views};
 
+/// What a log or a bundle was shown to be, with every finding.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

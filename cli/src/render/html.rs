@@ -89,7 +89,7 @@ impl<'a> Gallery<'a> {
     }
 
     fn embed(&mut self, capture: &Capture) -> Option<usize> {
-        let digest = capture.full_page.unwrap_or(capture.screenshot);
+        let digest = capture.picture();
         let known = self.pictures.iter().position(|picture| picture.digest == digest);
         if known.is_some()
             || self.pictures.iter().map(|picture| picture.base64.len()).sum::<usize>() > MAX_PICTURE_BYTES

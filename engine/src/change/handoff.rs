@@ -261,7 +261,7 @@ impl Failure {
         let Some(attempt) = change.attempts.last().filter(|attempt| attempt.status != Status::Pass) else {
             return Ok(None);
         };
-        let report = Report::read(&blobs.get(&attempt.report)?)?;
+        let report = Report::read(&attempt.report, blobs)?;
         let of_scenes = report
             .scenes()
             .iter()

@@ -14,6 +14,7 @@ use crate::id::{ActId, Digest};
 use crate::project::SceneName;
 use crate::trust::PublicKey;
 
+/// After this many, a change can only be decided, abandoned or rebased.
 pub const MAX_ATTEMPTS: usize = 20;
 
 /// Who did one thing, where and when.
@@ -30,6 +31,7 @@ pub struct Deed {
     pub signer: Option<PublicKey>,
 }
 
+/// All that has happened to a request since it was frozen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Change {
@@ -53,6 +55,7 @@ pub struct Change {
     pub rebased_as: Option<ActId>,
 }
 
+/// A check of every scene that was put up for review.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Attempt {
@@ -64,6 +67,7 @@ pub struct Attempt {
     pub coordination: Option<Coordination>,
 }
 
+/// A person's decision, and the attempt that it is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Review {
@@ -75,6 +79,7 @@ pub struct Review {
     pub message: Option<Message>,
 }
 
+/// The act that made a change's accepted captures the baseline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Landing {
@@ -98,11 +103,12 @@ pub enum Stage {
 display_as_json!(Stage);
 
 impl Change {
+    /// That of the act that started it.
     pub fn id(&self) -> ActId {
         self.started.act
     }
 
-    pub fn last_attempt(&self) -> Option<ActId> {
+    pub(crate) fn last_attempt(&self) -> Option<ActId> {
         self.attempts.last().map(|attempt| attempt.by.act)
     }
 
@@ -116,6 +122,7 @@ impl Change {
         self.landing.is_some() || self.governance.contains(&Governance::BaselineApproval)
     }
 
+    /// Where its latest attempt, review or landing has left it.
     pub fn stage(&self) -> Stage {
         match self.review().map(|review| review.decision) {
             _ if self.landing.is_some() => Stage::Landed,
@@ -129,6 +136,7 @@ impl Change {
 }
 
 impl State<'_> {
+    /// The change that this act started.
     pub fn change(self, id: ActId) -> Option<Change> {
         self.read(&format!("change/{id}"))
     }
@@ -140,14 +148,17 @@ impl State<'_> {
         all
     }
 
+    /// Whether any branch has one. It saves asking git for the branch.
     pub fn has_changes(self) -> bool {
         self.read("changes").unwrap_or(false)
     }
 
+    /// What the change froze when it was started.
     pub fn request(self, change: &Change) -> StartBody {
         self.read(&format!("request/{}", change.id())).expect("a change is kept with its request")
     }
 
+    /// The newest revision of each of the change's workflow manifests.
     pub fn manifests(self, change: &Change) -> Manifests {
         self.read(&format!("manifests/{}", change.id())).unwrap_or_default()
     }

@@ -42,7 +42,7 @@ impl Rederivation {
         let read = || {
             let configured =
                 Configured::read(request.acceptance.clone(), false, blobs).map_err(|blocker| blocker.message)?;
-            Ok::<_, String>((configured, Report::read(&blobs.get(&check.report)?)?))
+            Ok::<_, String>((configured, Report::read(&check.report, blobs)?))
         };
         let (configured, report) = match read() {
             Ok(both) => both,

@@ -73,7 +73,7 @@ pub fn failure_crops(
     if chosen.is_empty() {
         return Ok(Vec::new());
     }
-    let [old, new] = captures.map(|capture| blobs.get(&capture.full_page.unwrap_or(capture.screenshot)));
+    let [old, new] = captures.map(|capture| blobs.get(&capture.picture()));
     let (pictures, scale) = (Picture::decode_pair(&old?, &new?)?, captures[1].config.scale());
     Ok(chosen
         .into_iter()

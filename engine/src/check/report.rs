@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::result::Side;
 use super::{Baseline, Blocker, BlockerCode, CheckResult, ClauseLine, Pixels, RequirementLine, SectionState, Status};
+use crate::blob::Blobs;
 use crate::change::Title;
 use crate::contract::{ClauseStatus, TypedClause};
-use crate::id::ActId;
+use crate::id::{ActId, Digest};
 use crate::json;
 use crate::page::ChangeLine;
 use crate::project::{Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
@@ -148,9 +149,9 @@ impl Report {
     }
 
     /// Reads the blob that a check's act names.
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        let report: Self =
-            serde_json::from_slice(bytes).map_err(|error| format!("a check's result cannot be read: {error}"))?;
+    pub fn read(digest: &Digest, blobs: &dyn Blobs) -> Result<Self, String> {
+        let report: Self = serde_json::from_slice(&blobs.get(digest)?)
+            .map_err(|error| format!("a check's result cannot be read: {error}"))?;
         if report.scenes.is_empty() { Err("a check's result has no scene".into()) } else { Ok(report) }
     }
 

@@ -13,6 +13,7 @@ use crate::trust::PublicKey;
 /// The version of every kind of act so far.
 pub(super) const VERSION: u32 = 1;
 
+/// What an act does. It decides the type of its body, and who must sign it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -76,6 +77,7 @@ pub struct Act<B = Body> {
     pub body: B,
 }
 
+/// The state of the working tree when an act was made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Git {
@@ -109,6 +111,7 @@ impl Act {
         json::canonical(self)
     }
 
+    /// Reads stored bytes. It refuses a version or a field that it does not know.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let act = Self::of_any_version(bytes);
         let stated = |_| serde_json::from_slice(bytes).map(|Versioned { version }| version);

@@ -10,6 +10,7 @@ use crate::contract::{BaselineContract, draft_baseline};
 use crate::id::ActId;
 use crate::project::{Alias, Config, Glob, Lock, SceneName};
 
+/// Which captures to make the baseline, and the files that say what it is now.
 pub struct ApprovalRequest<'a> {
     pub config: &'a Config,
     pub lock: &'a Lock,

@@ -18,6 +18,7 @@ use crate::project::{Acceptance, Alias, Overrides, SceneConfig, SceneName};
 use crate::reference::Reference;
 use crate::trust::TrustBody;
 
+/// What an act says. Its [`Kind`](super::Kind) tells which of these it is.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -60,6 +61,7 @@ pub struct Capture {
     pub ambiguous: Vec<TargetName>,
 }
 
+/// The act of `capture`: it moves an alias, and approves nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CaptureBody {
@@ -68,6 +70,7 @@ pub struct CaptureBody {
     pub scenes: BTreeMap<SceneName, Capture>,
 }
 
+/// A check, whether plain or within an attempt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CheckBody {
@@ -87,6 +90,7 @@ pub struct CheckBody {
     pub report: Digest,
 }
 
+/// One scene's status, and all that it was derived from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CheckedScene {
@@ -106,6 +110,7 @@ pub struct CheckedScene {
     pub parts: BTreeMap<Part, Digest>,
 }
 
+/// One of the documents that a check derives for a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Part {
@@ -116,6 +121,7 @@ pub enum Part {
     Fidelity,
 }
 
+/// The act that makes captures the baseline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ApproveBody {
@@ -135,6 +141,7 @@ pub struct ApproveBody {
     pub change: Option<ActId>,
 }
 
+/// One scene's new baseline, with the contract of what holds on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ApprovedScene {
@@ -158,6 +165,7 @@ pub struct AcceptanceBody {
     pub files: BTreeMap<RelativePath, Digest>,
 }
 
+/// The folder that a format command wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OutputBody {
@@ -185,12 +193,13 @@ pub struct ReferenceBody {
 }
 
 impl AcceptanceBody {
-    pub fn digest(&self) -> Digest {
+    pub(crate) fn digest(&self) -> Digest {
         Digest::of(&json::canonical(self))
     }
 }
 
 impl ReferenceBody {
+    /// `output` holds the folder of `reference`.
     pub fn new(reference: &Reference, output: OutputBody, image: Digest, source: Option<ActId>) -> Self {
         Self {
             id: reference.reference_id.clone(),
@@ -205,6 +214,7 @@ impl ReferenceBody {
 }
 
 impl Capture {
+    /// Adds the manifest and the screenshot to `blobs`. The caller adds what it has of the whole page.
     pub fn new(
         observation: &Observation,
         config: SceneConfig,
@@ -230,8 +240,13 @@ impl Capture {
         }
     }
 
-    pub fn blobs(&self) -> impl Iterator<Item = Digest> + use<> {
+    pub(crate) fn blobs(&self) -> impl Iterator<Item = Digest> + use<> {
         [self.manifest, self.screenshot].into_iter().chain(self.snapshot).chain(self.full_page)
+    }
+
+    /// The picture of the whole page if it has one, and otherwise that of the viewport.
+    pub fn picture(&self) -> Digest {
+        self.full_page.unwrap_or(self.screenshot)
     }
 }
 
@@ -267,6 +282,7 @@ impl CheckBody {
         self.scenes.values().flat_map(|scene| &scene.artifacts)
     }
 
+    /// Those of the scenes that could be captured.
     pub fn captures(&self) -> impl Iterator<Item = (&SceneName, &Capture)> {
         self.scenes.iter().filter_map(|(name, scene)| Some((name, scene.capture.as_ref()?)))
     }

@@ -31,11 +31,13 @@ pub struct Decider<'a> {
 }
 
 impl<'a> Decider<'a> {
+    /// Nothing that it does reaches `logged` or `stored`.
     pub fn new(logged: State<'a>, stored: &'a dyn Blobs, context: &'a Context, stamp: &'a Stamp) -> Self {
         let (blobs, projections) = (NewBlobs::default(), Overlay::on(logged));
         Self { context, blobs, preparing: false, imported: false, projections, stored, stamp, acts: Vec::new() }
     }
 
+    /// The log's state, with the acts decided so far on top.
     pub fn state(&self) -> State<'_> {
         self.projections.state()
     }
@@ -46,7 +48,7 @@ impl<'a> Decider<'a> {
     }
 
     /// A stamp for one artifact of the next act.
-    pub fn stamp(&self, purpose: &str) -> Stamp {
+    pub(crate) fn stamp(&self, purpose: &str) -> Stamp {
         self.stamp.derive(&format!("{}/{purpose}", self.acts.len()))
     }
 
@@ -84,6 +86,7 @@ impl<'a> Decider<'a> {
         Ok(id)
     }
 
+    /// Points an alias at these captures. Without `replace`, it refuses to move one.
     pub fn capture(&mut self, body: CaptureBody, replace: bool) -> Result<ActId, Refusal> {
         may_capture(self.state(), &body.alias, body.scenes.keys(), replace)?;
         self.act(Kind::Capture, Body::Capture(body))
@@ -94,6 +97,7 @@ impl<'a> Decider<'a> {
         digests.into_iter().try_for_each(|digest| Blobs::get(self, &digest).map(drop)).map_err(Refusal::Evidence)
     }
 
+    /// The acts and blobs, for the caller to store.
     pub fn finish(self) -> Decision {
         Decision { acts: self.acts, blobs: self.blobs }
     }

@@ -16,9 +16,11 @@ const VALUES_AT_HAND: usize = 512;
 
 /// Where the projections are kept.
 pub trait KeyValue {
+    /// The value that was last put under `key`.
     fn get(&self, key: &str) -> Option<Vec<u8>>;
     /// The entries whose keys start with `prefix`.
     fn scan(&self, prefix: &str) -> BTreeMap<String, Vec<u8>>;
+    /// Replaces any earlier value.
     fn put(&mut self, key: String, value: Vec<u8>);
 }
 
@@ -62,10 +64,12 @@ pub struct Projections<B: ?Sized> {
 }
 
 impl<B: KeyValue> Projections<B> {
+    /// They go on from whatever `backing` holds.
     pub fn on(backing: B) -> Self {
         Self { at_hand: RefCell::default(), backing }
     }
 
+    /// For asking them.
     pub fn state(&self) -> State<'_> {
         State(self)
     }

@@ -8,6 +8,7 @@ use crate::id::{ActId, Nonce};
 use crate::observation::TargetName;
 use crate::project::{Alias, SceneName};
 
+/// Why a command cannot be decided, or an act cannot be admitted.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -108,6 +109,7 @@ pub enum Rule {
 display_as_json!(Rule);
 
 impl Rule {
+    /// A refusal under this rule. `fact` says what is so, and not what to do.
     pub fn because(self, fact: impl std::fmt::Display) -> Refusal {
         Refusal::Rule(self, fact.to_string())
     }

@@ -30,6 +30,7 @@ pub struct Captured {
 /// Captures by scene.
 pub type Batch = BTreeMap<SceneName, Captured>;
 
+/// One scene of an approval, as the projections keep it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Approval {
     pub act: ActId,
@@ -45,6 +46,7 @@ pub struct Approval {
     pub vouched: bool,
 }
 
+/// A clone's latest check or attempt on one branch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LastCheck {
     pub act: ActId,
@@ -54,6 +56,7 @@ pub struct LastCheck {
 }
 
 impl LastCheck {
+    /// What `current` stands for there.
     pub fn captures(&self) -> Batch {
         let Self { act, time, git, body } = self;
         let captured =
@@ -62,6 +65,7 @@ impl LastCheck {
     }
 }
 
+/// An import or an approval of a design, as the projections keep it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KnownReference {
     pub act: ActId,
@@ -71,11 +75,13 @@ pub struct KnownReference {
 }
 
 impl KnownReference {
+    /// The blob of its [`Reference`](crate::reference::Reference).
     pub fn manifest(&self) -> Digest {
         self.body.artifact.manifest().expect("a reference is admitted only with its manifest")
     }
 }
 
+/// The `acceptance` block that a branch's checks last used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedAcceptance {
     pub act: ActId,
@@ -103,6 +109,7 @@ impl State<'_> {
         self.0.scan(prefix).values().map(|value| decode(value)).collect()
     }
 
+    /// The id that all its acts carry. An empty log has none.
     pub fn project(self) -> Option<Nonce> {
         self.read("project")
     }
@@ -116,6 +123,7 @@ impl State<'_> {
         self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch).unwrap_or_default()
     }
 
+    /// In the order of their names.
     pub fn aliases(self) -> Vec<(Alias, Batch)> {
         self.all("alias/")
     }
@@ -141,10 +149,12 @@ impl State<'_> {
         self.read(&format!("moved/{alias}/{scene}")).unwrap_or(false)
     }
 
+    /// That clone's latest check or attempt on that branch.
     pub fn last_check(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
         self.read(&format!("check/{clone}/{branch}"))
     }
 
+    /// What an act approved of one scene, if anything.
     pub fn approval(self, act: ActId, scene: &SceneName) -> Option<Approval> {
         self.read(&format!("approval/{act}/{scene}"))
     }
@@ -168,14 +178,17 @@ impl State<'_> {
         baselines.into_iter().filter_map(|(scene, approval)| Some((scene, approval?))).collect()
     }
 
+    /// The block that was last recorded on a branch.
     pub fn acceptance(self, branch: &NonEmpty) -> Option<RecordedAcceptance> {
         self.read(&format!("acceptance/{branch}"))
     }
 
+    /// What was last recorded as written to a folder.
     pub fn output(self, folder: &RelativePath) -> Option<Output> {
         self.read(&format!("output/{folder}"))
     }
 
+    /// The import or the approval with exactly this id.
     pub fn reference(self, id: &ArtifactId) -> Option<KnownReference> {
         self.read(&format!("reference/{id}"))
     }
@@ -187,6 +200,7 @@ impl State<'_> {
         all
     }
 
+    /// The one reference whose id, or the random part of it, starts with `typed`.
     pub fn find_reference(self, typed: &str) -> Result<KnownReference, Refusal> {
         only(
             "reference",

@@ -20,6 +20,7 @@ pub const CATALOG: &str = "catalog.json";
 pub const ORIGINAL_CATALOG: &str = "catalog.original.json";
 
 text_type!(
+    /// A name that is safe to write within a view's folder.
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     FileName,
     "a plain file name",
@@ -61,15 +62,16 @@ impl Artifact {
         self.path.child(name)
     }
 
+    /// The blob of one of its files.
     pub fn file(&self, name: &str) -> Option<Digest> {
         self.files.get(&FileName(name.into())).copied()
     }
 
-    pub fn read<T: serde::de::DeserializeOwned>(&self, blobs: &dyn Blobs) -> Result<T, String> {
+    pub(crate) fn read<T: serde::de::DeserializeOwned>(&self, blobs: &dyn Blobs) -> Result<T, String> {
         blob::manifest(blobs, &self.manifest().ok_or_else(|| format!("{} has no manifest", self.path))?)
     }
 
-    pub fn manifest(&self) -> Option<Digest> {
+    pub(crate) fn manifest(&self) -> Option<Digest> {
         self.file(MANIFEST)
     }
 }
@@ -82,6 +84,7 @@ impl Alias {
 }
 
 impl Capture {
+    /// The folder that shows it under an alias.
     pub fn view(&self, alias: &Alias) -> Artifact {
         let whole_page = self.full_page.map(|digest| ("full-page.png", digest));
         let files = [(MANIFEST, self.manifest), (SCREENSHOT, self.screenshot)].into_iter().chain(whole_page);

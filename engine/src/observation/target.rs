@@ -23,16 +23,18 @@ ignoring_case!(TargetName);
 
 impl TargetName {
     /// The name that stands for the whole page in a 2.0.0 project.
-    pub fn page() -> Self {
+    pub(crate) fn page() -> Self {
         Self("page".into())
     }
 
+    /// Whether it is the reserved name [`page`](Self::page).
     pub fn is_page(&self) -> bool {
         self.0.eq_ignore_ascii_case("page")
     }
 }
 
 text_type!(
+    /// The name of an attribute that a locator may look at.
     #[derive(PartialEq, Eq)]
     DataAttribute,
     "`data-` and then 1 to 64 lower-case letters, digits or `-`",
@@ -77,6 +79,7 @@ pub enum Locator {
     Text { text: Text<1, 200> },
 }
 
+/// A named element, with the ways to find it in the order that they are tried.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
@@ -146,12 +149,12 @@ impl Targets {
         items.iter().enumerate().map(move |(index, item)| (format!("{path}[{index}]"), item))
     }
 
-    pub fn filtered(&self, keep: impl Fn(&TargetName) -> bool) -> Self {
+    pub(crate) fn filtered(&self, keep: impl Fn(&TargetName) -> bool) -> Self {
         Self(self.0.iter().filter(|target| keep(&target.name)).cloned().collect())
     }
 
     /// These, and then those of `more` whose names are new.
-    pub fn and(&self, more: &Self) -> Result<Self, String> {
+    pub(crate) fn and(&self, more: &Self) -> Result<Self, String> {
         let all = [self.0.clone(), more.filtered(|name| self.get(name).is_none()).0].concat();
         if all.len() > MAX_TARGETS {
             Err(format!("a scene may have at most {MAX_TARGETS} targets"))
@@ -160,10 +163,12 @@ impl Targets {
         }
     }
 
+    /// By a name in any case.
     pub fn get(&self, name: &TargetName) -> Option<&Target> {
         self.0.iter().find(|target| target.name == *name)
     }
 
+    /// In configured order.
     pub fn names(&self) -> impl Iterator<Item = &TargetName> + Clone {
         self.0.iter().map(|target| &target.name)
     }

@@ -15,6 +15,7 @@ use crate::observation::{
 };
 use crate::path::OutputLocation;
 
+/// The status of a main document.
 pub type HttpStatus = Int<100, 599>;
 
 const SCALES: RangeInclusive<f64> = 1.0..=4.0;
@@ -76,6 +77,7 @@ impl SceneConfig {
         }
     }
 
+    /// What to ask of the browser for this scene, with the targets that changes have added.
     pub fn request(&self, target_url: NonEmpty, timeout_ms: Timeout, output_location: OutputLocation) -> Request {
         Request {
             target_url,
@@ -150,6 +152,7 @@ text_type!(
 );
 
 impl PagePath {
+    /// Its path, query and fragment.
     pub fn of(url: &url::Url) -> Self {
         Self(url[url::Position::BeforePath..].into())
     }
@@ -158,7 +161,7 @@ impl PagePath {
         Self(format!("{}{self}", base.path().trim_end_matches('/')))
     }
 
-    pub fn at(&self, origin: &Origin) -> NonEmpty {
+    pub(crate) fn at(&self, origin: &Origin) -> NonEmpty {
         NonEmpty::composed(format!("{origin}{self}"))
     }
 }
@@ -178,6 +181,7 @@ pub enum ColorScheme {
 }
 
 text_type!(
+    /// The browser's language. It is `en-US` by default, whatever the machine's.
     #[derive(PartialEq, Eq)]
     Locale,
     "a language tag like `de-DE`",
@@ -191,6 +195,7 @@ impl Default for Locale {
 }
 
 text_type!(
+    /// The browser's time zone. It is UTC by default, whatever the machine's.
     #[derive(PartialEq, Eq)]
     TimeZone,
     "an IANA time zone like `Europe/Berlin`",

@@ -60,7 +60,7 @@ pub enum Input {
 
 impl Input {
     /// The variable that holds it, if it is a secret.
-    pub fn variable(&self) -> Option<&Variable> {
+    pub(crate) fn variable(&self) -> Option<&Variable> {
         match self {
             Self::Literal(_) => None,
             Self::Secret { env } => Some(env),

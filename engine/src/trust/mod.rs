@@ -19,6 +19,7 @@ use crate::id::ActId;
 pub const STREAM: &str = "trust";
 
 text_type!(
+    /// A signer's key, as its algorithm and its data in base 64.
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     PublicKey,
     "an OpenSSH public key without a comment",
@@ -35,7 +36,9 @@ impl PublicKey {
     }
 }
 
-text_type!(Email, "an address like name@example.com", |text| text.len() <= 254
+text_type!(
+    /// What ties an act's actor to a signer. Case plays no part.
+    Email, "an address like name@example.com", |text| text.len() <= 254
     && text.contains('@')
     && !text.contains(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c)));
 
@@ -43,7 +46,7 @@ ignoring_case!(Email);
 
 impl Email {
     /// That of an actor who is written `Name <email>`, or as an address alone.
-    pub fn of(actor: &NonEmpty) -> Option<Self> {
+    pub(crate) fn of(actor: &NonEmpty) -> Option<Self> {
         let actor = actor.as_str();
         // With a second `<`, a name could show another address than the one that is checked.
         actor.split_once('<').map_or(Some(actor), |(_, rest)| rest.strip_suffix('>'))?.parse().ok()
@@ -61,6 +64,7 @@ pub enum Role {
 
 display_as_json!(Role);
 
+/// What a project demands of the acts that follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Policy {
@@ -74,6 +78,7 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// Whether decisions, and all acts on a change, must be signed.
     pub fn demands_signatures(self) -> bool {
         self.require_signed || self.separate_reviewer
     }
@@ -91,6 +96,7 @@ impl std::fmt::Display for Policy {
     }
 }
 
+/// An act that changes the signers or the policy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum TrustBody {
@@ -108,6 +114,7 @@ pub enum TrustBody {
 }
 
 impl TrustBody {
+    /// One line for a list of acts.
     pub fn summary(&self) -> String {
         match self {
             Self::Add { email, key, role } => format!("add {email} as {role}, {}", key.fingerprint()),
@@ -117,6 +124,7 @@ impl TrustBody {
     }
 }
 
+/// Whose a key is, and what it may sign.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Signer {
@@ -124,6 +132,7 @@ pub struct Signer {
     pub role: Role,
 }
 
+/// The signers and the policy at one point of the log.
 #[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Trust {
@@ -164,6 +173,7 @@ impl Trust {
 }
 
 impl State<'_> {
+    /// Before the first trust act, it has no signer and demands nothing.
     pub fn trust(self) -> Trust {
         self.read("trust").unwrap_or_default()
     }

@@ -36,6 +36,7 @@ pub struct About {
     pub change: Option<ActId>,
 }
 
+/// What a bundle holds, and the last entry of its chain.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Bundled {

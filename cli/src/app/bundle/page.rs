@@ -110,7 +110,7 @@ fn story(state: State, change: &Change, gallery: &mut Gallery) -> Result<Story, 
     let mut attempts = Vec::new();
     // The newest first: it is the one that was decided on, and its pictures must not be the ones left out.
     for (index, attempt) in change.attempts.iter().enumerate().rev() {
-        let report = Report::read(&gallery.blobs.get(&attempt.report)?)?;
+        let report = Report::read(&attempt.report, gallery.blobs)?;
         let asks = |scene| {
             request
                 .scenes

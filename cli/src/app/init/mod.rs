@@ -25,6 +25,7 @@ use super::{Error, Project, Result, Rig, views};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct InitOptions {
+    /// The first page. Its origin becomes `baseUrl`.
     pub url: String,
     /// Each `WxH`, or `NAME=WxH`.
     pub viewports: Vec<String>,
@@ -35,6 +36,7 @@ pub struct InitOptions {
     pub default_baseline: Option<String>,
     pub allow_origins: Vec<Origin>,
     pub accept_insecure_certs: bool,
+    /// Whether to rewrite an existing config. Its `acceptance` block stays.
     pub replace: bool,
 }
 
