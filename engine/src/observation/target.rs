@@ -27,7 +27,7 @@ impl TargetName {
         Self("page".into())
     }
 
-    /// Whether it is the reserved name [`page`](Self::page).
+    /// Whether it is the reserved name `page`.
     pub fn is_page(&self) -> bool {
         self.0.eq_ignore_ascii_case("page")
     }

@@ -1,6 +1,6 @@
 //! The whole page: its element snapshot, its picture, and what differs between two of each.
 //!
-//! [`PageDiff`] aligns two snapshots, lists every visible [`Change`], and traces each to a [`Cause`].
+//! [`PageDiff`] aligns two snapshots, lists every visible [`Change`], and traces each to a cause.
 //! Causes only shape the explanation. Each change must be accounted for whatever its cause, so a wrong
 //! guess about a cause or a poor alignment can make a report noisier, but cannot hide a change.
 
