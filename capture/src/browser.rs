@@ -5,13 +5,16 @@ use url::Url;
 use crate::chromium::Chromium;
 use crate::driver::Driven;
 use crate::job::{Goal, Reached};
-use crate::{Evidence, Job, Programs, ProposedTarget, Result, Session, runtime_failure, warm};
+#[cfg(unix)]
+use crate::warm;
+use crate::{Evidence, Job, Programs, ProposedTarget, Result, Session, runtime_failure};
 
 /// Any number of jobs may run in it at once. Dropping one that it started ends every process of it.
 pub struct Browser(Kind);
 
 enum Kind {
     Driven(Box<(Chromium, Driven)>),
+    #[cfg(unix)]
     Warm(warm::Client),
 }
 
@@ -19,13 +22,12 @@ impl Browser {
     /// The warm browser if a matching one is running, and otherwise a new one.
     pub async fn local() -> Result<Self> {
         let programs = Programs::find()?;
-        match warm::Client::find(&programs).await {
-            Some(client) => {
-                tracing::debug!("using the warm browser");
-                Ok(Self(Kind::Warm(client)))
-            }
-            None => Self::cold(&programs).await,
+        #[cfg(unix)]
+        if let Some(client) = warm::Client::find(&programs).await {
+            tracing::debug!("using the warm browser");
+            return Ok(Self(Kind::Warm(client)));
         }
+        Self::cold(&programs).await
     }
 
     /// A new browser, through a chromedriver of its own.
@@ -63,6 +65,7 @@ impl Browser {
     pub async fn is_alive(&self) -> bool {
         match &self.0 {
             Kind::Driven(driven) => driven.0.connection.is_alive(),
+            #[cfg(unix)]
             Kind::Warm(_) => warm::status().await.is_some(),
         }
     }
@@ -104,6 +107,7 @@ impl Browser {
         tracing::debug!("visiting {page}");
         let reached = match &self.0 {
             Kind::Driven(driven) => driven.0.visit(job, goal).await,
+            #[cfg(unix)]
             Kind::Warm(client) => client.visit(job, goal).await,
         };
         tracing::debug!("{} {page}", if reached.is_ok() { "captured" } else { "gave up on" });
@@ -112,8 +116,10 @@ impl Browser {
 
     /// Gives a Grid its slot back. A warm browser stays.
     pub async fn close(self) {
-        if let Kind::Driven(driven) = self.0 {
-            driven.1.close().await;
+        match self.0 {
+            Kind::Driven(driven) => driven.1.close().await,
+            #[cfg(unix)]
+            Kind::Warm(_) => {}
         }
     }
 }

@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use futures_util::{SinkExt, Stream, StreamExt, stream};
+use futures_util::{SinkExt, Stream, StreamExt};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::net::UnixStream;
+
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
 
@@ -76,11 +75,14 @@ impl Connection {
     }
 
     /// Over `--remote-debugging-pipe`, where each message ends in a zero byte.
-    pub fn over_pipe(pipe: UnixStream) -> Self {
+    #[cfg(unix)]
+    pub fn over_pipe(pipe: tokio::net::UnixStream) -> Self {
+        use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
         let (source, mut sink) = pipe.into_split();
-        let messages = stream::unfold(BufReader::with_capacity(1 << 16, source).split(0), async |mut source| {
-            Some((String::from_utf8_lossy(&source.next_segment().await.ok()??).into_owned(), source))
-        });
+        let messages =
+            futures_util::stream::unfold(BufReader::with_capacity(1 << 16, source).split(0), async |mut source| {
+                Some((String::from_utf8_lossy(&source.next_segment().await.ok()??).into_owned(), source))
+            });
         let (connection, mut outgoing) = Self::reading(messages);
         tokio::spawn(async move {
             while let Some(text) = outgoing.recv().await

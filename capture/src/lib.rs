@@ -5,9 +5,6 @@
 //!
 //! [`Diagnostic`]: observer_engine::diagnostic::Diagnostic
 
-#[cfg(not(unix))]
-compile_error!("frontend-observer needs Unix process groups, signals and sockets. On Windows, build it inside WSL.");
-
 mod activity;
 mod browser;
 mod cdp;
@@ -27,6 +24,7 @@ mod steps;
 mod tab;
 mod traffic;
 mod visit;
+#[cfg(unix)]
 pub mod warm;
 
 pub use browser::Browser;

@@ -1,13 +1,12 @@
 //! A child process that leaves nothing behind, however this process ends.
 
 use std::io;
-use std::os::unix::process::CommandExt;
+
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 /// Waits until its input closes, which happens even when this process is killed. Then it cleans up.
@@ -27,10 +26,11 @@ impl Supervised {
         use io::Write;
         let folder = tempfile::Builder::new().prefix("frontend-observer-").tempdir()?;
         let mut watchdog = Command::new("/bin/sh");
-        watchdog.args(["-c", WATCHDOG]).arg(folder.path()).env("PATH", "/usr/bin:/bin").process_group(0);
+        watchdog.args(["-c", WATCHDOG]).arg(folder.path()).env("PATH", "/usr/bin:/bin");
+        group::lead(&mut watchdog)?;
         let mut watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let child = command(folder.path())
-            .and_then(|mut command| command.process_group(0).spawn())
+            .and_then(|mut command| group::lead(&mut command)?.spawn())
             .inspect_err(|_| end(&mut watchdog))?;
         let supervised = Self { child, watchdog, folder };
         supervised.watchdog.stdin.iter().try_for_each(|mut input| writeln!(input, "{}", supervised.child.id()))?;
@@ -44,19 +44,14 @@ impl Supervised {
 
     /// Asks the group to stop, and gives its leader a moment to do so.
     pub fn terminate(mut self) {
-        self.signal(Signal::TERM);
+        group::stop(&self.child, false);
         patiently(|| !matches!(self.child.try_wait(), Ok(None)));
-    }
-
-    fn signal(&self, signal: Signal) {
-        // The only failure is that the group is already gone.
-        let _ = kill_process_group(Pid::from_child(&self.child), signal);
     }
 }
 
 impl Drop for Supervised {
     fn drop(&mut self) {
-        self.signal(Signal::KILL);
+        group::stop(&self.child, true);
         end(&mut self.child);
         // A process that is still dying may create one more file.
         patiently(|| std::fs::remove_dir_all(self.folder.path()).is_ok() || !self.folder.path().exists());
@@ -73,4 +68,36 @@ fn patiently(mut done: impl FnMut() -> bool) {
     while !done() && started.elapsed() < Duration::from_secs(2) {
         sleep(Duration::from_millis(5));
     }
+}
+
+#[cfg(unix)]
+mod group {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    pub fn lead(command: &mut Command) -> io::Result<&mut Command> {
+        Ok(command.process_group(0))
+    }
+
+    pub fn stop(leader: &Child, by_force: bool) {
+        // The only failure is that the group is already gone.
+        let _ = kill_process_group(Pid::from_child(leader), if by_force { Signal::KILL } else { Signal::TERM });
+    }
+}
+
+/// Without process groups a browser could outlive its command, so none is started.
+#[cfg(not(unix))]
+mod group {
+    use std::io;
+    use std::process::{Child, Command};
+
+    pub fn lead(_: &mut Command) -> io::Result<&mut Command> {
+        let problem = "starting a browser or a dev server needs Unix; use WSL";
+        Err(io::Error::new(io::ErrorKind::Unsupported, problem))
+    }
+
+    pub fn stop(_: &Child, _: bool) {}
 }

@@ -105,7 +105,11 @@ pub(crate) fn flags() -> Result<Vec<String>> {
     let extra = shlex::split(&env::var(VARIABLE).unwrap_or_default())
         .ok_or_else(|| runtime_failure(format!("{VARIABLE} has an unclosed quote")))?;
     // Chromium refuses to start its sandbox as root.
-    let unsandboxed = rustix::process::geteuid().is_root().then_some("--no-sandbox");
+    let is_root = cfg_select! {
+        unix => { rustix::process::geteuid().is_root() }
+        _ => { false }
+    };
+    let unsandboxed = is_root.then_some("--no-sandbox");
     let own = FLAGS.iter().copied().chain(unsandboxed).map(String::from);
     Ok(own.chain([format!("--proxy-server={DEAD_PROXY}")]).chain(extra).collect())
 }

@@ -1,8 +1,8 @@
 //! File operations that leave either the old content or the new, whenever the process dies.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
@@ -63,10 +63,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
 pub fn create_folder(path: &Path, files: &[(&str, &[u8])]) -> Result<(), StoreError> {
     let create = || {
         fs::create_dir_all(parent(path))?;
-        let staging = Builder::new()
-            .prefix(STAGING_PREFIX)
-            .permissions(Permissions::from_mode(0o777))
-            .tempdir_in(parent(path))?;
+        let staging = staging(0o777).tempdir_in(parent(path))?;
         files.iter().try_for_each(|(name, bytes)| fs::write(staging.path().join(name), bytes))?;
         fs::rename(staging.path(), path)
     };
@@ -75,6 +72,10 @@ pub fn create_folder(path: &Path, files: &[(&str, &[u8])]) -> Result<(), StoreEr
 
 /// Waits for an exclusive lock, which lasts until the file is dropped or the process dies.
 pub fn lock(path: &Path) -> Result<File, StoreError> {
+    if cfg!(not(unix)) {
+        // Elsewhere a lock also keeps readers out, and a folder cannot be synced.
+        return Err(io::Error::new(io::ErrorKind::Unsupported, "writing a log needs Unix; use WSL")).at(path);
+    }
     create_dirs(parent(path))?;
     let file = File::options().read(true).append(true).create(true).open(path).at(path)?;
     file.lock().at(path)?;
@@ -97,11 +98,23 @@ pub(crate) fn sync_parent(path: &Path) -> Result<(), StoreError> {
 
 /// A temporary file beside `path`, to be renamed to it.
 pub fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    // The umask narrows this mode, as it does for any new file.
-    let mut file =
-        Builder::new().prefix(STAGING_PREFIX).permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path))?;
+    let mut file = staging(0o666).tempfile_in(parent(path))?;
     file.write_all(bytes)?;
     Ok(file)
+}
+
+/// The umask narrows `mode`, as it does for any new file.
+fn staging(#[cfg_attr(not(unix), expect(unused))] mode: u32) -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(STAGING_PREFIX);
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    builder
+}
+
+/// Whether `path` still names this open file.
+pub(crate) fn is_same(file: &File, path: &Path) -> io::Result<bool> {
+    Ok(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?)
 }
 
 fn parent(path: &Path) -> &Path {

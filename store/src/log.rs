@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::MetadataExt;
+
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
@@ -36,7 +36,7 @@ impl Log {
         loop {
             let file = files::lock(&self.events())?;
             // Whoever held the lock may have replaced the file.
-            if file.metadata().at(&self.events())?.ino() == fs::metadata(self.events()).at(&self.events())?.ino() {
+            if files::is_same(&file, &self.events()).at(&self.events())? {
                 return Ok(Writer { log: self, file });
             }
         }

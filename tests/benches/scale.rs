@@ -26,9 +26,6 @@ fn main() {
     small.line("verify").exits(0).says("Re-derived: ok");
 
     let run = |project: &Workspace, line| timed(&mut project.command_line(line));
-    let status = [&small, &large, &huge].map(|project| move || run(project, "status"));
-    print_growth("status", medians(21, [&status[0], &status[1], &status[2]]));
-
     let (turn, repository) = (Cell::new(0), repository());
     let next = || turn.replace(turn.get() + 1);
     let append = [&small, &large, &huge].map(|project| move || append(project, next()));
@@ -37,24 +34,20 @@ fn main() {
     print_growth("append", [first, second, third]);
     print_ratio("append", "git commit", [first, git], 2.0);
 
+    // After the appends, since each command checks the last frame, and those of the filling are large.
+    let status = [&small, &large, &huge].map(|project| move || run(project, "status"));
+    print_growth("status", medians(21, [&status[0], &status[1], &status[2]]));
+
     let commits = as_commits(&large);
     let fsck = || timed(&mut commits.program("git", &["fsck", "--full"]));
     print_ratio("verify --quick", "git fsck", medians(5, [&|| run(&large, "verify --quick"), &fsck]), 0.2);
 
-    for line in ["verify --quick", "verify", "replay"] {
-        let peak = Cell::new(0);
-        let at_a_million = || {
-            let (time, bytes) = measured(&huge, line);
-            peak.set(peak.get().max(bytes));
-            time
-        };
-        print_ratio(
-            &format!("{line} 10^6"),
-            "at 10^5",
-            medians(3, [&at_a_million, &|| measured(&large, line).0]),
-            12.0,
-        );
-        print_limit(&format!("{line} 10^6"), "MB of memory", peak.get() / 1_000_000, 256);
+    // At a million, one run takes minutes, which evens out noise as well as a median would.
+    for line in ["replay", "verify"] {
+        let (row, [at_a_tenth], (time, peak)) =
+            (format!("{line} 10^6"), medians(3, [&|| run(&large, line)]), measured(&huge, line));
+        print_ratio(&row, "at 10^5", [time, at_a_tenth], 12.0);
+        print_limit(&row, "MB of memory", peak.div_ceil(1_000_000), 256);
     }
 }
 

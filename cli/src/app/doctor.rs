@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use observer_capture::{Browser, Programs, Secrets, find_driver, warm};
+use observer_capture::{Browser, Programs, Secrets, find_driver};
 use observer_engine::bounded::counted;
 use observer_engine::project::{Config, Login};
 use serde::Serialize;
@@ -65,11 +65,13 @@ fn programs(rig: &Rig) -> Result<Vec<(&'static str, Finding)>> {
     }
     findings.push(("versions", Ok(format!("both are {}", major(&browser)))));
     findings.push(("start", started(rig, Browser::cold(&programs))?));
-    let warm = rig.wait(warm::status())?.map(|status| match status.suits(&programs) {
-        true => Ok(format!("running as process {}", status.pid)),
-        false => Err("it has another browser, arguments or version, so it is not used; run `browser stop`".into()),
-    });
-    findings.extend(warm.map(|finding| ("warm", finding)));
+    #[cfg(unix)]
+    if let Some(warm) = rig.wait(observer_capture::warm::status())? {
+        let unused = "it has another browser, arguments or version, so it is not used; run `browser stop`";
+        let finding =
+            if warm.suits(&programs) { Ok(format!("running as process {}", warm.pid)) } else { Err(unused.into()) };
+        findings.push(("warm", finding));
+    }
     Ok(findings)
 }
 

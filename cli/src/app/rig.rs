@@ -6,7 +6,8 @@ use std::time::Duration;
 use observer_capture::{Browser, Supervised};
 use observer_engine::diagnostic::Diagnostic;
 use tokio::runtime::{Builder, Runtime};
-use tokio::signal::unix::{SignalKind, signal};
+
+use tokio::signal;
 use tokio::sync::watch;
 use url::Url;
 
@@ -37,9 +38,14 @@ impl Rig {
 
     /// Makes Ctrl-C and the signals that end a job stop this rig's work with [`Error::Interrupted`].
     pub fn interruptible(self) -> Self {
-        for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
-            let (_inside, interrupted) = (self.runtime().enter(), self.interrupted.clone());
-            let Ok(mut signals) = signal(kind) else { continue };
+        let inside = self.runtime().enter();
+        let listeners = cfg_select! {
+            unix => { [signal::unix::SignalKind::interrupt(), signal::unix::SignalKind::terminate()].map(signal::unix::signal) }
+            windows => { [signal::windows::ctrl_c()] }
+        };
+        drop(inside);
+        for mut signals in listeners.into_iter().flatten() {
+            let interrupted = self.interrupted.clone();
             self.runtime().spawn(async move {
                 signals.recv().await;
                 interrupted.send_replace(true);

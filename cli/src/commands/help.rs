@@ -85,6 +85,7 @@ const GROUPS: [(&str, &[Entry]); 6] = [
         &[
             ("demo", &["my-demo"]),
             ("doctor", &[]),
+            #[cfg(unix)]
             ("browser", &["start --idle 600"]),
             ("schema", &["config > frontend-observer.schema.json"]),
             (

@@ -8,6 +8,7 @@ mod approve;
 mod approve_baseline;
 mod approve_reference;
 mod blame;
+#[cfg(unix)]
 mod browser;
 mod bundle;
 mod capture;
@@ -95,6 +96,7 @@ enum Command {
     Gc(gc::Args),
     Replay(replay::Args),
     Export(export::Args),
+    #[cfg(unix)]
     Browser(browser::Args),
     Doctor(doctor::Args),
     Demo(demo::Args),
@@ -141,6 +143,7 @@ pub fn main() -> ExitCode {
         Command::Gc(args) => gc::run(args),
         Command::Replay(_) => replay::run(),
         Command::Export(args) => export::run(args),
+        #[cfg(unix)]
         Command::Browser(args) => browser::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Demo(args) => demo::run(args),

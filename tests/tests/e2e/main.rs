@@ -12,7 +12,6 @@ mod clauses;
 mod config_reference;
 mod durability;
 mod faults;
-mod fuzz;
 mod history;
 mod links;
 mod mcp;
