@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::observation::TargetName;
 
+/// The fixed code of a diagnostic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
@@ -40,6 +41,7 @@ pub enum Code {
 
 display_as_json!(Code);
 
+/// An error ends a command, and a warning makes its evidence partial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
@@ -62,6 +64,7 @@ impl Code {
     }
 }
 
+/// Something that went wrong in a capture or a format command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Diagnostic {

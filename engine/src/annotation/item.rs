@@ -10,6 +10,7 @@ use crate::contract::{Category, Mode, Primitive, Term};
 use crate::observation::TargetName;
 use crate::reference::{Rectangle, Region, RegionId, Requirement};
 
+/// One mark, what it is about, and what is meant by it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Item {
@@ -22,6 +23,7 @@ pub struct Item {
     pub interpretation: Interpretation,
 }
 
+/// A place in the picture that is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Point {
@@ -29,6 +31,7 @@ pub struct Point {
     pub y: f64,
 }
 
+/// What was drawn, in the picture's own pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Mark {
@@ -39,6 +42,7 @@ pub enum Mark {
     Note { anchor: Point, text: Text<1, 2000> },
 }
 
+/// What an item is about. A person chooses it, and it never follows from where the mark lies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Association {
@@ -64,6 +68,7 @@ pub enum Association {
     },
 }
 
+/// Whether an item has an intent, and whether a person has confirmed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Interpretation {
@@ -72,6 +77,7 @@ pub enum Interpretation {
     Confirmed { intent: Intent, confirmed_at: Time },
 }
 
+/// What an item asks for, or draws attention to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Intent {
@@ -97,6 +103,7 @@ pub enum Intent {
     },
 }
 
+/// The kind of change that an item's primitive must express.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Operation {
@@ -108,6 +115,7 @@ pub enum Operation {
     Clause,
 }
 
+/// Whether a region is new, or replaces the outline of one that the design has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum RegionMode {

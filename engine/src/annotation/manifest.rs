@@ -21,6 +21,7 @@ constant!(Svg = "svg");
 
 type Side = Int<1, 8192>;
 
+/// One revision of the marks on a capture or a design.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "Annotation")]
@@ -40,6 +41,7 @@ pub struct Annotation {
 
 checked_serde!(Annotation);
 
+/// The picture that was drawn on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Source {
@@ -93,6 +95,7 @@ pub struct Provenance {
     pub origin: Origin,
 }
 
+/// Where an annotation was saved from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {

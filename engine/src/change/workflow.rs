@@ -49,6 +49,7 @@ pointer!(BaselinePointer { baseline_id: ArtifactId });
 pointer!(ContractPointer { contract_id: ArtifactId, contract_request_id: crate::bounded::NonEmpty });
 pointer!(ReferencePointer { reference_id: ArtifactId, reference_request_id: ArtifactId });
 
+/// One scene of a change, as of one act.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "Workflow")]
@@ -80,6 +81,7 @@ pub enum EntryMode {
     Reference,
 }
 
+/// The artifacts that say what a change asks of its scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WorkflowScope {

@@ -11,6 +11,7 @@ use crate::page::ChangeLine;
 use crate::path::RelativePath;
 use crate::reference::{RequirementResult, RequirementStatus};
 
+/// A clause, with what was expected and what was found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClauseLine {
@@ -41,6 +42,7 @@ impl ClauseLine {
     }
 }
 
+/// One of a design's requirements, with what was found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RequirementLine {
@@ -119,6 +121,7 @@ pub struct Region {
     pub selector: String,
 }
 
+/// Where the two pictures of a scene differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Pixels {

@@ -15,6 +15,7 @@ use crate::page::ChangeLine;
 use crate::project::{Alias, Config, Glob, LOCK_FILE, Lock, Overrides, SceneName};
 use crate::reference::RequirementStatus;
 
+/// One scene's result, with its explanation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -113,6 +114,7 @@ pub struct Report {
     scenes: Vec<SceneReport>,
 }
 
+/// The change whose scope judged a check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ActiveChange {

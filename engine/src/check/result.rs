@@ -18,6 +18,7 @@ const MAX_EVIDENCE: usize = 10;
 
 constant!(Version = "1.0.0");
 
+/// One scene's result, in the fields of schema 1.0.0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CheckResult {
@@ -43,6 +44,7 @@ pub struct Side {
     pub artifact_path: RelativePath,
 }
 
+/// Whether the two captures were compared, and how comparable they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ComparisonState {
@@ -69,6 +71,7 @@ pub struct Compared {
     pub diagnostics_count: usize,
 }
 
+/// How far the contracts or the design were judged, and with what result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum SectionState {

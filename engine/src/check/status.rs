@@ -29,6 +29,7 @@ impl Status {
     }
 }
 
+/// The fixed code of what kept a check from a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -61,6 +62,7 @@ pub enum BlockerCode {
 
 display_as_json!(Status, BlockerCode);
 
+/// Something that makes a scene `BLOCKED`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Blocker {
     pub code: BlockerCode,

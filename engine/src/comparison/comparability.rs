@@ -14,6 +14,7 @@ pub enum Origins {
     MayDiffer,
 }
 
+/// Whether two observations show the same page under the same conditions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ComparabilityState {
@@ -24,6 +25,7 @@ pub enum ComparabilityState {
 
 display_as_json!(ComparabilityState);
 
+/// Whether two observations can be compared, with every reason for doubt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Comparability {
     pub state: ComparabilityState,
@@ -38,6 +40,7 @@ pub enum Weight {
     Unassessed,
 }
 
+/// One condition that differs between two observations, or that could not be assessed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Reason {
@@ -50,6 +53,7 @@ pub struct Reason {
     pub candidate_value: Option<String>,
 }
 
+/// What happened to a target between two requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ConfigurationChangeKind {
@@ -58,6 +62,7 @@ pub enum ConfigurationChangeKind {
     LocatorChanged,
 }
 
+/// A target that the two requests do not have in the same way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ConfigurationChange {
     pub kind: ConfigurationChangeKind,

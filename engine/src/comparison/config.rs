@@ -9,6 +9,7 @@ use crate::bounded::UpTo;
 /// Subpixel noise below this is no difference.
 pub const DEFAULT_TOLERANCE_PX: f64 = 0.5;
 
+/// The tolerance of a comparison, and the dependencies to test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct ComparisonConfig {

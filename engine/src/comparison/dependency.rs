@@ -8,6 +8,7 @@ use crate::observation::{Observation, Property, TargetName};
 
 constant!(Explicit = "explicit-config");
 
+/// A declaration that a change of one measure brings a change of another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Dependency {
@@ -43,6 +44,7 @@ pub enum DependencyOutcome {
     Consistent,
 }
 
+/// Whether the observations agree with a declared dependency.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DependencyEvidence {

@@ -12,6 +12,7 @@ use crate::bounded::px;
 use crate::id::ArtifactId;
 use crate::observation::{Property, TargetName};
 
+/// What sort of thing differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -35,6 +36,7 @@ pub enum DifferenceKind {
 
 display_as_json!(DifferenceKind);
 
+/// What a difference is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum Subject {
@@ -90,6 +92,7 @@ impl Delta {
     }
 }
 
+/// One fact that differs between two observations, with both values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Difference {
@@ -136,6 +139,7 @@ impl Difference {
     }
 }
 
+/// How two targets, or the page and its viewport, stood before and stand now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RelationshipChange {

@@ -17,6 +17,7 @@ use crate::observation::{Observation, ScreenshotRef, SourceObservation};
 
 constant!(Kind = "my-frontend-observer/comparison");
 
+/// What differs between two observations. It gives no verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {

@@ -7,6 +7,7 @@ use crate::artifact::EvidenceRef;
 use crate::id::ArtifactId;
 use crate::observation::{Observation, Rect, Status, TargetName};
 
+/// How one box stands to another, or the document to the viewport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Relationship {
@@ -114,6 +115,7 @@ impl Family {
     }
 }
 
+/// How each two targets of one observation stand to each other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Graph {

@@ -34,6 +34,7 @@ impl ClauseId {
     }
 }
 
+/// A clause's part in a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Category {
@@ -43,6 +44,7 @@ pub enum Category {
     Preserved,
 }
 
+/// Whether a dependent change must happen, or only may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
@@ -64,6 +66,7 @@ impl Category {
     }
 }
 
+/// Something that holds on an approved page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BaselineClause {
@@ -72,6 +75,7 @@ pub struct BaselineClause {
     pub supporting_evidence: Vec<EvidenceRef>,
 }
 
+/// Something that a change must do, may do or must leave alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "ChangeClause")]

@@ -12,6 +12,7 @@ use crate::page::ChangeLine;
 constant!(Kind = "my-frontend-observer/frontend-contract-evaluation");
 constant!(Unexpected = "unexpected");
 
+/// The verdict of two contracts on a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Evaluation {
@@ -64,6 +65,7 @@ impl Accounting {
     }
 }
 
+/// `PASS` only if every clause passes and nothing is unexpected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
@@ -71,6 +73,7 @@ pub enum Verdict {
     Fail,
 }
 
+/// How one clause came out. Only `pass` lets an evaluation pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ClauseStatus {
@@ -82,6 +85,7 @@ pub enum ClauseStatus {
 
 display_as_json!(Verdict, ClauseStatus);
 
+/// One clause's status, and the reason if it could not be judged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClauseResult {
@@ -94,6 +98,7 @@ pub struct ClauseResult {
     pub supporting_evidence: Vec<EvidenceRef>,
 }
 
+/// A difference that no clause accounts for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct UnexpectedChange {

@@ -9,6 +9,7 @@ use crate::observation::{Axis, Property, TargetName};
 use crate::page::PROPERTIES;
 
 // Variants without fields still have braces: serde would ignore unknown keys in a unit variant.
+/// What a clause says. The vocabulary is closed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
@@ -110,6 +111,7 @@ pub enum Primitive {
 
 checked_serde!(Primitive);
 
+/// How a target comes or goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Presence {
@@ -148,6 +150,7 @@ text_type!(
     |text| PROPERTIES.iter().any(|property| property.name == text)
 );
 
+/// The directions in which a target must not be clipped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Axes {
@@ -169,6 +172,7 @@ impl Axes {
     }
 }
 
+/// How far a measure may stray and still count as unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Tolerance {

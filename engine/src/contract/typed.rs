@@ -59,6 +59,7 @@ impl Purpose {
     }
 }
 
+/// A clause in its text form, with the flag that it was given with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TypedClause {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bounded::NonEmpty;
 
+/// Whether a fact was read from the browser, computed by it, or derived from other facts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
@@ -13,6 +14,7 @@ pub enum Source {
     Derived,
 }
 
+/// A fact with where it came from, or the reason that it is missing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     remote = "Self",

@@ -16,6 +16,7 @@ use crate::id::ArtifactId;
 constant!(Kind = "my-frontend-observer/observation");
 constant!(Version = "1.2.0");
 
+/// One page at one viewport, as it was captured once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Observation {
@@ -38,6 +39,7 @@ pub struct Observation {
     pub artifact_references: Vec<FileRef>,
 }
 
+/// The browser that made a capture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Browser {
     pub engine: String,
@@ -51,6 +53,7 @@ pub struct Provenance {
     pub observation_method: String,
 }
 
+/// What was measured of the document and its window.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct PageEvidence {
@@ -70,11 +73,13 @@ pub struct PageEvidence {
     pub window_scroll_y: Evidence<f64>,
 }
 
+/// The screenshot's file, beside the manifest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScreenshotRef {
     pub path: NonEmpty,
 }
 
+/// Whether a capture has all the evidence that was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum CompletionState {
@@ -87,6 +92,7 @@ pub enum CompletionState {
 
 display_as_json!(CompletionState);
 
+/// How complete an artifact is, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Completion {
     pub state: CompletionState,
@@ -102,6 +108,7 @@ pub struct Limits {
     pub omitted_targets: Vec<String>,
 }
 
+/// A file beside the manifest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FileRef {
     pub path: String,

@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 const LANDMARKS: [&str; 8] =
     ["banner", "navigation", "main", "complementary", "contentinfo", "form", "region", "search"];
 
+/// All the evidence about one target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetRecord {
@@ -25,6 +26,7 @@ pub struct TargetRecord {
     pub containment: Evidence<Containment>,
 }
 
+/// Whether a locator matched one element, none or several, or could not be evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -45,6 +47,7 @@ pub enum Confidence {
     None,
 }
 
+/// Which of a target's locators found it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Resolution {
@@ -59,6 +62,7 @@ pub struct Resolution {
     pub attempts: Vec<Attempt>,
 }
 
+/// What one locator found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Attempt {
@@ -69,6 +73,7 @@ pub struct Attempt {
     pub match_count: Option<usize>,
 }
 
+/// The computed styles that decide whether a target is shown and what it cuts off.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Style {
@@ -78,11 +83,13 @@ pub struct Style {
     pub overflow_y: String,
 }
 
+/// Whether a target has a box that is displayed. Opacity and occlusion play no part.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Visibility {
     pub visible: bool,
 }
 
+/// A target's accessible role and name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Semantics {
     pub role: String,
@@ -114,6 +121,7 @@ pub struct SemanticState {
     pub current: Option<Switch>,
 }
 
+/// Which of the other targets are this one's ancestors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Containment {

@@ -16,6 +16,7 @@ use crate::path::OutputLocation;
 /// The milliseconds that one capture may take.
 pub type Timeout = Int<1000, 120_000>;
 
+/// What a capture was asked for, with its defaults filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase")]
 #[schemars(rename = "Request")]
@@ -64,6 +65,7 @@ impl Request {
     }
 }
 
+/// The size of the browser's viewport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with `width` and `height`")]
 pub struct Viewport {
@@ -107,6 +109,7 @@ impl fmt::Display for Viewport {
     }
 }
 
+/// The event that a capture waits for first, and for how long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Readiness {
@@ -121,6 +124,7 @@ impl Readiness {
     }
 }
 
+/// The event after which a page counts as loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReadinessCondition {
@@ -136,6 +140,7 @@ text_type!(
     |text| is_word(text, 64, "_-")
 );
 
+/// Whether the page is said to be that of a signed-in user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum AuthenticatedState {

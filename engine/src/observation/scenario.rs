@@ -8,6 +8,7 @@ use crate::bounded::Int;
 
 pub(super) type Delta = Int<-20_000, 20_000>;
 
+/// A scroll to perform, whose effect is recorded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScrollScenario {
@@ -27,6 +28,7 @@ impl ScrollScenario {
     }
 }
 
+/// What to scroll, and how far.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "ScrollAction")]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::record::unmatched;
 use super::{Axis, ElementMeasurement, Evidence, Metrics, Reading, Rect, Request, Style, TargetName, Viewport};
 
+/// The page before and after its scroll scenario.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ScrollEvidence {
@@ -18,6 +19,7 @@ pub struct ScrollEvidence {
     pub scroll_owner: Evidence<ScrollOwner>,
 }
 
+/// What a scroll scenario really scrolled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum ScrollOwner {
@@ -63,6 +65,7 @@ pub struct Document {
     pub body: Option<Metrics>,
 }
 
+/// Whether content exceeds its box, and the styles that say what happens then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overflow {
@@ -81,6 +84,7 @@ pub struct TargetSnapshot {
     pub viewport_relation: Evidence<ViewportRelation>,
 }
 
+/// Where a target lies against the viewport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Vertical {

@@ -58,6 +58,7 @@ pub enum SemanticTag {
     Dialog,
 }
 
+/// One way to find an element.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Locator {

@@ -7,6 +7,7 @@ use super::Glob;
 use crate::artifact::MANIFEST;
 use crate::path::RelativePath;
 
+/// Hand-written contracts and a design, by which checks are judged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Acceptance {
@@ -24,6 +25,7 @@ pub struct Acceptance {
     pub scenes: Option<Glob>,
 }
 
+/// The folders of the two contracts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ContractPaths {
@@ -33,6 +35,7 @@ pub struct ContractPaths {
     pub change_artifact: RelativePath,
 }
 
+/// An approved design, and its bindings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ReferencePaths {

@@ -172,6 +172,7 @@ impl Default for PagePath {
     }
 }
 
+/// What `prefers-color-scheme` reports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ColorScheme {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::bounded::{Int, is_word, quoted};
 use crate::observation::Selector;
 
+/// One thing to do to a page before it is captured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub enum Step {
@@ -27,6 +28,7 @@ pub enum Step {
     WaitFor(Selector),
 }
 
+/// Where a step scrolls to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a selector, or a position like {\"y\": 800}")]
 pub enum Scroll {

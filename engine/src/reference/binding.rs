@@ -14,6 +14,7 @@ use crate::id::ArtifactId;
 use crate::json::{self, JsonError};
 use crate::observation::{Observation, Status, TargetName};
 
+/// The target that a region of a design stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Binding {

@@ -31,6 +31,7 @@ pub struct Fidelity {
     pub requirement_results: Vec<RequirementResult>,
 }
 
+/// `pass` only if every requirement passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum FidelityState {
@@ -39,6 +40,7 @@ pub enum FidelityState {
     Fail,
 }
 
+/// Why a page was not measured against a design.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum BlockedBy {
@@ -46,6 +48,7 @@ pub enum BlockedBy {
     Incompatible,
 }
 
+/// How one requirement came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RequirementStatus {
@@ -67,6 +70,7 @@ pub enum Unavailable {
     CoordinateMappingUnavailable,
 }
 
+/// One requirement, with the design's value and the page's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RequirementResult {

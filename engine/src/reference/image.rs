@@ -16,6 +16,7 @@ pub const MAX_IMAGE_BYTES: usize = 20_000_000;
 
 type Side = Int<1, 8192>;
 
+/// The kinds of image that can be imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
@@ -74,6 +75,7 @@ fn first_scan(jpeg: &[u8]) -> Option<usize> {
     }
 }
 
+/// A design's file, as its own bytes describe it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Image {

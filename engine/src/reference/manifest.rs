@@ -13,6 +13,7 @@ use crate::observation::{AuthenticatedState, Completion, ExplicitState, Observat
 constant!(Kind = "my-frontend-observer/external-reference");
 constant!(Version = "1.0.0");
 
+/// A design's image, with its regions and what is required of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", rename_all = "camelCase")]
 #[schemars(rename = "Reference")]
@@ -51,6 +52,7 @@ pub struct Provenance {
     pub label: Option<String>,
 }
 
+/// Whether a reference is an import, or the approval of one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "state", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum Lifecycle {

@@ -22,6 +22,7 @@ text_type!(
 
 ignoring_case!(RegionId);
 
+/// A box on an image, in its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rectangle {
@@ -54,6 +55,7 @@ impl fmt::Display for Rectangle {
     }
 }
 
+/// A named part of a design.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Region {

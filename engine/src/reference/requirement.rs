@@ -13,6 +13,7 @@ use crate::observation::Rect;
 
 const MAX_REQUIREMENTS: usize = 50;
 
+/// One measure of a region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum RegionProperty {
@@ -26,6 +27,7 @@ pub enum RegionProperty {
     CenterY,
 }
 
+/// A distance between two regions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Measurement {
@@ -81,6 +83,7 @@ impl Measurement {
     }
 }
 
+/// What a requirement is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Subject {
@@ -156,6 +159,7 @@ pub struct Requirement {
 
 checked_serde!(Requirement);
 
+/// A requirement with the id that its content gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StoredRequirement {
