@@ -19,7 +19,8 @@ test-install: browser
 	scripts/test-install
 
 test-faults: browser
-	THOROUGH=1 cargo test --locked --workspace -- --include-ignored faults:: fuzz:: durability::
+	THOROUGH=1 cargo test --locked --workspace -- --include-ignored faults:: durability::
+	THOROUGH=1 cargo test --locked --workspace --test fuzz
 
 test-grid: browser $(SELENIUM_JAR)
 	@command -v java >/dev/null || { echo 'The Grid needs Java (Debian: apt install default-jre-headless)' >&2; exit 1; }

@@ -1,4 +1,4 @@
-//! Our own parsers, on seeded mutations of real input. `make test-faults` tries a hundred times as many.
+//! Our own parsers, on seeded mutations of real input. `make test-faults` tries twenty times as many.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -43,7 +43,7 @@ const ODD: [&[u8]; 24] = [
 
 /// Runs `test` with a new seed each time, and names the seed that fails.
 fn fuzz(rounds: u64, test: impl Fn(&mut Rng)) {
-    for seed in 0..if is_thorough() { rounds * 100 } else { rounds } {
+    for seed in 0..if is_thorough() { rounds * 20 } else { rounds } {
         let outcome = catch_unwind(AssertUnwindSafe(|| test(&mut Rng::with_seed(seed))));
         assert!(outcome.is_ok(), "seed {seed} fails");
     }

@@ -42,12 +42,14 @@ fn main() {
     let fsck = || timed(&mut commits.program("git", &["fsck", "--full"]));
     print_ratio("verify --quick", "git fsck", medians(5, [&|| run(&large, "verify --quick"), &fsck]), 0.2);
 
-    // At a million, one run takes minutes, which evens out noise as well as a median would.
+    // A million acts may not fit the page cache, so the time on the processor is given too.
     for line in ["replay", "verify"] {
-        let (row, [at_a_tenth], (time, peak)) =
-            (format!("{line} 10^6"), medians(3, [&|| run(&large, line)]), measured(&huge, line));
-        print_ratio(&row, "at 10^5", [time, at_a_tenth], 12.0);
-        print_limit(&row, "MB of memory", peak.div_ceil(1_000_000), 256);
+        let mut at_a_tenth = [(); 3].map(|()| Cost::of(&large, line));
+        at_a_tenth.sort_by_key(|cost| cost.wall);
+        let (row, [_, median, _], cost) = (format!("{line} 10^6"), at_a_tenth, Cost::of(&huge, line));
+        print_ratio(&row, "at 10^5", [cost.wall, median.wall], 12.0);
+        print_ratio(&format!("{row}, processor"), "at 10^5", [cost.processor, median.processor], 12.0);
+        print_limit(&row, "MB of memory", cost.peak_bytes.div_ceil(1_000_000), 256);
     }
 }
 
@@ -100,10 +102,20 @@ fn as_commits(project: &Workspace) -> Workspace {
     repository
 }
 
-/// A command's time, and its peak of resident memory in bytes as GNU time reports it.
-fn measured(project: &Workspace, line: &str) -> (Duration, u64) {
-    let report = project.temporary().join("peak");
-    let mut command = project.program("time", &["--format=%M", "--output", report.to_str().unwrap()]);
-    let time = timed(command.arg(observer_tests::binary()).args(line.split(' ')));
-    (time, std::fs::read_to_string(report).unwrap().trim().parse::<u64>().unwrap() * 1024)
+/// What one run of a command took, as GNU time reports it.
+struct Cost {
+    wall: Duration,
+    processor: Duration,
+    peak_bytes: u64,
+}
+
+impl Cost {
+    fn of(project: &Workspace, command: &str) -> Self {
+        let report = project.temporary().join("cost");
+        let mut time = project.program("time", &["--format=%U %S %M", "--output", report.to_str().unwrap()]);
+        let wall = timed(time.arg(observer_tests::binary()).arg(command));
+        let report = std::fs::read_to_string(report).unwrap();
+        let numbers: Vec<f64> = report.split_whitespace().map(|number| number.parse().unwrap()).collect();
+        Self { wall, processor: Duration::from_secs_f64(numbers[0] + numbers[1]), peak_bytes: numbers[2] as u64 * 1024 }
+    }
 }

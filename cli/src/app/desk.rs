@@ -43,7 +43,7 @@ impl Desk {
     pub fn open(cwd: &Path) -> Result<Self> {
         Ok(Self {
             cwd: cwd.canonicalize().unwrap_or_else(|_| cwd.into()),
-            ledger: Project::around(cwd).map(|project| Ledger::open(&project)).transpose()?,
+            ledger: Project::around(cwd).map(|project| Ledger::open_to_decide(&project)).transpose()?,
             inputs: BTreeMap::new(),
             blobs: NewBlobs::default(),
         })

@@ -6,6 +6,8 @@ use observer_engine::id::Digest;
 use observer_store::{Blobs, StoreError};
 use rayon::prelude::*;
 
+use super::reading::on_disk_threads;
+
 #[derive(Default)]
 pub(super) struct Inventory {
     /// Each with the first entry that pins it.
@@ -41,8 +43,9 @@ impl Inventory {
             store.list().map_or_else(|problem| (Default::default(), Some(problem)), |all| (all, None));
         let unpinned = stored.into_iter().map(Digest).filter(|digest| !self.pinned.contains_key(digest));
         let all = Vec::from_iter(self.pinned.keys().copied().chain(unpinned));
-        let unsound: Vec<_> =
-            all.par_iter().filter_map(|digest| Some((digest, store.get(digest.0.into()).err()?))).collect();
+        let unsound: Vec<_> = on_disk_threads(|| {
+            all.par_iter().filter_map(|digest| Some((digest, store.get(digest.0.into()).err()?))).collect()
+        });
         let problem = |(digest, problem): &(&Digest, StoreError)| match (self.pinned.get(digest), problem) {
             (Some(seq), _) => Some(format!("{problem}, and entry {seq} pins it")),
             (None, StoreError::MissingBlob(_)) => None, // `gc` has just dropped it.

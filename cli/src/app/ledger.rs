@@ -80,6 +80,8 @@ pub(crate) struct Ledger {
     projections: Projections,
     position: Position,
     signer: Option<Signer>,
+    /// Gives the environment, if git was asked for it in advance.
+    asked: Option<Box<dyn FnOnce() -> Environment + Send + Sync>>,
 }
 
 impl Ledger {
@@ -91,6 +93,12 @@ impl Ledger {
         ledger.save();
 
         Ok(ledger)
+    }
+
+    /// For a command that is about to [`decide`](Self::decide). git works while the index is opened.
+    pub fn open_to_decide(project: &Project) -> Result<Self> {
+        let asked = Box::new(Environment::read_meanwhile(project.root()));
+        Ok(Self { asked: Some(asked), ..Self::open(project)? })
     }
 
     /// Makes the index again from the whole log, and shows each act to `visit`.
@@ -110,7 +118,7 @@ impl Ledger {
             (Index::default(), Position::START)
         };
         let (blobs, projections) = (Blobs(project.blobs()), Projections::on(Stored(index)));
-        Self { project: project.clone(), blobs, log, projections, position, signer: None }
+        Self { project: project.clone(), blobs, log, projections, position, signer: None, asked: None }
     }
 
     /// Moves the projections into memory, and leaves the index to other commands.
@@ -187,7 +195,8 @@ impl Ledger {
 
     /// [`Self::append`], for a command that has not looked at its surroundings yet.
     pub fn decide<T>(&mut self, command: impl Fn(&mut Decider) -> Result<T, Refusal>) -> Result<T> {
-        let context = self.context(Environment::read(self.project.root()))?;
+        let environment = self.asked.take().map_or_else(|| Environment::read(self.project.root()), |asked| asked());
+        let context = self.context(environment)?;
         Ok(self.append(&context, command)?.0)
     }
 

@@ -13,6 +13,7 @@ const SHARE_BYTES: usize = 64 << 10;
 const BYTES_FOR_A_THREAD: u64 = 1 << 20;
 /// More would only wait for their turn.
 const MAX_THREADS: usize = 8;
+const DISK_THREADS: usize = 16;
 
 /// Hands `take` each entry in order up to entry `until`, after `prepare` has made a `T` of it. The last of a frame
 /// comes with the position after that frame.
@@ -46,6 +47,14 @@ pub(super) fn read_ahead<T, E: From<StoreError> + Send>(
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
         others.into_iter().fold(work(), |so_far, other| so_far.and(other.join().unwrap_or_else(|it| resume_unwind(it))))
     })
+}
+
+/// Runs work that reads many small files through rayon, on enough threads to keep a cold disk busy.
+pub(super) fn on_disk_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().num_threads(DISK_THREADS).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
 }
 
 struct Source<'a> {

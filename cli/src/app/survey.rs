@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use super::Project;
 use super::project::may_exist;
+use super::reading::on_disk_threads;
 
 pub(super) struct Survey<'a> {
     project: &'a Project,
@@ -46,7 +47,7 @@ impl<'a> Survey<'a> {
     pub fn of(project: &'a Project) -> Self {
         let survey = Self { project, hasher: RandomState::new(), folders: HashMap::new(), is_partial: false.into() };
         let folders = Mutex::new(HashMap::new());
-        survey.walk(EVIDENCE_DIR, &folders);
+        on_disk_threads(|| survey.walk(EVIDENCE_DIR, &folders));
         Self { folders: folders.into_inner().unwrap_or_else(PoisonError::into_inner), ..survey }
     }
 

@@ -26,6 +26,7 @@ pub use terms::{Configured, Contracts, Terms};
 
 /// The version of the rules that turn evidence into a status. Raise it when the same evidence could get another.
 ///
-/// Version 2 looks at pictures that moved or changed their size, takes no move for new content, allows for the
-/// browser's rounding in images and overlaps, and lets a drawing scale itself to its new size.
+/// Version 2 looks at pictures that moved or changed their size, takes no move for new content, counts the spaces
+/// between words, allows for the browser's rounding in images and overlaps, and lets a drawing scale itself to
+/// its new size.
 pub const RULES: u32 = 2;

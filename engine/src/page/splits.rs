@@ -45,6 +45,37 @@ impl PageDiff<'_> {
             [0, 1].map(|side| all(side).map(|(tree, index)| tree.area(index)).fold(Area::NONE, Area::around).0);
         let in_place =
             old.as_flattened().iter().zip(new.as_flattened()).all(|(old, new)| (old - new).abs() <= self.tolerance);
-        in_place && letters(0).eq(letters(1)) && all(0).chain(all(1)).map(look).collect::<HashSet<_>>().len() == 1
+        let [old, new] = [0, 1].map(|side| Gaps::of(all(side).map(|(tree, index)| tree.node(index).content.as_str())));
+        let same_words = self.trees[1].rules < 2 || (old.are_in(&new) && new.are_in(&old));
+        in_place
+            && same_words
+            && letters(0).eq(letters(1))
+            && all(0).chain(all(1)).map(look).collect::<HashSet<_>>().len() == 1
+    }
+}
+
+/// Where the pieces of a text are parted, as the number of letters before each place.
+#[derive(Default)]
+struct Gaps {
+    spaces: HashSet<usize>,
+    /// The pieces are trimmed, so there may be a space at each of their ends.
+    ends: HashSet<usize>,
+}
+
+impl Gaps {
+    fn of<'a>(pieces: impl Iterator<Item = &'a str>) -> Self {
+        let (mut gaps, mut letters) = (Self::default(), 0);
+        for piece in pieces {
+            for (place, word) in piece.split(' ').filter(|word| !word.is_empty()).enumerate() {
+                gaps.spaces.extend((place > 0).then_some(letters));
+                letters += word.chars().count();
+            }
+            gaps.ends.insert(letters);
+        }
+        gaps
+    }
+
+    fn are_in(&self, other: &Self) -> bool {
+        self.spaces.iter().all(|place| other.spaces.contains(place) || other.ends.contains(place))
     }
 }

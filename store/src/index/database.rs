@@ -72,7 +72,8 @@ impl Database {
 }
 
 fn connect(dir: &Path) -> Result<sled::Db, ErrorKind> {
-    let config = sled::Config::new().path(dir).flush_every_ms(None).cache_capacity(8 << 20);
+    // Each time that it opens, sled overwrites and syncs the rest of a segment, so they are small.
+    let config = sled::Config::new().path(dir).flush_every_ms(None).cache_capacity(8 << 20).segment_size(64 << 10);
     let opened = catch_unwind(AssertUnwindSafe(|| config.open())).map_err(|_| ErrorKind::InvalidData)?;
     opened.inspect_err(|error| tracing::debug!("the index cannot be opened: {error}")).map_err(|error| match error {
         sled::Error::Io(error) => error.kind(),

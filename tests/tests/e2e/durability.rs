@@ -43,7 +43,8 @@ fn small_log() -> (Workspace, Vec<u8>, usize) {
 #[test]
 fn verify_names_the_entry_of_every_changed_byte() {
     let (workspace, sound, first) = small_log();
-    for at in 0..sound.len() {
+    // The store's own tests change every bit.
+    for at in (0..sound.len()).step_by(if is_thorough() { 1 } else { 7 }) {
         let mut bytes = sound.clone();
         bytes[at] ^= 1 << (at % 8);
         workspace.write(LOG, bytes);

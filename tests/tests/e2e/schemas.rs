@@ -112,7 +112,9 @@ fn the_configs_that_we_ship_write_and_show_fit_the_schema() {
     demo["baseUrl"] = demo["baseUrl"].as_str().unwrap().replace("{port}", "3000").into();
     validate(&demo).unwrap();
 
-    let manual = fs::read_to_string(repository().join("docs/config.md")).unwrap();
+    let manual =
+        ["docs/config.md", "docs/migrating.md"].map(|page| fs::read_to_string(repository().join(page)).unwrap());
+    let manual = manual.concat();
     let examples = manual.split("```json\n").skip(1).filter_map(|rest| rest.split("```").next());
     let whole: Vec<_> = examples.filter(|example| example.contains("schemaVersion")).collect();
     assert_eq!(whole.len(), 2);

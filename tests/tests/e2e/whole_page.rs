@@ -110,6 +110,10 @@ fn each_kind_of_regression_fails_and_is_traced_to_its_cause() {
             "<button id=it aria-expanded=[true|false]>Menu</button>",
             "it: state \"expanded:true\" -> \"expanded:false\" on button#it",
         ),
+        (
+            "<p id=it style='width:7ch;font-family:monospace'>Balance [1 000|10 00]",
+            "it: text \"Balance 1 000\" -> \"Balance 10 00\" on p#it",
+        ),
     ];
     let scenes = check_all(&cases.map(|(page, _)| variants(page)), json!({}), &[]);
     let found: Vec<_> = scenes
