@@ -43,7 +43,8 @@ pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
 
 /// Removes a file if it is there, and returns once it would stay away after a power cut.
 pub fn remove_durably(path: &Path) -> Result<(), StoreError> {
-    if_present(fs::remove_file(path)).at(path).and_then(|_| sync_parent(path))
+    if_present(fs::remove_file(path)).at(path)?;
+    if parent(path).try_exists().at(path)? { sync_parent(path) } else { Ok(()) }
 }
 
 /// Moves a file or a folder, and returns once it would stay moved after a power cut.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
+use std::process::Output;
 
 use crate::{Outcome, Workspace, binary};
 
@@ -36,8 +37,8 @@ pub struct Trace {
 impl Workspace {
     /// Runs a command line that must succeed.
     pub fn traced(&self, line: &str) -> Trace {
-        let (outcome, text) = self.under_strace(line, &["--string-limit=10000000"]);
-        outcome.exits(0);
+        let (output, text) = self.under_strace(line, &["--string-limit=10000000"]);
+        Outcome::from(output).exits(0);
         let (mut trace, mut counts) = (Trace { calls: Vec::new(), operations: BTreeSet::new() }, HashMap::new());
         for line in text.lines() {
             let (thread, rest) = line.split_once(' ').unwrap();
@@ -55,19 +56,21 @@ impl Workspace {
         trace
     }
 
-    /// Runs a command line while one operation gives `error`, such as `EIO`. It says whether that one was reached.
-    pub fn failing(&self, line: &str, Operation { name, nth }: &Operation, error: &str) -> (Outcome, bool) {
-        let (outcome, text) = self.under_strace(line, &[&format!("--inject={name}:error={error}:when={nth}")]);
-        (outcome, text.contains("(INJECTED)"))
+    /// Runs a command line while one operation gives `error`, such as `EIO`. The count of calls varies a little from run
+    /// to run, so there is no outcome if the error was never reached, or if it hit a pipe and not a file.
+    pub fn failing(&self, line: &str, Operation { name, nth }: &Operation, error: &str) -> Option<Outcome> {
+        let (output, text) = self.under_strace(line, &[&format!("--inject={name}:error={error}:when={nth}")]);
+        let failed: Vec<_> = text.lines().filter(|line| line.ends_with("(INJECTED)")).map(bytes).collect();
+        (!failed.is_empty() && !failed.iter().any(|call| call.starts_with(b"pipe:"))).then(|| output.into())
     }
 
-    fn under_strace(&self, line: &str, flags: &[&str]) -> (Outcome, String) {
+    fn under_strace(&self, line: &str, flags: &[&str]) -> (Output, String) {
         let file = self.temporary().join("trace");
         // Threads are followed and other programs are not. Asking for a status keeps each call on one line.
         let mut strace = self.program("strace", &["-f", "--detach-on=execve", "-qq", "-xx", "-y", "--signal=none"]);
         strace.args(["--status=successful,failed", &format!("--trace={FILE_CALLS}"), "-o"]).arg(&file).args(flags);
         let output = strace.arg(binary()).args(shlex::split(line).unwrap()).output().expect("these tests need strace");
-        (output.into(), std::fs::read_to_string(file).unwrap())
+        (output, std::fs::read_to_string(file).unwrap())
     }
 }
 

@@ -206,7 +206,8 @@ impl<'a> Parser<'a> {
         let known = || [measures, &PROPERTIES.map(|property| property.name)].concat();
         let property = name.parse().map_err(|_| self.unknown(name, &format!("a property of `{target}`"), &known()))?;
         let assigned = self.eat("=");
-        let value = self.take(|_| None).trim_end().to_owned().try_into().ok().filter(|_| assigned);
+        let value = self.take(|_| None).trim_end();
+        let value = value.to_owned().try_into().ok().filter(|_| assigned && !value.starts_with("in "));
         Ok(Primitive::StyleBecomes {
             value: value.ok_or_else(|| {
                 self.error(format!("expected `= VALUE`; for any change of style, say `{target} restyle`"))

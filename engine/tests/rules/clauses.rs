@@ -81,6 +81,7 @@ fn an_error_points_at_the_word_and_suggests_the_nearest() {
         ("sidebar.width -30 now", "at column 19, \"now\" is one word too many"),
         ("sidebar.width 9..1", "at column 1, expected the smaller bound first"),
         ("cta.color red", "at column 11, expected `= VALUE`"),
+        ("cta.color =in home", "at column 12, expected `= VALUE`"),
         ("cta follows cta", "at column 1, expected two different targets"),
         ("", "at column 1, expected a target: sidebar, main, cta, page"),
     ];

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use sled::IVec;
 
 pub enum Database {
-    Disk(sled::Db, PathBuf),
+    Disk(Sled),
     Memory(BTreeMap<IVec, IVec>),
 }
 
@@ -21,67 +21,89 @@ impl Default for Database {
 impl Database {
     /// One that is busy or read-only is left alone, and one that is damaged is replaced.
     pub fn open(dir: &Path) -> Self {
-        match connect(dir) {
-            Ok(db) => Self::Disk(db, dir.into()),
+        match Sled::open(dir) {
+            Ok(sled) => Self::Disk(sled),
             // sled reports another process's lock as `Other`.
             Err(ErrorKind::Other | ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => Self::default(),
             Err(_) => Self::anew(dir),
         }
     }
 
-    /// sled can open a damaged folder, take writes and fail only later, so nothing of the old one is kept.
+    /// sled can open a damaged folder, take writes and lose them each time, so nothing of the old one is kept.
     fn anew(dir: &Path) -> Self {
-        let db = std::fs::remove_dir_all(dir).map_err(|error| error.kind()).and_then(|()| connect(dir));
-        db.map_or_else(|_| Self::default(), |db| Self::Disk(db, dir.into()))
+        let sled = std::fs::remove_dir_all(dir).map_err(|error| error.kind()).and_then(|()| Sled::open(dir));
+        sled.map_or_else(|_| Self::default(), Self::Disk)
     }
 
     pub fn is_on_disk(&self) -> bool {
-        matches!(self, Self::Disk(..))
+        matches!(self, Self::Disk(_))
     }
 
     /// The value of the last key that is not after `key`.
     pub fn at_or_before(&self, key: &str) -> Option<IVec> {
         match self {
-            Self::Disk(db, _) => guarded(|| db.range(..=key).values().next_back().transpose())?,
+            Self::Disk(sled) => sled.with(|db| db.range(..=key).values().next_back().transpose())?,
             Self::Memory(map) => map.range(..=IVec::from(key)).next_back().map(|(_, value)| value.clone()),
         }
     }
 
-    pub fn write(&self, entries: Vec<(String, Vec<u8>)>) -> Option<()> {
-        let Self::Disk(db, _) = self else { return None };
+    pub fn write(&self, entries: impl IntoIterator<Item = (impl AsRef<[u8]>, impl Into<IVec>)>) -> Option<()> {
+        let Self::Disk(sled) = self else { return None };
         let mut batch = sled::Batch::default();
-        entries.into_iter().for_each(|(key, value)| batch.insert(key.as_str(), value));
-        guarded(|| db.apply_batch(batch).and_then(|()| db.flush().map(drop)))
+        entries.into_iter().for_each(|(key, value)| batch.insert(key.as_ref(), value));
+        sled.with(|db| db.apply_batch(batch).and_then(|()| db.flush().map(drop)))
     }
 
     /// What cannot be read is left out, and is missed when it is asked for.
-    pub fn copied(&self) -> Self {
-        Self::Memory(match self {
-            Self::Disk(db, _) => guarded(|| db.iter().collect()).unwrap_or_default(),
+    pub fn entries(&self) -> BTreeMap<IVec, IVec> {
+        match self {
+            Self::Disk(sled) => sled.with(|db| db.iter().collect()).unwrap_or_default(),
             Self::Memory(map) => map.clone(),
-        })
+        }
     }
 
     pub fn emptied(self) -> Self {
         match &self {
-            Self::Disk(db, _) if !db.was_recovered() && guarded(|| db.first()) == Some(None) => self,
-            Self::Disk(_, dir) => Self::anew(dir),
+            Self::Disk(sled) if sled.with(|db| Ok(db.was_recovered() || db.first()?.is_some())) == Some(false) => self,
+            Self::Disk(sled) => Self::anew(&sled.dir),
             Self::Memory(_) => Self::default(),
         }
     }
+
+    /// The same entries in new files.
+    pub fn renewed(self) -> Self {
+        let (entries, empty) = (self.entries(), self.emptied());
+        if empty.write(entries.clone()).is_some() { empty } else { Self::Memory(entries) }
+    }
 }
 
-fn connect(dir: &Path) -> Result<sled::Db, ErrorKind> {
-    // Each time that it opens, sled overwrites and syncs the rest of a segment, so they are small.
-    let config = sled::Config::new().path(dir).flush_every_ms(None).cache_capacity(8 << 20).segment_size(64 << 10);
-    let opened = catch_unwind(AssertUnwindSafe(|| config.open())).map_err(|_| ErrorKind::InvalidData)?;
-    opened.inspect_err(|error| tracing::debug!("the index cannot be opened: {error}")).map_err(|error| match error {
-        sled::Error::Io(error) => error.kind(),
-        _ => ErrorKind::InvalidData,
-    })
+/// sled panics on some kinds of damage, and on a failed sync as it closes.
+pub struct Sled {
+    /// Gone only while it is dropped.
+    db: Option<sled::Db>,
+    dir: PathBuf,
 }
 
-/// sled panics on some kinds of damage.
-fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work)).ok()?.ok()
+impl Sled {
+    fn open(dir: &Path) -> Result<Self, ErrorKind> {
+        // Each time that it opens, sled overwrites and syncs the rest of a segment, so they are small.
+        let config = sled::Config::new().path(dir).flush_every_ms(None).cache_capacity(8 << 20).segment_size(64 << 10);
+        let opened = catch_unwind(AssertUnwindSafe(|| config.open())).map_err(|_| ErrorKind::InvalidData)?;
+        match opened.inspect_err(|error| tracing::debug!("the index cannot be opened: {error}")) {
+            Ok(db) => Ok(Self { db: Some(db), dir: dir.into() }),
+            Err(sled::Error::Io(error)) => Err(error.kind()),
+            Err(_) => Err(ErrorKind::InvalidData),
+        }
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
+        let db = self.db.as_ref()?;
+        catch_unwind(AssertUnwindSafe(|| work(db))).ok()?.ok()
+    }
+}
+
+impl Drop for Sled {
+    fn drop(&mut self) {
+        let _ = catch_unwind(AssertUnwindSafe(|| drop(self.db.take())));
+    }
 }

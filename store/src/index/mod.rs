@@ -58,12 +58,17 @@ impl Index {
         self.saved.current = cursor.pages;
         // A log that was written without growing was edited, and has to be read again.
         let (then, now) = (cursor.extent?, log.extent()?);
-        (cursor.layout == layout && (then == now || then.0 < now.0) && log.holds(position)).then_some(position)
+        let fits = cursor.layout == layout && (then == now || then.0 < now.0) && log.holds(position);
+        // Each append saves the index, so one that is behind may be one that loses its writes.
+        if fits && then != now {
+            self.saved.database = std::mem::take(&mut self.saved.database).renewed();
+        }
+        fits.then_some(position)
     }
 
     /// Goes on in memory, and leaves the database to other processes.
     pub fn detach(&mut self) {
-        self.saved.database = self.saved.database.copied();
+        self.saved.database = Database::Memory(self.saved.database.entries());
     }
 
     pub fn get(&self, key: &str) -> Option<Vec<u8>> {
