@@ -67,8 +67,8 @@ impl<'a> PixelDiff<'a> {
     }
 
     /// Also compares, roughly, a drawing that was made anew in another box. Each part of either must be found in the
-    /// other, no further from its place than the size has changed.
-    pub(crate) fn liken(&mut self, areas: [Rect; 2]) {
+    /// other, no further from its place than the size has changed. What is `hidden` on either side may be anything.
+    pub(crate) fn liken(&mut self, areas: [Rect; 2], hidden: &[Vec<Rect>; 2]) {
         let spans = [0, 1].map(|side| self.pictures[side].span(&areas[side], self.scale));
         let sizes = [0, 1].map(|axis| [0, 1].map(|side| spans[side][axis].len()));
         let counts = sizes.map(|[old, new]| (old.min(new) / TILE).min(TILES));
@@ -92,22 +92,30 @@ impl<'a> PixelDiff<'a> {
         };
         let places = |[columns, rows]: [Range<usize>; 2]| rows.flat_map(move |y| columns.clone().map(move |x| [x, y]));
         let means = [0, 1].map(|side| {
-            Vec::from_iter(
-                places(counts.map(|count| 0..count)).map(|tile| self.pictures[side].mean(block(side, tile, 1))),
-            )
+            let hidden = Vec::from_iter(hidden[side].iter().map(|area| self.pictures[side].span(area, self.scale)));
+            let mean = |tile: [Range<usize>; 2]| {
+                let meets = |span: &[Range<usize>; 2]| {
+                    (0..2).all(|axis| span[axis].start < tile[axis].end && tile[axis].start < span[axis].end)
+                };
+                (!hidden.iter().any(meets)).then(|| self.pictures[side].mean(tile))
+            };
+            Vec::from_iter(places(counts.map(|count| 0..count)).map(|tile| mean(block(side, tile, 1))))
         });
         let levels = |side: usize, tiles: [Range<usize>; 2], channel: usize| {
             let means = &means[side];
-            places(tiles).map(move |[x, y]| i32::from(means[y * counts[0] + x][channel]))
+            places(tiles).map(move |[x, y]| Some(i32::from(means[y * counts[0] + x]?[channel])))
         };
         // Four tiles are held against single ones, so it is no matter where in a tile a line or a gap falls.
         let stands_out = |side: usize, corner: [usize; 2], channel: usize| {
-            let own = levels(side, corner.map(|at| at..at + 2), channel).sum::<i32>() / 4;
+            let Some(own) = levels(side, corner.map(|at| at..at + 2), channel).sum::<Option<i32>>() else {
+                return false;
+            };
             let near = [0, 1]
                 .map(|axis| corner[axis].saturating_sub(reach[axis])..counts[axis].min(corner[axis] + 2 + reach[axis]));
-            [1, -1]
-                .into_iter()
-                .any(|sign| levels(1 - side, near.clone(), channel).all(|other| sign * (own - other) > TILE_NOISE))
+            [1, -1].into_iter().any(|sign| {
+                levels(1 - side, near.clone(), channel)
+                    .all(|other| other.is_some_and(|other| sign * (own / 4 - other) > TILE_NOISE))
+            })
         };
         let corners = places(counts.map(|count| 0..count - 1));
         for corner in

@@ -29,6 +29,20 @@ impl Tree<'_> {
         area.grown([beyond + self.facts[index].drawing.map_or(0.0, |_| 8.0); 2])
             .common(self.facts[index].view.grown([1.0; 2]))
     }
+
+    fn is_drawn(&self, index: usize) -> bool {
+        matches!(self.node(index).tag.as_str(), "canvas" | "svg")
+    }
+
+    /// The nodes that paint on a node's `area`, and are neither around it nor in it.
+    fn across(&self, index: usize, area: Area) -> impl Iterator<Item = usize> {
+        (0..self.facts.len()).filter(move |other| {
+            self.paints(*other)
+                && !self.subtree(*other).contains(&index)
+                && !self.subtree(index).contains(other)
+                && self.area(*other).overlaps(area)
+        })
+    }
 }
 
 impl PageDiff<'_> {
@@ -112,7 +126,7 @@ impl PageDiff<'_> {
             others()
                 .filter_map(|pair| self.redrawn(pair, &covers))
                 .take(MOST_FOLLOWED)
-                .for_each(|areas| diff.liken(areas));
+                .for_each(|(areas, hidden)| diff.liken(areas, &hidden));
             of_free.iter().for_each(|area| diff.ignore(&area.rect()));
         }
         guarded.iter().filter_map(|name| self.target_boxes(name)[1]).for_each(|area| diff.follow(&area, [0.0; 2]));
@@ -185,31 +199,29 @@ impl PageDiff<'_> {
             && on_plain
             && exact[0] == exact[1]
             && (0..2).all(|axis| old.size(axis) == new.size(axis))
-            && self.stands_clear(pair, [old, new], covers);
+            && [old, new].into_iter().enumerate().all(|(side, area)| {
+                !covers.iter().any(|cover| cover.overlaps(area))
+                    && self.trees[side].across(pair[side], area).next().is_none()
+            });
         intact.then(|| (new.grown([-1.0; 2]), [0, 1].map(|axis| new.0[axis][0] - old.0[axis][0])))
     }
 
-    /// What shows, before and after, of a canvas or a drawing that moved or changed its size, if nothing else can have changed it.
-    fn redrawn(&self, pair: [usize; 2], covers: &[Area]) -> Option<[Rect; 2]> {
+    /// What shows, before and after, of a canvas or a drawing that moved or changed its size, and the parts of that
+    /// which something else may have painted.
+    fn redrawn(&self, pair: [usize; 2], covers: &[Area]) -> Option<([Rect; 2], [Vec<Rect>; 2])> {
         let areas = self.both(pair, |tree, index| tree.area(index).common(tree.facts[index].view));
-        let drawn = matches!(self.trees[1].node(pair[1]).tag.as_str(), "canvas" | "svg")
-            && areas[0] != areas[1]
-            && self.both(pair, Tree::paints) == [true; 2];
-        (drawn && self.stands_clear(pair, areas, covers)).then(|| areas.map(|area| area.grown([-1.0; 2]).rect()))
-    }
-
-    /// Whether, on both sides, neither another node nor one of the `covers` meets a node.
-    fn stands_clear(&self, pair: [usize; 2], areas: [Area; 2], covers: &[Area]) -> bool {
-        (0..2).all(|side| {
+        let drawn =
+            self.trees[1].is_drawn(pair[1]) && areas[0] != areas[1] && self.both(pair, Tree::paints) == [true; 2];
+        let hidden = |side: usize| {
             let (tree, index, area) = (&self.trees[side], pair[side], areas[side]);
-            let painted_over = |other: usize| {
-                tree.paints(other)
-                    && !tree.subtree(other).contains(&index)
-                    && !tree.subtree(index).contains(&other)
-                    && tree.area(other).overlaps(area)
-            };
-            !covers.iter().any(|cover| cover.overlaps(area)) && !(0..tree.facts.len()).any(painted_over)
-        })
+            // Charts often stack several drawings in one box.
+            let is_layer = |other: usize| tree.is_drawn(other) && tree.area(other) == tree.area(index);
+            let others =
+                tree.across(index, area).filter(|other| !is_layer(tree.facts[*other].drawing.unwrap_or(*other)));
+            let stains = others.map(|other| tree.stain(other, tree.area(other)));
+            stains.chain(covers.iter().copied().filter(|cover| cover.overlaps(area))).map(Area::rect).collect()
+        };
+        drawn.then(|| (areas.map(|area| area.grown([-1.0; 2]).rect()), [0, 1].map(hidden)))
     }
 
     /// Whether the images that an element shows from the same addresses are the same files, if any is known.
