@@ -70,6 +70,8 @@ pub(super) struct Audit<'a> {
     findings: Vec<Finding>,
     /// Attempts that are yet to be judged again, each with its place.
     waiting: Vec<(String, Rederivation)>,
+    /// The passes that today's rules would not give.
+    outdated: Vec<String>,
     /// Without them, no attempt is judged again.
     blobs: Option<&'a (dyn Blobs + Sync)>,
     anchors: &'a Anchors,
@@ -103,8 +105,8 @@ struct Tally {
 
 impl<'a> Audit<'a> {
     pub fn new(blobs: Option<&'a (dyn Blobs + Sync)>, anchors: &'a Anchors) -> Self {
-        let (projections, seen, findings, waiting, tally) = Default::default();
-        Self { projections, head: Head::EMPTY, seen, findings, waiting, blobs, anchors, anchor: None, tally }
+        let (projections, seen, findings, waiting, outdated, tally) = Default::default();
+        Self { projections, head: Head::EMPTY, seen, findings, waiting, outdated, blobs, anchors, anchor: None, tally }
     }
 
     pub fn has_seen(&self, id: ActId) -> bool {
@@ -113,13 +115,14 @@ impl<'a> Audit<'a> {
 
     /// All that is wrong with the entries so far.
     pub fn findings(&mut self) -> &mut Vec<Finding> {
+        let Some(blobs) = self.blobs else { return &mut self.findings };
         let judge = |(place, attempt): (String, Rederivation)| {
-            let problems = self.blobs.map(|blobs| attempt.disagreements(blobs)).unwrap_or_default();
-            problems
-                .into_iter()
-                .map(move |problem| Finding { level: Level::ReDerived, message: format!("{place}: {problem}") })
+            (place, attempt.disagreements(blobs), attempt.outdated_passes(blobs))
         };
-        self.findings.par_extend(self.waiting.par_drain(..).flat_map_iter(judge));
+        for (place, problems, passes) in self.waiting.par_drain(..).map(judge).collect::<Vec<_>>() {
+            problems.iter().for_each(|problem| self.find(Level::ReDerived, format!("{place}: {problem}")));
+            self.outdated.extend(passes.iter().map(|pass| format!("{place}: {pass}")));
+        }
         &mut self.findings
     }
 
@@ -269,11 +272,9 @@ impl<'a> Audit<'a> {
 
     pub fn notes(&self) -> Vec<String> {
         let count = self.tally.imported;
-        Vec::from_iter(
-            (count > 0).then(|| {
-                format!("{} imported from another tool, and not witnessed by this one", counted(count, "act"))
-            }),
-        )
+        let imported = (count > 0)
+            .then(|| format!("{} imported from another tool, and not witnessed by this one", counted(count, "act")));
+        imported.into_iter().chain(self.outdated.iter().cloned()).collect()
     }
 }
 

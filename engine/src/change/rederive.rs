@@ -35,22 +35,18 @@ impl Act {
 impl Rederivation {
     /// Each way in which the attempt says something else than its evidence does.
     pub fn disagreements(&self, blobs: &dyn Blobs) -> Vec<String> {
-        let Self { check, request, .. } = self;
+        let check = &self.check;
         if !(1..=RULES).contains(&check.rules) {
             return vec![format!("it was judged by rules version {}, which this program does not know", check.rules)];
         }
-        let read = || {
-            let configured =
-                Configured::read(request.acceptance.clone(), false, blobs).map_err(|blocker| blocker.message)?;
-            Ok::<_, String>((configured, Report::read(&check.report, blobs)?))
-        };
+        let read = || Ok::<_, String>((self.configured(blobs)?, Report::read(&check.report, blobs)?));
         let (configured, report) = match read() {
             Ok(both) => both,
             Err(problem) => return vec![format!("its evidence cannot be read: {problem}")],
         };
         let disagreement = |(name, baseline): (&SceneName, _)| {
             let recorded = check.scenes[name].status;
-            match self.status(name, baseline, &configured, blobs) {
+            match self.status(check.rules, name, baseline, &configured, blobs) {
                 Ok(Some(status)) if status != recorded => {
                     Some(format!("{name} is recorded as {recorded}, but its evidence gives {status}"))
                 }
@@ -64,9 +60,27 @@ impl Rederivation {
         self.baselines.iter().filter_map(disagreement).collect()
     }
 
+    /// Each scene that passed only because the attempt names earlier rules. Whoever records it chooses those.
+    pub fn outdated_passes(&self, blobs: &dyn Blobs) -> Vec<String> {
+        let rules = self.check.rules;
+        let Some(Ok(configured)) = (rules < RULES).then(|| self.configured(blobs)) else { return Vec::new() };
+        let passed = self.baselines.iter().filter(|(name, _)| self.check.scenes[*name].status == Status::Pass);
+        let outdated = |(name, baseline)| {
+            let today = self.status(RULES, name, baseline, &configured, blobs).ok()??;
+            (today != Status::Pass)
+                .then(|| format!("{name} passed under rules version {rules}, and is {today} under version {RULES}"))
+        };
+        passed.filter_map(outdated).collect()
+    }
+
+    fn configured(&self, blobs: &dyn Blobs) -> Result<Configured, String> {
+        Configured::read(self.request.acceptance.clone(), false, blobs).map_err(|blocker| blocker.message)
+    }
+
     /// Nothing for a scene that was not captured.
     fn status(
         &self,
+        rules: u32,
         scene: &SceneName,
         baseline: &Baseline,
         configured: &Configured,
@@ -75,7 +89,7 @@ impl Rederivation {
         self.request.terms(configured, scene, baseline, blobs).map(|terms| {
             let judged = SceneCheck {
                 scene,
-                rules: self.check.rules,
+                rules,
                 whole_page: self.request.whole_page,
                 alias: &self.check.alias,
                 baseline: Ok(baseline),

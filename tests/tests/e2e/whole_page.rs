@@ -184,6 +184,11 @@ fn what_a_reflow_redraws_is_no_change_unless_it_shows_something_else() {
              '{heights}'.split(' ').forEach((height, at) => pen.fillRect(at * canvas.width / 3, 200, canvas.width / 4, -height))</script>"
         )
     };
+    let under = |cover: &str, heights: &str| format!("{}{cover}", chart(heights));
+    let (legend, layer) = (
+        "<b style='position:absolute;left:[20|300]px;top:20px;padding:9px;background:#c00'>Sales</b>",
+        "<canvas width=[400|430] height=200 style='position:absolute;left:0;top:0'></canvas>",
+    );
     let shared_borders = "<a style='border:1px solid;background:#fff;width:26.67px;margin-left:-1px'>1</a>".repeat(20);
     let sparklines = "<svg width=41 height=40 style='margin-left:[3|3.3]px'><path d='M9 0V40M23 0V40' stroke=black stroke-width=2 /></svg>".repeat(12);
     let photos = "<img src=/photo.png width=40 style='margin-right:3px;border-radius:50%'>".repeat(12);
@@ -193,6 +198,10 @@ fn what_a_reflow_redraws_is_no_change_unless_it_shows_something_else() {
         (format!("<div style='overflow:hidden;height:199px'>{}</div>", chart("50 [150|60] 90")), "REVIEW_REQUIRED"),
         (format!("<p style='height:60px;background:linear-gradient(#fff,#ccc)'>{sparklines}"), "PASS"),
         (chart("[50 150 90|]"), "REVIEW_REQUIRED"),
+        (under(legend, "50 150 90"), "PASS"),
+        (under(legend, "50 [150|60] 90"), "REVIEW_REQUIRED"),
+        (under(layer, "50 150 90"), "PASS"),
+        (under(layer, "50 [150|60] 90"), "REVIEW_REQUIRED"),
         ("<svg width=[300|330]><path d='M0 0H[300|330]V90H0z' /></svg>".into(), "PASS"),
         ("<svg width=[300|330]><path d='M0 0H[300|330]V[90|20]H0z' /></svg>".into(), "REVIEW_REQUIRED"),
         ("<svg width=[300|330]><g transform='scale([2|2.2])'><rect width=90 height=20 /></g></svg>".into(), "PASS"),
@@ -224,6 +233,12 @@ fn an_attempt_is_judged_again_by_the_rules_that_it_names() {
     workspace.line("verify --require re-derived").exits(0);
     workspace.forge(|acts| acts.last_mut().unwrap().0["body"]["step"]["attempt"]["check"]["rules"] = json!(1));
     workspace.line("verify").exits(1).says("is recorded as REVIEW_REQUIRED, but its evidence gives PASS");
+
+    workspace.forge(|acts| {
+        let check = &mut acts.last_mut().unwrap().0["body"]["step"]["attempt"]["check"];
+        (check["status"], check["scenes"]["home@desktop"]["status"]) = (json!("PASS"), json!("PASS"));
+    });
+    workspace.line("verify").says("home@desktop passed under rules version 1, and is REVIEW_REQUIRED under version 2");
 }
 
 #[test]
