@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use observer_engine::change::{Change, Situation, StartBody};
-use observer_engine::check::{Baseline, Blocker, BlockerCode, Terms};
-use observer_engine::contract::{Scope, scope};
+use observer_engine::check::{Baseline, Blocker, BlockerCode, Terms, scope_of_flags};
+use observer_engine::contract::Scope;
 use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::{Refusal, Rule, State};
+use observer_engine::history::{Refusal, State};
 use observer_engine::observation::Observation;
 use observer_engine::project::{Alias, Config, LOCK_FILE, Lock, SceneConfig, SceneName};
 
@@ -65,7 +65,7 @@ impl<'a> Brief<'a> {
         options: &CheckOptions,
         resolved: &mut Option<(Alias, Baseline)>,
     ) -> Result<Self, Stop> {
-        let (alias, whole_page) = (alias(config, options)?, config.sees_whole_page());
+        let (alias, whole_page) = (Baseline::alias(config, options.alias.as_deref())?, config.sees_whole_page());
         let selected = config
             .select(&options.run.overrides.scenes)
             .map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(problem))?;
@@ -130,33 +130,8 @@ impl<'a> Brief<'a> {
 
     /// The clause flags, by scene.
     pub fn typed_scope(&self) -> Result<Scope, Blocker> {
-        let scoped = match (self.options.run.overrides.clauses.as_slice(), &self.change) {
-            ([], _) => Ok(Scope::new()),
-            (_, Some(change)) => Err(format!(
-                "the active change {} already says what may change; leave out the flags, or end it with `change restore`",
-                change.id().short()
-            )),
-            _ if !self.config.sees_whole_page() => Err("clause flags need a config with `schemaVersion` 2.0.0".into()),
-            _ if self.terms.values().any(|terms| terms.contracts.is_some()) => {
-                Err("`acceptance.contract` already says what may change; leave out the flags or that block".into())
-            }
-            (clauses, None) => match self.observed().as_slice() {
-                [] => Ok(Scope::new()), // Each scene will say that it has no baseline.
-                baselines => scope(clauses, baselines),
-            },
-        };
-        scoped.map_err(|problem| BlockerCode::ClauseInvalid.because(problem))
-    }
-}
-
-fn alias(config: &Config, options: &CheckOptions) -> Result<Alias, Blocker> {
-    let alias: Result<Alias, _> =
-        options.alias.as_ref().map_or(Ok(config.default_baseline.clone()), |typed| typed.parse());
-    match alias.map_err(|invalid| BlockerCode::BaselineAliasNotFound.because(invalid))? {
-        alias if alias.is_current() => Err(BlockerCode::BaselineAliasReserved.because(
-            "`current` is the last check itself, so a regression would pass the second time; name a baseline",
-        )),
-        alias => Ok(alias),
+        let clauses = &self.options.run.overrides.clauses;
+        scope_of_flags(clauses, self.config, self.change.as_ref(), self.terms.values(), || self.observed())
     }
 }
 
@@ -177,13 +152,6 @@ fn in_force(
         None => state.has_changes().then(|| state.active(&branch(project.root()))).flatten(),
     };
     let Some(change) = change else { return Ok(None) };
-    if *alias != now.config.default_baseline {
-        return Err(Rule::BaselineDrift.because(format!("`{alias}` is not the baseline of the active change")));
-    }
-    let request = state.request(&change);
-    // A plain check may look at a preview, and its result says so. An attempt may not.
-    let flagged = options.run.overrides.base_url.as_ref();
-    let origin =
-        flagged.map_or(Some(request.default_origin(now.config)), |origin| options.attempt.as_ref().map(|_| origin));
-    request.is_current(state, now, origin).map(|()| Some((change, request)))
+    let (request, flagged) = (state.request(&change), options.run.overrides.base_url.as_ref());
+    request.may_judge(state, now, (alias, flagged), options.attempt.is_some()).map(|()| Some((change, request)))
 }

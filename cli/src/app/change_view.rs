@@ -63,6 +63,8 @@ pub struct ChangeView {
     pub governance: Vec<Governance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landing: Option<Landing>,
+    #[serde(skip)]
+    needs_confirmation: bool,
 }
 
 /// What a change asks of one scene.
@@ -141,6 +143,7 @@ impl ChangeView {
         Self {
             summary: ChangeSummary::new(state, change, branch),
             scenes: scenes.collect(),
+            needs_confirmation: request.needs_confirmation(),
             unchanged_scenes: request
                 .scenes
                 .iter()
@@ -164,6 +167,6 @@ impl ChangeView {
 
     /// Whether a person has to confirm it before it starts.
     pub fn needs_confirmation(&self) -> bool {
-        (self.after_edit && self.rebases.is_none()) || self.scenes.iter().any(|scene| !scene.supersedes.is_empty())
+        self.needs_confirmation
     }
 }

@@ -196,6 +196,11 @@ impl StartBody {
         self.scenes.iter().filter_map(|(name, scene)| Some((name, scene.scope.as_ref()?)))
     }
 
+    /// Whether a person has to agree before it starts: its clauses were drafted, or set aside some of the baseline's.
+    pub fn needs_confirmation(&self) -> bool {
+        (self.after_edit && self.rebases.is_none()) || self.scopes().any(|(_, scope)| !scope.supersedes.is_empty())
+    }
+
     pub(crate) fn uses(&self) -> impl Iterator<Item = ActId> {
         let baselines = self.scenes.values().map(|scene| scene.approval.unwrap_or(scene.baseline));
         let designs = self.scopes().filter_map(|(_, scope)| Some(scope.design.as_ref()?.approval));

@@ -7,7 +7,7 @@ use crate::check::{Baseline, Configured, Contracts, Terms};
 use crate::contract::Accounting;
 use crate::history::{Refusal, Rule, State};
 use crate::observation::Origin;
-use crate::project::{Config, Lock, SceneName};
+use crate::project::{Alias, Config, Lock, SceneName};
 use crate::reference::Design;
 
 /// What the files of a working copy say now.
@@ -41,6 +41,22 @@ impl StartBody {
             return drift(format!("the origin has gone from {} to {other}", self.origin));
         }
         self.baselines_stand(state, now.config, now.lock)
+    }
+
+    /// Tests that its scope may judge a check against `alias`, with the origin that `--base-url` gives, if any.
+    pub fn may_judge(
+        &self,
+        state: State,
+        now: Situation,
+        (alias, flagged): (&Alias, Option<&Origin>),
+        is_attempt: bool,
+    ) -> Result<(), Refusal> {
+        if *alias != now.config.default_baseline {
+            return Err(Rule::BaselineDrift.because(format!("`{alias}` is not the baseline of the active change")));
+        }
+        // A plain check may look at a preview, and its result says so. An attempt may not.
+        let origin = flagged.map_or(Some(self.default_origin(now.config)), |origin| is_attempt.then_some(origin));
+        self.is_current(state, now, origin)
     }
 
     /// Where a check without `--base-url` captures from.

@@ -15,6 +15,17 @@ pub struct Baseline {
 }
 
 impl Baseline {
+    /// The alias to check against: the one that was typed, or else the default.
+    pub fn alias(config: &Config, typed: Option<&str>) -> Result<Alias, Blocker> {
+        let alias: Result<Alias, _> = typed.map_or(Ok(config.default_baseline.clone()), str::parse);
+        match alias.map_err(|invalid| BlockerCode::BaselineAliasNotFound.because(invalid))? {
+            alias if alias.is_current() => Err(BlockerCode::BaselineAliasReserved.because(
+                "`current` is the last check itself, so a regression would pass the second time; name a baseline",
+            )),
+            alias => Ok(alias),
+        }
+    }
+
     /// The default alias means what the lock file names, and only without that what was last captured under it.
     pub fn resolve(
         state: State,

@@ -4,6 +4,7 @@ mod baseline;
 mod blame;
 mod crops;
 mod explanation;
+mod flags;
 mod report;
 mod result;
 mod scene;
@@ -16,13 +17,15 @@ pub use baseline::Baseline;
 pub use blame::changes_between;
 pub use crops::{Crop, failure_crops, failure_places, target_box};
 pub use explanation::{ClauseLine, Pixels, Region, RequirementLine};
+pub use flags::scope_of_flags;
 pub(crate) use report::PrintedReport;
 pub use report::{ActiveChange, Report, SceneReport};
 pub use result::{CheckResult, ComparisonState, SectionState};
 pub use scene::{SceneCheck, SceneOutcome};
 pub use status::{Blocker, BlockerCode, Status};
 pub use stored::StoredScene;
-pub use terms::{Configured, Contracts, Terms};
+pub(crate) use terms::Contracts;
+pub use terms::{Configured, Terms};
 
 /// The version of the rules that turn evidence into a status. Raise it when the same evidence could get another.
 ///

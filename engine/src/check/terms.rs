@@ -20,7 +20,7 @@ pub struct Terms {
     /// Whether anyone has said what acceptance means.
     pub(crate) configured: bool,
     pub(crate) comparison: Option<ComparisonConfig>,
-    pub contracts: Option<Contracts>,
+    pub(crate) contracts: Option<Contracts>,
     /// The design, or why its bindings do not fit it.
     pub(crate) design: Option<Result<Design, String>>,
 }
