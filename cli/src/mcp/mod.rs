@@ -4,6 +4,7 @@
 
 mod tools;
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,7 +12,7 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::app::{Error, Result, Rig};
@@ -36,8 +37,18 @@ pub fn serve(start: PathBuf, rig: Rig) -> Result<()> {
     let (rig, serving) = (Arc::new(Mutex::new(rig)), Rig::new(None).interruptible());
     let server = Server { start, rig: rig.clone() };
     let served = serving.wait(async {
-        let running = server.serve(rmcp::transport::stdio()).await.map_err(|problem| failed(&problem))?;
-        running.waiting().await.map(drop).map_err(|problem| failed(&problem))
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|problem| failed(&problem)),
+            Err(ServerInitializeError::TransportError { error, .. })
+                if error
+                    .error
+                    .downcast_ref()
+                    .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+            {
+                Ok(())
+            }
+            Err(problem) => Err(failed(&problem)),
+        }
     });
     *rig.lock().unwrap_or_else(PoisonError::into_inner) = Rig::new(None);
     served?

@@ -153,6 +153,11 @@ fn a_closed_pipe_is_quiet_and_changes_no_exit_code() {
     for (line, code) in [("check -v", 1), ("checkpoint", 0), ("check --wrong", 3), ("show 999", 1)] {
         finished(workspace.command_line(line).stdout(closed_pipe()).stderr(closed_pipe())).exits(code);
     }
+    let hello = r#"{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}"#;
+    workspace
+        .write("hello", format!("{{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{hello}}}\n"));
+    let hello = std::fs::File::open(workspace.path("hello")).unwrap();
+    finished(workspace.command_line("mcp").stdin(hello).stdout(closed_pipe())).exits(0).never_says("pipe");
 }
 
 #[cfg(target_os = "linux")]
