@@ -196,9 +196,24 @@ fn an_index_resumes_where_it_was_saved() {
     index.put("alias/b".into(), b"second");
     assert_eq!(position, end);
     assert_eq!(index.scan("alias/").into_values().collect::<Vec<_>>(), [b"first".to_vec(), b"second".to_vec()]);
+}
 
-    let (busy, position) = Index::open(saved.path(), &log, 1);
-    assert_eq!((busy.get("alias/a"), position), (None, Position::START));
+#[test]
+fn an_index_that_is_in_use_is_read_and_left_alone() {
+    let ((_dir, log, _), folder) = (small_log(), tempdir().unwrap());
+    let ((mut first, _), end) = (Index::open(folder.path(), &log, 1), read_all(&log).unwrap().1);
+    // sled keeps a value of this size in a file of its own.
+    let mut random = fastrand::Rng::with_seed(3);
+    let large = Vec::from_iter((0..100_000).map(|_| random.u8(..)));
+    first.put("large".into(), &large);
+    first.save(&log, 1, end);
+    for _ in 0..2 {
+        let (mut second, position) = Index::open(folder.path(), &log, 1);
+        assert_eq!((position, second.get("more")), (end, None));
+        assert!(second.get("large").is_some_and(|value| value == large));
+        second.put("more".into(), b"unsaved");
+        second.save(&log, 1, end);
+    }
 }
 
 #[test]

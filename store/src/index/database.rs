@@ -1,7 +1,8 @@
 //! All that is asked of sled. Any failure is `None`.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -19,19 +20,34 @@ impl Default for Database {
 }
 
 impl Database {
-    /// One that is busy or read-only is left alone, and one that is damaged is replaced.
+    /// One that is busy or read-only is read from a copy, and one that is damaged is replaced.
     pub fn open(dir: &Path) -> Self {
         match Sled::open(dir) {
             Ok(sled) => Self::Disk(sled),
             // sled reports another process's lock as `Other`.
-            Err(ErrorKind::Other | ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => Self::default(),
+            Err(ErrorKind::Other | ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => {
+                Self::copied(dir).unwrap_or_default()
+            }
             Err(_) => Self::anew(dir),
         }
     }
 
+    /// A copy that is torn by a write is like any other damaged database.
+    fn copied(dir: &Path) -> Option<Self> {
+        let copy = tempfile::tempdir().ok()?;
+        for entry in walkdir::WalkDir::new(dir).min_depth(1) {
+            let entry = entry.ok()?;
+            let place = copy.path().join(entry.path().strip_prefix(dir).ok()?);
+            // Not `fs::copy`, which would keep a file read-only.
+            let copy_file = || io::copy(&mut File::open(entry.path())?, &mut File::create(&place)?).map(drop);
+            if entry.file_type().is_dir() { fs::create_dir(&place) } else { copy_file() }.ok()?;
+        }
+        Some(Self::Memory(Self::Disk(Sled::open(copy.path()).ok()?).entries()))
+    }
+
     /// sled can open a damaged folder, take writes and lose them each time, so nothing of the old one is kept.
     fn anew(dir: &Path) -> Self {
-        let sled = std::fs::remove_dir_all(dir).map_err(|error| error.kind()).and_then(|()| Sled::open(dir));
+        let sled = fs::remove_dir_all(dir).map_err(|error| error.kind()).and_then(|()| Sled::open(dir));
         sled.map_or_else(|_| Self::default(), Self::Disk)
     }
 
