@@ -75,7 +75,7 @@ pub fn log(project: &Project) -> Result<impl Iterator<Item = Result<Recorded>> +
     Ok(entries(project)?.map(|entry| Recorded::new(entry?).map_err(Error::damaged)))
 }
 
-fn entries(project: &Project) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
+pub(super) fn entries(project: &Project) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
     Ok(project.log().read(Position::START)?.flat_map(|frame| match frame {
         Ok(entries) => entries.into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error.into())],

@@ -1,5 +1,6 @@
 //! Which files a bundle has. This is bundle format 1, page and all: a frozen sample pins every byte.
 
+use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use observer_engine::blob::Blobs;
@@ -33,12 +34,14 @@ pub struct Selection {
 }
 
 /// A change's own acts, the trust acts, and the acts that those directly use.
-pub fn select(change: Option<ActId>, entries: &[Entry]) -> Result<Selection, String> {
+pub fn select(change: Option<ActId>, entries: impl IntoIterator<Item: Borrow<Entry>>) -> Result<Selection, String> {
+    let entries = entries.into_iter();
     let Some(change) = change else {
-        return Ok(Selection { stream: None, acts: entries.iter().map(|entry| ActId(entry.act_id)).collect() });
+        return Ok(Selection { stream: None, acts: entries.map(|entry| ActId(entry.borrow().act_id)).collect() });
     };
+    let parse = |entry: &Entry| Some((ActId(entry.act_id), Act::parse(&entry.act).ok()?));
     let (mut stream, mut acts) = (None, BTreeSet::new());
-    for (id, act) in entries.iter().filter_map(|entry| Some((ActId(entry.act_id), Act::parse(&entry.act).ok()?))) {
+    for (id, act) in entries.filter_map(|entry| parse(entry.borrow())) {
         let is_own = match &act.body {
             Body::Start(_) if id == change => stream.replace(act.stream.to_string()).is_none(),
             Body::Step(step) => step.change == change,

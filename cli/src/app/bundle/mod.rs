@@ -20,6 +20,7 @@ use self::archive::Archive;
 use self::contents::{ABOUT, Content, ENTRIES, act_files, contents, select};
 use super::audit::Audit;
 use super::environment::branch;
+use super::history::entries;
 use super::ledger::Ledger;
 use super::{Anchors, Error, Level, Project, Result, Verification};
 
@@ -56,12 +57,33 @@ pub fn bundle(project: &Project, change: Option<&str>, output: &Path) -> Result<
         .read(|state| state.project())?
         .ok_or_else(|| Error::project("act-not-found", "the log is empty, so there is nothing to bundle"))?;
     let about = About { format: FORMAT, project: id, change: change.map(|change| change.id()) };
-    let entries = project.log().read(Position::START)?.collect::<Result<Vec<_>, _>>()?.concat();
+    let entries = selected_entries(project, about.change)?;
     let files = contents(&about, &entries, &ledger.blobs).map_err(Refusal::Evidence)?;
     archive::write(output, &files, &ledger.blobs)?;
     let head = entries.last().map_or(Head::EMPTY, Entry::head);
     let acts = files.keys().filter(|name| name.starts_with("acts/") && name.ends_with(".json")).count();
     Ok(Bundled { about, acts, files: files.len(), seq: head.seq, hash: head.hash.to_string() })
+}
+
+/// The chain, with bare headers for the acts that the bundle leaves out. Those may be more than memory holds.
+fn selected_entries(project: &Project, change: Option<ActId>) -> Result<Vec<Entry>> {
+    let (mut reader, mut damage) = (project.log().read(Position::START)?, None);
+    let sound = reader.by_ref().map_while(|frame| frame.map_err(|problem| damage = Some(problem)).ok());
+    let selection = select(change, sound.flatten());
+    damage.map_or(Ok(()), Err)?;
+    let selected = selection.map_err(Refusal::Evidence)?.acts;
+    let thinned = |entry: Entry| {
+        if selected.contains(&ActId(entry.act_id)) {
+            entry
+        } else {
+            Entry { act: Vec::new(), signature: Vec::new(), ..entry }
+        }
+    };
+    let head = reader.position().head;
+    let chain =
+        entries(project)?.take(head.seq as usize).map(|entry| entry.map(thinned)).collect::<Result<Vec<_>>>()?;
+    // A sync may have put other entries before this clone's newest.
+    if chain.last().map(Entry::head) == Some(head) { Ok(chain) } else { selected_entries(project, change) }
 }
 
 /// Needs no project and no browser, and writes nothing.
