@@ -42,10 +42,11 @@ pub fn px(value: f64) -> f64 {
 }
 
 /// Whether `text` has 1 to `max` characters, each an ASCII letter, a digit or one of `extra`.
+#[inline]
 pub(crate) fn is_word(text: &str, max: usize, extra: &str) -> bool {
     // `|` and not `||`: ids are random, so a branch for each kind of character would be guessed wrong.
-    let is_plain = |c: u8| c.is_ascii_digit() | (c | 0x20).is_ascii_lowercase();
-    (1..=max).contains(&text.len()) && text.bytes().all(|c| is_plain(c) || extra.as_bytes().contains(&c))
+    let is_allowed = |c: u8| c.is_ascii_digit() | (c | 0x20).is_ascii_lowercase() | extra.as_bytes().contains(&c);
+    (1..=max).contains(&text.len()) && text.bytes().fold(true, |all, c| all & is_allowed(c))
 }
 
 /// A string of `MIN` to `MAX` UTF-16 code units.

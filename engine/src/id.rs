@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use const_hex::encode as hex;
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use sha2::Digest as _;
 
 use crate::bounded::{Invalid, is_word};
@@ -15,11 +16,33 @@ fn is_hex(text: &str, digits: usize) -> bool {
     text.len() == digits && text.bytes().fold(true, |all, c| all & matches!(c, b'0'..=b'9' | b'a'..=b'f'))
 }
 
+fn unhex(text: &str) -> Result<[u8; 32], Invalid> {
+    match const_hex::decode_to_array(text) {
+        Ok(bytes) if is_hex(text, 64) => Ok(bytes),
+        _ => Err(Invalid::text(text, "64 lower-case hex digits")),
+    }
+}
+
+/// Reads a digest without copying its text. They are half of the strings in a log.
+struct InPlace;
+
+impl Visitor<'_> for InPlace {
+    type Value = [u8; 32];
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        unhex(text).map_err(E::custom)
+    }
+}
+
 macro_rules! blake3_type {
     ($(#[$meta:meta])* $name:ident) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[serde(try_from = "String", into = "String")]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        #[serde(into = "String")]
         pub struct $name(pub [u8; 32]);
 
         inline_schema!($name, |_| { "type": "string", "pattern": "^[0-9a-f]{64}$" });
@@ -45,18 +68,13 @@ macro_rules! blake3_type {
             type Err = Invalid;
 
             fn from_str(text: &str) -> Result<Self, Invalid> {
-                match const_hex::decode_to_array(text) {
-                    Ok(bytes) if is_hex(text, 64) => Ok(Self(bytes)),
-                    _ => Err(Invalid::text(text, "64 lower-case hex digits")),
-                }
+                unhex(text).map(Self)
             }
         }
 
-        impl TryFrom<String> for $name {
-            type Error = Invalid;
-
-            fn try_from(text: String) -> Result<Self, Invalid> {
-                text.parse()
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_str(InPlace).map(Self)
             }
         }
 

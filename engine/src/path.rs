@@ -20,7 +20,7 @@ pub const EVIDENCE_DIR: &str = ".frontend-observer/evidence";
 impl RelativePath {
     /// A folder below [`EVIDENCE_DIR`]. The segments come from types that are safe as file names.
     pub(crate) fn in_evidence(segments: &[&str]) -> Self {
-        Self(format!("{EVIDENCE_DIR}/{}", segments.join("/")))
+        Self([&[EVIDENCE_DIR], segments].concat().join("/"))
     }
 
     /// The part below `folder`, if this path lies in it.
@@ -30,7 +30,7 @@ impl RelativePath {
 
     /// `name` comes from a type that is safe as a file name.
     pub(crate) fn child(&self, name: &str) -> Self {
-        Self(format!("{self}/{name}"))
+        Self([self.as_str(), name].join("/"))
     }
 
     /// The folder and the last segment.
