@@ -164,7 +164,9 @@ impl Plan {
             match readmit(&audit, &frame) {
                 Ok(()) => {
                     frame.iter().for_each(|recorded| audit.assume(recorded));
-                    shown.extend(frame.iter().flat_map(|recorded| recorded.act.body.views()).map(|view| view.path));
+                    shown.extend(
+                        frame.iter().flat_map(|recorded| recorded.act.body.views()).map(|view| view.path.clone()),
+                    );
                     plan.frames.extend((!frame.is_empty()).then(|| frame.iter().map(Recorded::entry).collect()));
                 }
                 Err(reason) => plan.keep_aside(&frame, &reason),
@@ -177,7 +179,7 @@ impl Plan {
     fn take(&mut self, clone: Option<&Nonce>, acts: &[Recorded]) {
         for act in acts.iter().map(|recorded| &recorded.act).filter(|act| act.body.pins()) {
             self.pinned.extend(act.body.blobs());
-            self.views.extend(views::local(act, clone).into_iter().map(|view| (view.path.clone(), view)));
+            self.views.extend(views::local(act, clone).map(|view| (view.path.clone(), view.into_owned())));
         }
         self.frames.extend((!acts.is_empty()).then(|| acts.iter().map(Recorded::entry).collect()));
     }
@@ -191,8 +193,7 @@ impl Plan {
             self.orphans.extend(
                 act.body
                     .views()
-                    .into_iter()
-                    .map(|view| view.path)
+                    .map(|view| view.path.clone())
                     .filter(|path| path.below(observer_engine::path::EVIDENCE_DIR).is_some()),
             );
             self.adopted.set_aside.push(SetAside {

@@ -140,7 +140,7 @@ fn record(brief: &mut Brief, outcomes: Vec<SceneOutcome>, environment: Environme
             report: decider.blobs.add(json::compact(&report).into()),
         };
         let Some((change, attempt)) = brief.change.as_ref().zip(brief.options.attempt.as_ref()) else {
-            return decider.act(Kind::Check, Body::Check(body));
+            return decider.act(Kind::Check, Body::Check(body.into()));
         };
         let judged = brief
             .terms

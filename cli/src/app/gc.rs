@@ -35,7 +35,7 @@ impl Holdings {
     /// Only what is on disk is noted. A long log names far more that is gone.
     fn add(&mut self, act: &Act, project: &Project, stored: &BTreeSet<Digest>) {
         self.blobs.extend(act.body.blobs().into_iter().filter(|digest| stored.contains(digest)));
-        let folders = act.body.views().into_iter().map(|view| view.path);
+        let folders = act.body.views().map(|view| view.path.clone());
         self.views.extend(folders.filter(|folder| may_exist(&project.path(folder))));
     }
 }

@@ -79,7 +79,7 @@ fn original(project: &Project, root: &Path) -> Result<Imported> {
         // What this tool has written since stands in the same folders.
         for recorded in super::log(project)? {
             let act = recorded?.act;
-            act.body.views().iter().filter(|_| !act.imported).for_each(|view| found.forget(&view.path));
+            act.body.views().filter(|_| !act.imported).for_each(|view| found.forget(&view.path));
         }
     }
     for artifact in found.folders.values() {

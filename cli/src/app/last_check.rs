@@ -66,7 +66,7 @@ pub fn context(
 /// The baseline and the candidate of each scene of a check that has just run.
 fn captures_of(ledger: &mut Ledger, checked: &Checked) -> Result<BTreeMap<SceneName, [Option<Capture>; 2]>> {
     let last = checked.act.map(|_| ledger.last_check()).transpose()?.filter(|last| Some(last.act) == checked.act);
-    let scenes = last.map(|last| last.body.scenes).unwrap_or_default();
+    let scenes = last.map(|last| last.body.scenes.clone()).unwrap_or_default();
     ledger.read(|state| {
         let before = |name, act: Option<ActId>| Some(state.kept(act?, name)?.capture);
         scenes

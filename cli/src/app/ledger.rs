@@ -63,13 +63,14 @@ pub(super) fn fold(
     mut visit: impl FnMut(&Recorded) + Send,
 ) -> Result<()> {
     read_ahead(reader, until, Recorded::new, |recorded, _| {
-        let recorded @ Recorded { seq, id, act, signer, .. } = &recorded.map_err(Error::damaged)?;
+        let recorded = recorded.map_err(Error::damaged)?;
+        let Recorded { seq, id, act, signer, .. } = &recorded;
         admit(projections.state(), act, signer.as_ref()).map_err(|refusal| {
             Error::damaged(format!("entry {seq} ({} {}) breaks a rule: {refusal}", act.kind, id.short()))
         })?;
         evolve(projections, *id, act, signer.as_ref());
-        visit(recorded);
-        Ok(())
+        visit(&recorded);
+        Ok(recorded)
     })
 }
 
@@ -251,9 +252,9 @@ impl Ledger {
             let catalog = self.write_catalog();
             self.save();
             drop(writer);
-            let mut all = decision.acts.iter().flat_map(|(act, _)| act.body.views());
+            let all = || decision.acts.iter().flat_map(|(act, _)| act.body.views());
             if let Err(problem) =
-                catalog.and(all.try_for_each(|view| views::show(&self.project.path(&view.path), &view, &self.blobs)))
+                catalog.and(all().try_for_each(|view| views::show(&self.project.path(&view.path), &view, &self.blobs)))
             {
                 tracing::warn!(
                     "the act is recorded, but not all its views were written: {problem}. `replay` writes them"

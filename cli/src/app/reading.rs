@@ -16,12 +16,12 @@ const MAX_THREADS: usize = 8;
 const DISK_THREADS: usize = 16;
 
 /// Hands `take` each entry in order up to entry `until`, after `prepare` has made a `T` of it. The last of a frame
-/// comes with the position after that frame.
-pub(super) fn read_ahead<T, E: From<StoreError> + Send>(
+/// comes with the position after that frame. What `take` gives back is dropped once the next thread has its turn.
+pub(super) fn read_ahead<T, Spent, E: From<StoreError> + Send>(
     reader: &mut Reader,
     until: u64,
     prepare: impl Fn(Entry) -> T + Sync,
-    take: impl FnMut(T, Option<Position>) -> Result<(), E> + Send,
+    take: impl FnMut(T, Option<Position>) -> Result<Spent, E> + Send,
 ) -> Result<(), E> {
     let cores = || thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let threads = if reader.bytes_left() > BYTES_FOR_A_THREAD { cores() } else { 1 };
@@ -37,7 +37,7 @@ pub(super) fn read_ahead<T, E: From<StoreError> + Send>(
         };
         let prepared: Vec<_> = share.into_iter().map(|(entry, after)| (prepare(entry), after)).collect();
         let Ok(mut take) = turn.recv() else { return Ok(()) };
-        prepared.into_iter().try_for_each(|(item, after)| take(item, after))?;
+        let _spent = prepared.into_iter().map(|(item, after)| take(item, after)).collect::<Result<Vec<_>, _>>()?;
         if let Some(end) = end {
             return Ok(end?);
         }

@@ -73,7 +73,7 @@ pub fn export(project: &Project, into: &Path, at: Option<&Point>) -> Result<Writ
     let (mut written, mut plan) = (Written::default(), Plan::new(project)?);
     let projections = rebuild(project, at, |recorded| {
         written.acts = recorded.seq;
-        recorded.act.body.views().iter().for_each(|view| plan.note(recorded, view, Presence::Absent));
+        recorded.act.body.views().for_each(|view| plan.note(recorded, &view, Presence::Absent));
     })?;
     files::replace(&into.join(CATALOG), &catalog(projections.state()))?;
     let place = |view: &Artifact| into.join(views::exported(&view.path));
@@ -122,7 +122,7 @@ impl<'a> Plan<'a> {
         let write_own = |entry: observer_store::Entry| {
             let (seq, mut notes) = (entry.seq, Vec::new());
             let body = wanted.contains(&seq).then(|| Act::parse(&entry.act).ok()).flatten()?.body;
-            let own = body.views().into_iter().filter(|view| self.last_word.get(&self.key(view)) == Some(&seq));
+            let own = body.views().filter(|view| self.last_word.get(&self.key(view)) == Some(&seq));
             Some((body.pins(), own.map(|view| write(&view, &blobs, &mut notes)).collect::<Vec<_>>(), notes))
         };
         let until = wanted.iter().copied().max().unwrap_or(0);

@@ -205,7 +205,7 @@ impl Question<'_> {
                 act: check.act,
                 time: check.time,
                 status: check.body.status,
-                overrides: check.body.overrides,
+                overrides: check.body.overrides.clone(),
             }),
             change: change.map(|change| ChangeSummary { next: change.next.clone().filter(|_| now), ..change }),
             next: None,

@@ -133,11 +133,12 @@ impl Walk<'_> {
             let act = parsed.act.as_ref().ok().map(|(recorded, _)| &recorded.act);
             let views = act.into_iter().flat_map(|act| views::local(act, self.clone.as_ref()));
             let on_disk = views.map(|view| (self.survey.claim(&view), view)).filter(|(it, _)| *it != Presence::Absent);
-            (act.map(|act| act.body.blobs()).unwrap_or_default(), Vec::from_iter(on_disk), parsed)
+            let on_disk = Vec::from_iter(on_disk.map(|(presence, view)| (presence, view.into_owned())));
+            (act.map(|act| act.body.blobs()).unwrap_or_default(), on_disk, parsed)
         };
         read_ahead(&mut reader, u64::MAX, prepare, |(blobs, on_disk, parsed), after| {
             let recorded = self.audit.entry(parsed, true);
-            self.blobs.note(blobs, recorded.filter(|it| it.act.body.pins()).map(|it| it.seq));
+            self.blobs.note(blobs, recorded.as_ref().filter(|it| it.act.body.pins()).map(|it| it.seq));
             for (presence, view) in on_disk {
                 match presence {
                     Presence::Exact => self.unsure.remove(&view.path),
@@ -145,7 +146,7 @@ impl Walk<'_> {
                 };
             }
             self.position = after.unwrap_or(self.position);
-            Ok(())
+            Ok(recorded)
         })
         .map(|()| reader.bytes_left())
     }

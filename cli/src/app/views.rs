@@ -1,5 +1,6 @@
 //! Writing views to disk, and comparing them with the log. No decision reads one.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -13,10 +14,9 @@ use super::ledger::{Blobs, Projections};
 use super::{Project, Result};
 
 /// The views of an act that belong in this working copy. Another clone's `--output` folders do not.
-pub(crate) fn local(act: &Act, clone: Option<&Nonce>) -> Vec<Artifact> {
-    let mut views = act.body.views();
-    views.retain(|view| view.path.below(EVIDENCE_DIR).is_some() || Some(&act.clone) == clone);
-    views
+pub(crate) fn local<'a>(act: &'a Act, clone: Option<&Nonce>) -> impl Iterator<Item = Cow<'a, Artifact>> {
+    let is_own = Some(&act.clone) == clone;
+    act.body.views().filter(move |view| is_own || view.path.below(EVIDENCE_DIR).is_some())
 }
 
 /// Creates the folder of a view, unless it is there.

@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<u8> {
         }
         body => say!("Summary: {}", body.summary()),
     }
-    act.body.views().iter().for_each(|view| say!("Evidence: {}", view.path));
+    act.body.views().for_each(|view| say!("Evidence: {}", view.path));
     if let Some(report) = &report {
         say!("");
         report::print(report, None);

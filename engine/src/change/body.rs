@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Not;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -115,7 +116,7 @@ pub enum Move {
     },
     Restore {},
     Attempt {
-        check: Box<CheckBody>,
+        check: Arc<CheckBody>,
         #[serde(skip_serializing_if = "Option::is_none")]
         coordination: Option<Coordination>,
     },

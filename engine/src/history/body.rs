@@ -1,6 +1,7 @@
 //! What each kind of act says. These types are stored forever: a new field must be optional.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,8 @@ use crate::trust::TrustBody;
 #[non_exhaustive]
 pub enum Body {
     Capture(CaptureBody),
-    Check(CheckBody),
+    /// Shared with the projections, which keep the latest.
+    Check(Arc<CheckBody>),
     Approve(ApproveBody),
     Acceptance(AcceptanceBody),
     /// One of the format commands.

@@ -1,5 +1,6 @@
 //! What can be asked of any act, whatever its kind: what it rests on, what it holds and what it is about.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::{ApproveBody, Artifact, Body, Capture, CaptureBody, CheckBody, Kind, OutputBody, ReferenceBody};
@@ -88,13 +89,13 @@ impl Body {
     }
 
     /// The folders that show it.
-    pub fn views(&self) -> Vec<Artifact> {
+    pub fn views(&self) -> impl Iterator<Item = Cow<'_, Artifact>> {
         let alias = match self {
-            Self::Capture(CaptureBody { alias, .. }) | Self::Approve(ApproveBody { alias, .. }) => alias,
-            _ => &Alias::current(),
+            Self::Capture(CaptureBody { alias, .. }) | Self::Approve(ApproveBody { alias, .. }) => alias.clone(),
+            _ => Alias::current(),
         };
-        let captures = self.captures().into_iter().map(|capture| capture.view(alias));
-        captures.chain(self.artifacts().into_iter().cloned()).collect()
+        let captures = self.captures().into_iter().map(move |capture| Cow::Owned(capture.view(&alias)));
+        captures.chain(self.artifacts().into_iter().map(Cow::Borrowed))
     }
 
     fn captures(&self) -> Vec<&Capture> {

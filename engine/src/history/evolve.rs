@@ -1,6 +1,7 @@
 //! The fold of the acts into the projections.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::projections::Value;
 use super::{
@@ -99,22 +100,22 @@ impl Fold<'_, '_> {
     }
 
     fn note_baselines(&mut self, key: String, changes: impl Iterator<Item = (SceneName, Option<ActId>)>) {
-        let before: BTreeMap<SceneName, Option<ActId>> = self.state().read(&key).unwrap_or_default();
-        let after: BTreeMap<_, _> = before.clone().into_iter().chain(changes).collect();
-        if after != before {
-            self.put(key, after);
+        let before = self.store.get::<BTreeMap<SceneName, Option<ActId>>>(&key).unwrap_or_default();
+        let news = Vec::from_iter(changes.filter(|(scene, act)| before.get(scene) != Some(act)));
+        if !news.is_empty() {
+            self.put(key, BTreeMap::from_iter(Arc::unwrap_or_clone(before).into_iter().chain(news)));
         }
     }
 
     /// Only an attempt's captures are kept beyond the next check.
-    pub fn check(&mut self, body: &CheckBody, is_attempt: bool) {
+    pub fn check(&mut self, body: &Arc<CheckBody>, is_attempt: bool) {
         let last = LastCheck { act: self.id, time: self.act.time, git: self.act.git.clone(), body: body.clone() };
-        let (act, captures) = (self.act, last.captures());
+        let act = self.act;
         if is_attempt {
-            self.keep(&captures);
+            self.keep(&last.captures());
         }
-        if !captures.is_empty() {
-            self.put("alias/current".into(), (Alias::current(), captures));
+        if body.captures().next().is_some() {
+            self.put("current".into(), last.clone());
         }
         let used = body
             .scenes

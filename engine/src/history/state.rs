@@ -15,7 +15,7 @@ use crate::path::RelativePath;
 use crate::project::{Alias, Overrides, SceneName};
 
 /// Raise this when a key or a value changes, and every index is rebuilt.
-pub const LAYOUT: u32 = 2;
+pub const LAYOUT: u32 = 3;
 
 /// A capture, with the act that made it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub struct LastCheck {
     pub act: ActId,
     pub time: Time,
     pub git: Option<Git>,
-    pub body: CheckBody,
+    pub body: Arc<CheckBody>,
 }
 
 impl LastCheck {
@@ -120,12 +120,20 @@ impl State<'_> {
 
     /// What an alias points to. `current` is the last check of any clone that captured something.
     pub fn alias(self, alias: &Alias) -> Batch {
-        self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch).unwrap_or_default()
+        let batch = if alias.is_current() {
+            self.read("current").as_ref().map(LastCheck::captures)
+        } else {
+            self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch)
+        };
+        batch.unwrap_or_default()
     }
 
     /// In the order of their names.
     pub fn aliases(self) -> Vec<(Alias, Batch)> {
-        self.all("alias/")
+        let current = self.read("current").map(|check: LastCheck| (Alias::current(), check.captures()));
+        let mut all = Vec::from_iter(self.all("alias/").into_iter().chain(current));
+        all.sort_by(|(one, _), (other, _)| one.as_str().cmp(other.as_str()));
+        all
     }
 
     /// A capture that `capture` made or that was approved. Those of other checks are not kept.

@@ -18,6 +18,7 @@ use crate::project::Alias;
 pub const CATALOG: &str = "catalog.json";
 /// Where the catalog of my-frontend-observer is kept once a log has begun.
 pub const ORIGINAL_CATALOG: &str = "catalog.original.json";
+const OBSERVATIONS: &str = "observations";
 
 text_type!(
     /// A name that is safe to write within a view's folder.
@@ -79,7 +80,7 @@ impl Artifact {
 impl Alias {
     /// Where its observations are shown.
     pub fn folder(&self) -> RelativePath {
-        RelativePath::in_evidence(&["observations", self.as_str()])
+        RelativePath::in_evidence(&[OBSERVATIONS, self.as_str()])
     }
 }
 
@@ -88,7 +89,7 @@ impl Capture {
     pub fn view(&self, alias: &Alias) -> Artifact {
         let whole_page = self.full_page.map(|digest| ("full-page.png", digest));
         let files = [(MANIFEST, self.manifest), (SCREENSHOT, self.screenshot)].into_iter().chain(whole_page);
-        Artifact::new(alias.folder().child(self.observation_id.as_str()), files)
+        Artifact::new(RelativePath::in_evidence(&[OBSERVATIONS, alias.as_str(), self.observation_id.as_str()]), files)
     }
 }
 
