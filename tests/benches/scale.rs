@@ -44,11 +44,11 @@ fn main() {
 
     // A million acts may not fit the page cache, so the time on the processor is given too.
     for line in ["replay", "verify"] {
-        let mut at_a_tenth = [(); 3].map(|()| Cost::of(&large, line));
-        at_a_tenth.sort_by_key(|cost| cost.wall);
-        let (row, [_, median, _], cost) = (format!("{line} 10^6"), at_a_tenth, Cost::of(&huge, line));
-        print_ratio(&row, "at 10^5", [cost.wall, median.wall], 12.0);
-        print_ratio(&format!("{row}, processor"), "at 10^5", [cost.processor, median.processor], 12.0);
+        let turns = [(); 3].map(|()| [&huge, &large].map(|project| Cost::of(project, line)));
+        let [cost, at_a_tenth] = [0, 1].map(|side| Cost::typical(turns.map(|turn| turn[side])));
+        let row = format!("{line} 10^6");
+        print_ratio(&row, "at 10^5", [cost.wall, at_a_tenth.wall], 12.0);
+        print_ratio(&format!("{row}, processor"), "at 10^5", [cost.processor, at_a_tenth.processor], 12.0);
         print_limit(&row, "MB of memory", cost.peak_bytes.div_ceil(1_000_000), 256);
     }
 }
@@ -103,6 +103,7 @@ fn as_commits(project: &Workspace) -> Workspace {
 }
 
 /// What one run of a command took, as GNU time reports it.
+#[derive(Clone, Copy)]
 struct Cost {
     wall: Duration,
     processor: Duration,
@@ -117,5 +118,11 @@ impl Cost {
         let report = std::fs::read_to_string(report).unwrap();
         let numbers: Vec<f64> = report.split_whitespace().map(|number| number.parse().unwrap()).collect();
         Self { wall, processor: Duration::from_secs_f64(numbers[0] + numbers[1]), peak_bytes: numbers[2] as u64 * 1024 }
+    }
+
+    /// The times of the median run, with the most memory that any run took.
+    fn typical(mut runs: [Self; 3]) -> Self {
+        runs.sort_by_key(|run| run.wall);
+        Self { peak_bytes: runs.iter().map(|run| run.peak_bytes).max().unwrap(), ..runs[1] }
     }
 }
