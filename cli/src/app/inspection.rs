@@ -107,12 +107,14 @@ impl Records {
             flags: check.overrides.flags(),
             is_baseline: approved.is_some_and(|approval| approval.captured.act == recorded.id),
             before: before.flatten(),
-after: after.flatten(),
-captured: check.captures().map(|(name, _)| name.clone()).collect(),
-diff: checked.artifacts.iter().find_map(|artifact| artifact.file("diff.png")),
+            after: after.flatten(),
+            captured: check.captures().map(|(name, _)| name.clone()).collect(),
+            diff: checked.artifacts.iter().find_map(|artifact| artifact.file("diff.png")),
             findings: explained.map(|report| findings(report, stored.ok().as_ref())).unwrap_or_default(),
             missing: gone.then(|| {
-                "Some of its evidence is not here. That of plain checks is not shared, and `gc` drops it when it is old.".into()
+                "Some of its evidence is not here. \
+                 That of plain checks is not shared, and `gc` drops it when it is old."
+                    .into()
             }),
             draft: report.map(|report| report.draft).unwrap_or_default(),
             scenes,

@@ -36,16 +36,31 @@ impl Baseline {
     ) -> Result<Self, Blocker> {
         let locked = lock.baselines.get(scene).map(|&act| state.approval(act, scene).ok_or(act));
         match locked {
-            Some(Ok(approval)) if *alias == config.default_baseline => Ok(Self { captured: approval.captured.clone(), approval: Some(approval) }),
-            Some(Err(act)) if *alias == config.default_baseline => Err(BlockerCode::BaselineApprovalUnknown.because(format!(
-                "{LOCK_FILE} names approval {}, which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`",
-                act.short()
-            ))),
+            Some(Ok(approval)) if *alias == config.default_baseline => {
+                Ok(Self { captured: approval.captured.clone(), approval: Some(approval) })
+            }
+            Some(Err(act)) if *alias == config.default_baseline => {
+                Err(BlockerCode::BaselineApprovalUnknown.because(format!(
+                    "{LOCK_FILE} names approval {}, which is not in this clone's log; run `sync --pull`, after \
+                     whoever approved it has run `sync`",
+                    act.short()
+                )))
+            }
             _ => {
-                let next = if config.sees_whole_page() && *alias == config.default_baseline { "look at this capture and `approve` it".into() } else { format!("run `capture {alias}`") };
-                let unknown = || BlockerCode::BaselineAliasNotFound.because(format!("there is no capture named `{alias}` to check against; {next}"));
+                let next = if config.sees_whole_page() && *alias == config.default_baseline {
+                    "look at this capture and `approve` it".into()
+                } else {
+                    format!("run `capture {alias}`")
+                };
+                let unknown = || {
+                    BlockerCode::BaselineAliasNotFound
+                        .because(format!("there is no capture named `{alias}` to check against; {next}"))
+                };
                 let captured = state.alias(alias).remove(scene).ok_or_else(unknown)?;
-                Ok(Self { approval: locked.and_then(Result::ok).filter(|approval| approval.captured == captured), captured })
+                Ok(Self {
+                    approval: locked.and_then(Result::ok).filter(|approval| approval.captured == captured),
+                    captured,
+                })
             }
         }
     }
