@@ -15,7 +15,7 @@ use observer_engine::project::SceneName;
 use serde::Serialize;
 
 use super::{Error, Project, Recorded, Records, Result};
-use crate::render::html::lines;
+use crate::render::html::{lines, notes};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -133,7 +133,7 @@ fn findings(report: &SceneReport, stored: Option<&StoredScene>) -> Vec<Finding> 
         let results = stored.fidelity.iter().flat_map(|fidelity| &fidelity.requirement_results);
         subjects.extend(results.map(|it| (it.requirement_id.to_string(), it.bound_runtime_targets.iter().collect())));
     }
-    let explained = lines(report).into_iter().map(|line| Finding {
+    let explained = lines(report).into_iter().chain(notes(report)).map(|line| Finding {
         tone: line.tone.to_string(),
         label: line.label,
         text: line.text,

@@ -141,8 +141,11 @@ impl<'a> Gallery<'a> {
     }
 }
 
+fn line(tone: Tone, label: &'static str, text: String) -> Line {
+    Line { tone, label, text, subject: String::new(), area: None }
+}
+
 pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
-    let line = |tone, label, text| Line { tone, label, text, subject: String::new(), area: None };
     let blockers =
         report.result.blockers.iter().map(|blocker| line(Tone::Unsure, "In the way", blocker.message.clone()));
     let clauses = report.clauses.iter().map(|clause| {
@@ -192,6 +195,11 @@ pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
     all.chain(rest).map(|line| Line { text: line.text.replace(" -> ", " → "), ..line }).collect()
 }
 
+/// What qualifies a result without changing it. A bundle's page has none of these lines, since its bytes are fixed.
+pub(crate) fn notes(report: &SceneReport) -> impl Iterator<Item = Line> {
+    report.warnings.iter().map(|warning| line(Tone::Unsure, "Note", warning.clone()))
+}
+
 #[derive(Template)]
 #[template(path = "check.html")]
 struct Page<'a> {
@@ -216,7 +224,12 @@ pub(crate) fn html(
     let ((mut shown, quiet), mut gallery): ((Vec<_>, Vec<_>), _) =
         (report.scenes().iter().partition(has_news), Gallery::new(blobs));
     shown.sort_by_key(|scene| std::cmp::Reverse(scene.result.status));
-    let scenes = shown.into_iter().map(|scene| gallery.card(scene, captures(&scene.scene))).collect();
+    let card = |scene: &SceneReport| {
+        let mut card = gallery.card(scene, captures(&scene.scene));
+        card.lines.extend(notes(scene));
+        card
+    };
+    let scenes = shown.into_iter().map(card).collect();
     let quiet = quiet.iter().map(|scene| scene.scene.as_str()).collect::<Vec<_>>().join(", ");
     Page { verdict: verdict(report.status()), report, act, scenes, quiet, gallery }.to_string()
 }

@@ -18,6 +18,12 @@ fn failed(problem: String) -> Blocker {
     BlockerCode::ComparisonFailed.because(problem)
 }
 
+fn roughly_compared(charts: &[String]) -> Option<String> {
+    let (first, others) = charts.split_first()?;
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    Some(format!("a resized drawing is compared only roughly, so a small change of its data can pass: {first}{more}"))
+}
+
 impl Run<'_> {
     pub fn judge_whole_page(&mut self, baseline: &Baseline, candidate: &Capture, pair: Pair) -> Result<(), Blocker> {
         let (captures, configured) = ([&baseline.captured.capture, candidate], self.check.terms.contracts.as_ref());
@@ -72,11 +78,9 @@ impl Run<'_> {
             Primitive::TargetUnchanged { target } => Some(target),
             _ => None,
         });
-        self.report_pixels(
-            page,
-            &page.unexplained_pixels(pictures.each_ref(), &Vec::from_iter(free), &Vec::from_iter(guarded)),
-            true,
-        );
+        let (free, guarded) = (Vec::from_iter(free), Vec::from_iter(guarded));
+        self.report_pixels(page, &page.unexplained_pixels(pictures.each_ref(), &free, &guarded), true);
+        self.report.warnings.extend(roughly_compared(&page.resized_charts(&free)));
         Ok(())
     }
 

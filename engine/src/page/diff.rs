@@ -182,7 +182,11 @@ impl<'a> PageDiff<'a> {
 
     /// The drawing that a later node is in, if its size changed. Its shapes then move with it.
     fn resized_drawing(&self, index: usize) -> Option<[usize; 2]> {
-        self.pair(1, self.trees[1].facts[index].drawing?).filter(|pair| (0..2).any(|axis| self.shifts(*pair, axis)[1]))
+        self.pair(1, self.trees[1].facts[index].drawing?).filter(|pair| self.is_resized(*pair))
+    }
+
+    pub(super) fn is_resized(&self, pair: [usize; 2]) -> bool {
+        (0..2).any(|axis| self.shifts(pair, axis)[1])
     }
 
     /// Whether a part of a drawing is scaled just as the drawing's width or height is, as a map is that fills its box.
@@ -245,7 +249,7 @@ impl<'a> PageDiff<'a> {
     }
 
     /// Whether a drawing has the same coordinates on both sides, whatever its size.
-    fn is_scaled(&self, drawing: [usize; 2]) -> bool {
+    pub(super) fn is_scaled(&self, drawing: [usize; 2]) -> bool {
         let [old, new] = self.both(drawing, |tree, index| &tree.node(index).view_box);
         old == new && !new.is_empty()
     }

@@ -224,6 +224,21 @@ impl PageDiff<'_> {
         drawn.then(|| (areas.map(|area| area.grown([-1.0; 2]).rect()), [0, 1].map(hidden)))
     }
 
+    /// The selectors of the charts that were drawn anew for another size, outside the masks and the `free` targets.
+    /// Neither their elements nor their pixels can show a small change of their data.
+    pub(crate) fn resized_charts(&self, free: &[&TargetName]) -> Vec<String> {
+        let tree = &self.trees[1];
+        let is_excused = |pair: [usize; 2]| {
+            tree.lineage(pair[1]).any(|index| tree.node(index).masked)
+                || free.iter().any(|target| self.nodes_within(pair.map(Some), target))
+        };
+        self.pairs()
+            .filter(|pair| tree.is_drawn(pair[1]) && self.both(*pair, Tree::paints) == [true; 2])
+            .filter(|pair| self.is_resized(*pair) && !self.is_scaled(*pair) && !is_excused(*pair))
+            .map(|pair| tree.selector(pair[1]))
+            .collect()
+    }
+
     /// Whether the images that an element shows from the same addresses are the same files, if any is known.
     fn same_files(&self, pair: [usize; 2]) -> Option<bool> {
         let earlier = |address: &str| self.trees[0].files(pair[0]).find(|(old, _)| *old == address);

@@ -12,7 +12,7 @@ impl PageDiff<'_> {
         self.nodes_within(change.nodes, target)
     }
 
-    fn nodes_within(&self, nodes: Nodes, target: &TargetName) -> bool {
+    pub(super) fn nodes_within(&self, nodes: Nodes, target: &TargetName) -> bool {
         (0..2).all(|side| {
             nodes[side].is_none_or(|node| {
                 self.trees[side].target(target).is_some_and(|root| self.trees[side].subtree(root).contains(&node))

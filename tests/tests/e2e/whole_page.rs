@@ -1,6 +1,6 @@
 //! Seeing the whole page: what counts as a change, and how it is explained.
 
-use observer_tests::{Reply, Site, Workspace};
+use observer_tests::{Reply, Site, Viewer, Workspace};
 use serde_json::{Value, json};
 
 const STYLE: &str = "<style>body { margin: 0; font: 16px/20px sans-serif } .card { width: 300px; padding: 10px; background: #eef }</style>";
@@ -219,6 +219,28 @@ fn what_a_reflow_redraws_is_no_change_unless_it_shows_something_else() {
     let wrong: Vec<_> =
         wrong.map(|(scene, (page, _))| format!("{} {page:.90}: {}", scene["status"], scene["review"])).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_pass_names_the_drawings_that_it_compared_only_roughly() {
+    let [before, after] = variants(
+        "<canvas id=sales width=[400|430]></canvas><svg id=visits width=[300|330]><path d='M0 0H[300|330]V90H0z' /></svg>
+         <canvas id=moved width=50></canvas><svg viewBox='0 0 9 9' width=[40|60]><path d='M0 0H9V9z' /></svg>
+         <div class=live><canvas width=[80|90]></canvas></div><div id=it><canvas width=[80|90]></canvas></div>",
+    );
+    let site = Site::with_page(&before);
+    let config = json!({ "targets": [{ "name": "it", "selector": "#it" }], "mask": [".live"] });
+    let workspace = Workspace::project(&site, config).approved();
+    site.page(&after);
+    let note =
+        "a resized drawing is compared only roughly, so a small change of its data can pass: canvas#sales and 1 more";
+    let flags = "--allow 'page reflow' --allow 'it content'";
+    let result = workspace.line(&format!("check --json --html r.html {flags}")).exits(0).json();
+    assert_eq!(result["scenes"][0]["warnings"], json!([note]));
+    assert!(workspace.read("r.html").contains(note));
+    let viewer = Viewer::start(&workspace, "").signed_in();
+    let shown = viewer.get(&format!("checks/{}", result["act"].as_str().unwrap())).is(200);
+    assert_eq!(shown["check"]["findings"].as_array().unwrap().last().unwrap()["text"], note);
 }
 
 #[test]
