@@ -134,7 +134,7 @@ async fn start_driver() -> Result<(Supervised, u16)> {
             let mut command = Command::new(&program);
             command
                 .arg("--port=0")
-                .env("TMPDIR", folder)
+                .envs(programs::variables(folder))
                 .stdin(Stdio::null())
                 .stdout(Stdio::piped())
                 .stderr(Stdio::null());

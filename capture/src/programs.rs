@@ -1,7 +1,8 @@
 //! Finding Chromium and chromedriver, and how Chromium is started.
 
 use std::env;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +98,13 @@ fn find(what: &str, variable: &str, names: &[&str], package: &str) -> Result<Pat
             ))
         }),
     }
+}
+
+/// The variables of a Chromium that keeps its files in `folder`.
+///
+/// It decodes paths by the locale, and under any but UTF-8 does not start in a folder with a name beyond ASCII.
+pub(crate) fn variables(folder: &Path) -> [(&str, &OsStr); 2] {
+    [("TMPDIR", folder.as_os_str()), ("LC_ALL", OsStr::new("C.UTF-8"))]
 }
 
 /// Chromium's arguments, with those of `FRONTEND_OBSERVER_CHROME_ARGS` last.

@@ -24,6 +24,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use crate::cdp::Connection;
 use crate::chromium::Chromium;
 use crate::job::{Goal, Reached};
+use crate::programs::variables;
 use crate::{Job, Programs, Result, Supervised, runtime_failure};
 
 const SOCKET: &str = "browser.sock";
@@ -207,7 +208,7 @@ fn launch(programs: &Programs) -> io::Result<(Supervised, Connection)> {
         command
             .args(["--remote-debugging-pipe", "--no-startup-window"])
             .arg(format!("--user-data-dir={}", folder.join("profile").display()));
-        command.env("TMPDIR", folder).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        command.envs(variables(folder)).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(command)
     })?;
     ours.set_nonblocking(true)?;

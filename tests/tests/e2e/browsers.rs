@@ -117,6 +117,18 @@ impl Drop for Warm<'_> {
 }
 
 #[test]
+fn a_temporary_folder_may_have_any_letters_under_any_locale() {
+    let workspace = Workspace::project(&Site::with_page("<p>Hello"), json!({}));
+    let folder = workspace.temporary().join("Grö ße");
+    std::fs::create_dir(&folder).unwrap();
+    let workspace = workspace.with_variable("TMPDIR", folder.to_str().unwrap()).with_variable("LC_ALL", "C").approved();
+    // Without a driver, only the warm browser can capture.
+    let workspace = workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", "/nowhere");
+    let _warm = Warm::start(&workspace);
+    workspace.run(&["check"]).exits(0);
+}
+
+#[test]
 fn a_warm_browser_gives_the_evidence_of_a_cold_one() {
     let site = Site::with_page(
         "<script src=/cached.js></script><p>First visit<script>if (document.cookie || localStorage.length) document.write('? No'); document.cookie = localStorage.a = 'a=1'</script>",
