@@ -229,8 +229,7 @@ impl PageDiff<'_> {
     pub(crate) fn resized_charts(&self, free: &[&TargetName]) -> Vec<String> {
         let tree = &self.trees[1];
         let is_excused = |pair: [usize; 2]| {
-            tree.lineage(pair[1]).any(|index| tree.node(index).masked)
-                || free.iter().any(|target| self.nodes_within(pair.map(Some), target))
+            tree.node(pair[1]).masked || free.iter().any(|target| self.nodes_within(pair.map(Some), target))
         };
         self.pairs()
             .filter(|pair| tree.is_drawn(pair[1]) && self.both(*pair, Tree::paints) == [true; 2])
