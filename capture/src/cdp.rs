@@ -26,12 +26,25 @@ pub(crate) struct Event {
 
 type Reply = std::result::Result<Box<RawValue>, String>;
 
+#[derive(Clone)]
+struct Listener {
+    note: Arc<dyn Fn(&Event) + Send + Sync>,
+    queue: mpsc::UnboundedSender<Event>,
+}
+
+impl Listener {
+    fn hear(&self, event: Event) -> Option<()> {
+        (self.note)(&event);
+        self.queue.send(event).ok()
+    }
+}
+
 #[derive(Default)]
 struct Routes {
     last_id: u64,
     replies: HashMap<u64, oneshot::Sender<Reply>>,
     /// By browser context, and by each session within one.
-    listeners: HashMap<String, mpsc::UnboundedSender<Event>>,
+    listeners: HashMap<String, Listener>,
 }
 
 #[derive(Clone)]
@@ -126,7 +139,9 @@ impl Connection {
             params: serde_json::from_str(message.params?.get()).ok()?,
         };
         if event.method != "Target.attachedToTarget" {
-            return routes.listeners.get(&event.session)?.send(event).ok();
+            let listener = routes.listeners.get(&event.session)?.clone();
+            drop(guard);
+            return listener.hear(event);
         }
         let (session, context) =
             (event.params["sessionId"].as_str()?, event.params["targetInfo"]["browserContextId"].as_str());
@@ -137,16 +152,23 @@ impl Connection {
             return None;
         };
         routes.listeners.insert(session.into(), listener.clone());
-        listener.send(event).ok()
+        drop(guard);
+        listener.hear(event)
     }
 
     /// The events of everything that opens in a browser context.
-    pub fn listen(&self, context: &str) -> mpsc::UnboundedReceiver<Event> {
-        let (listener, events) = mpsc::unbounded_channel();
+    ///
+    /// `note` sees each one as it is read, so whoever gets a reply knows of all the events that came before it.
+    pub fn listen(
+        &self,
+        context: &str,
+        note: impl Fn(&Event) + Send + Sync + 'static,
+    ) -> mpsc::UnboundedReceiver<Event> {
+        let (queue, events) = mpsc::unbounded_channel();
         if let Some(routes) = self.routes().as_mut() {
-            routes.listeners.retain(|_, listener| !listener.is_closed());
+            routes.listeners.retain(|_, listener| !listener.queue.is_closed());
             routes.replies.retain(|_, reply| !reply.is_closed());
-            routes.listeners.insert(context.into(), listener);
+            routes.listeners.insert(context.into(), Listener { note: Arc::new(note), queue });
         }
         events
     }
@@ -212,9 +234,23 @@ fn well_formed(json: &str) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_reply_does_not_overtake_an_earlier_event() {
+        let (connection, _outgoing) = Connection::reading(futures_util::stream::pending());
+        let (notes, noted) = std::sync::mpsc::channel();
+        let _unread = connection.listen("tab", move |event| notes.send(event.method.clone()).unwrap());
+        let reply = connection.call::<Value>(Some("tab"), "Page.navigate", json!({}));
+        connection.receive(r#"{"sessionId":"tab","method":"Network.requestWillBeSent","params":{}}"#);
+        connection.receive(r#"{"id":1,"result":{}}"#);
+        reply.await.unwrap();
+        assert_eq!(Vec::from_iter(noted.try_iter()), ["Network.requestWillBeSent"]);
+    }
+
     #[test]
     fn only_lone_surrogates_are_replaced() {
-        let mended = super::well_formed(r#"["\ud83d\ude00", "cut \ud83d", "\ude00\n", "\\ud83d"]"#);
+        let mended = well_formed(r#"["\ud83d\ude00", "cut \ud83d", "\ude00\n", "\\ud83d"]"#);
         assert_eq!(
             serde_json::from_str::<Vec<String>>(&mended).unwrap(),
             ["😀", "cut \u{fffd}", "\u{fffd}\n", "\\ud83d"]

@@ -90,7 +90,10 @@ impl Tab {
             id: created["browserContextId"].as_str().unwrap_or_default().into(),
             connection: connection.clone(),
         };
-        let mut events = connection.listen(&context.id);
+        let activity = Arc::new(watch::Sender::new(Activity::default()));
+        let noted = activity.clone();
+        let mut events =
+            connection.listen(&context.id, move |event| noted.send_modify(|activity| activity.note(event)));
         connection.tell(
             None,
             "Browser.setDownloadBehavior",
@@ -105,10 +108,10 @@ impl Tab {
                 break event.params["sessionId"].as_str().unwrap_or_default().to_owned();
             }
         };
-        let mut activity = Activity::default();
-        (activity.main_session, activity.main_frame) =
-            (session.clone(), target["targetId"].as_str().unwrap_or_default().into());
-        let activity = Arc::new(watch::Sender::new(activity));
+        activity.send_modify(|activity| {
+            activity.main_session = session.clone();
+            activity.main_frame = target["targetId"].as_str().unwrap_or_default().into();
+        });
         let pump = tokio::spawn(pump(connection, events, activity.clone())).abort_handle();
         let tab = Self { context, session, activity, pump };
         tab.call_all([
@@ -213,14 +216,13 @@ pub(crate) fn auto_attach() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
 }
 
-/// Notes each event, and answers those that would otherwise hold the page up.
+/// Answers the events that would otherwise hold the page up.
 async fn pump(
     connection: Connection,
     mut events: mpsc::UnboundedReceiver<Event>,
     activity: Arc<watch::Sender<Activity>>,
 ) {
     while let Some(event) = events.recv().await {
-        activity.send_modify(|activity| activity.note(&event));
         let (session, params) = (Some(event.session.as_str()), &event.params);
         match event.method.as_str() {
             // A worker or a popup: it waits until its requests are watched.
