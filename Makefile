@@ -1,4 +1,4 @@
-.PHONY: demo test test-axe test-faults test-grid test-install test-orchestrator lint bench bench-mutations browser
+.PHONY: demo test test-axe test-faults test-grid test-install test-orchestrator record-cases lint bench bench-mutations browser
 
 ORCHESTRATOR = @dailephd/my-dev-kit-orchestrator
 SELENIUM_VERSION = 4.48.0
@@ -34,6 +34,11 @@ test-orchestrator: browser
 	@node -e 'process.exit(parseInt(process.versions.node) < 24 ? 1 : 0)' || { echo 'The orchestrator needs Node 24' >&2; exit 1; }
 	npm install --prefix target/orchestrator --ignore-scripts --no-audit --no-fund $(ORCHESTRATOR)@1.4.1
 	ORCHESTRATOR_PACKAGE="$(CURDIR)/target/orchestrator/node_modules/$(ORCHESTRATOR)" cargo test --locked --workspace orchestrator:: -- --ignored
+
+# Captures the pages of engine/tests/cases again. `make record-cases CASE=dashboard/` takes only those that start so.
+record-cases: browser
+	cargo build --locked --workspace --bins --example record_cases
+	"$${CARGO_TARGET_DIR:-target}/debug/examples/record_cases" $(CASE)
 
 # `make bench ROW=warm` runs only the rows with that in their name.
 bench: browser

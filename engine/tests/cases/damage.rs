@@ -1,0 +1,238 @@
+//! Damage, which no permission excuses: clipping, sideways overflow, covering and broken images.
+
+use insta::assert_snapshot;
+
+use crate::harness::{fails, needs_review, passes};
+
+#[test]
+fn a_label_that_is_newly_clipped_is_cut_off() {
+    let findings = fails("blank/label-clipped", &[]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    unexpected (restyled) page: overflow visible -> hidden on p#p
+    unexpected (cut-off) page: p#p "A long label" is cut off: 40x17 of 82.73x17 can be seen
+    pixels differ, most in page: body
+    "#);
+}
+
+#[test]
+fn a_link_that_gains_an_ellipsis_is_cut_off() {
+    let findings = fails("dashboard/narrowed-and-link-cut-off", &["request sidebar.width -30", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) sidebar.width -30: 120 -> 90
+    pass (permitted) page reflow: 14 changes
+    unexpected (cut-off) sidebar: nav > a:nth-of-type(2) "Deliveries" is cut off: 40x14 of 52.69x14 can be seen
+    pixels differ, most in page: body > div.workspace
+    "#);
+}
+
+#[test]
+fn restyle_excuses_no_text_that_is_cut_off() {
+    let findings = fails("dashboard/link-cut-off", &["allow page restyle", "allow page content", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page restyle: 0 changes
+    pass (permitted) page content: 0 changes
+    pass (permitted) page reflow: 1 change
+    unexpected (cut-off) sidebar: nav > a:nth-of-type(2) "Deliveries" is cut off: 40x14 of 52.69x14 can be seen
+    pixels differ, most in sidebar: nav > a:nth-of-type(2)
+    "#);
+}
+
+#[test]
+fn text_that_was_cut_short_may_lose_a_little_more() {
+    let findings = passes("blank/label-clipped-a-little-further", &["request it.width -20", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    PASS
+    pass (requested) it.width -20: 300 -> 280
+    pass (permitted) page reflow: 1 change
+    ");
+}
+
+#[test]
+fn text_that_was_cut_short_may_not_lose_most_of_the_rest() {
+    let findings = fails("blank/label-clipped-further", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 1 change
+    unexpected (cut-off) page: body > p "A label that was already longer than its three hundred pixel"… is cut off: 20x17 of 423.38x17 can be seen
+    pixels differ, most in page: body
+    "#);
+}
+
+#[test]
+fn text_may_not_be_clipped_away() {
+    let findings = fails("blank/text-clipped-away", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 1 change
+    unexpected (restyled) page: clip auto -> rect(0px, 0px, 0px, 0px) on body > p
+    pixels differ, most in page: html
+    draft: --allow "page reflow" --allow "page restyle"
+    "#);
+}
+
+#[test]
+fn new_text_may_not_arrive_cut_through() {
+    let findings = fails("blank/text-added-cut-through", &["allow page reflow", "allow it added"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 0 changes
+    pass (permitted) it added: absent -> visible
+    unexpected (cut-off) it: p#it "Cut through" is cut off: 83.61x7 of 83.61x17 can be seen
+    pixels differ, most in it: p#it
+    "#);
+}
+
+#[test]
+fn text_may_not_spill_from_its_box() {
+    let findings = fails("blank/text-spilt", &["request it.width -240", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) it.width -240: 320 -> 80
+    pass (permitted) page reflow: 2 changes
+    unexpected (overflows) it: p#it "Text that needs one line or several" no longer fits inside p#it
+    pixels differ, most in page: html
+    "#);
+}
+
+#[test]
+fn a_long_page_may_not_stop_scrolling() {
+    let findings = fails("blank/scrolling-locked", &["allow page reflow"]);
+    assert_snapshot!(findings, @"
+    FAIL
+    pass (permitted) page reflow: 0 changes
+    unexpected (restyled) page: overflow auto -> hidden on html
+    ");
+}
+
+#[test]
+fn a_button_may_not_be_pushed_off_a_page_that_cannot_scroll() {
+    let findings = fails("blank/button-pushed-off-locked-page", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 2 changes
+    unexpected (cut-off) page: body > button "Pay" is cut off: 22.97x0 of 22.97x15 can be seen
+    pixels differ, most in page: body > div
+    "#);
+}
+
+#[test]
+fn a_fixed_button_may_not_leave_the_viewport() {
+    let findings = fails("blank/fixed-button-out-of-reach", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 2 changes
+    unexpected (cut-off) page: body > button "Pay" is cut off: 22.97x0 of 22.97x15 can be seen
+    pixels differ, most in page: body > p
+    "#);
+}
+
+#[test]
+fn the_page_may_not_overflow_sideways() {
+    let findings =
+        fails("dashboard/narrowed-and-page-overflowing", &["request sidebar.width -30", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    FAIL
+    fail (baseline) page fits-viewport: 480 wide in a viewport of 400
+    pass (requested) sidebar.width -30: 120 -> 90
+    pass (permitted) page reflow: 13 changes
+    unexpected (horizontal-overflow-changed) content: horizontal overflow false -> true
+    unexpected (page-size-changed) page: width 400 -> 480
+    unexpected (relationship-changed) page: relationship document-width-fits-viewport -> document-width-exceeds-viewport
+    pixels differ, most in page: body > div.workspace
+    ");
+}
+
+#[test]
+fn text_that_sinks_behind_its_card_is_covered() {
+    let findings = fails("blank/text-sunk-behind-card", &[]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    unexpected (restyled) page: z-index 1 -> -1 on b#b
+    unexpected (covered) page: b#b "One" is covered by body > div.card
+    pixels differ, most in page: b#b
+    "#);
+}
+
+#[test]
+fn a_card_may_not_cover_its_neighbour() {
+    let findings = fails("dashboard/narrowed-and-card-covered", &["request sidebar.width -30", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) sidebar.width -30: 120 -> 90
+    pass (permitted) page reflow: 13 changes
+    unexpected (covered) cards: div.cards > section.card:nth-of-type(1) > p:nth-of-type(1) "Sales" is covered by div.cards > section.card:nth-of-type(2) > p:nth-of-type(1), and so are 3 more
+    pixels differ, most in page: body > div.workspace
+    "#);
+}
+
+#[test]
+fn boxes_that_shared_an_edge_may_not_overlap_further() {
+    let findings = fails("blank/cards-overlapped", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 2 changes
+    unexpected (covered) page: body > div > p.card:nth-of-type(1) "One" is covered by body > div > p.card:nth-of-type(2)
+    pixels differ, most in page: body > div > p.card:nth-of-type(2)
+    "#);
+}
+
+#[test]
+fn a_fixed_panel_may_not_grow_over_text() {
+    let findings = fails("blank/fixed-panel-widened", &["request it.width +200", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) it.width +200: 100 -> 300
+    pass (permitted) page reflow: 1 change
+    unexpected (covered) page: body > p:nth-of-type(2) "Covered" is covered by p#it
+    pixels differ, most in it: p#it
+    "#);
+}
+
+#[test]
+fn on_a_scrolled_page_a_sticky_header_may_grow() {
+    let findings = passes("blank/sticky-header-grown", &["request it.height +40", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    PASS
+    pass (requested) it.height +40: 40 -> 80
+    pass (permitted) page reflow: 16 changes
+    ");
+}
+
+#[test]
+fn on_a_scrolled_page_a_fixed_sidebar_may_not_cover_the_text() {
+    let findings = fails("blank/fixed-sidebar-widened", &["request it.width +100", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) it.width +100: 100 -> 200
+    pass (permitted) page reflow: 1 change
+    unexpected (covered) page: body > p:nth-of-type(6) "Row" is covered by aside#it, and so are 5 more
+    pixels differ, most in it: aside#it
+    "#);
+}
+
+#[test]
+fn an_image_whose_file_is_missing_fails_with_a_warning() {
+    let findings = fails("blank/image-missing", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 0 changes
+    unexpected (content) it: image "/red.svg" -> "/missing.svg" on img#it
+    pixels differ, most in it: img#it
+    warning: the page may be broken: 1 request failed: /missing.svg
+    draft: --allow "page reflow" --allow "it content"
+    "#);
+}
+
+#[test]
+fn an_image_whose_file_is_corrupt_does_not_pass() {
+    let findings = needs_review("blank/image-corrupted", &["allow page reflow"]);
+    assert_snapshot!(findings, @"
+    REVIEW_REQUIRED
+    pass (permitted) page reflow: 0 changes
+    review: no element explains a change of 1543 pixels, most of it in it: img#it, 40x40 at 0,0
+    1543 pixels in it: img#it, 40x40 at 0,0
+    ");
+}

@@ -1,0 +1,76 @@
+//! The clauses that are drafted after a failure: the fewest and most specific under which the check passes.
+
+use insta::assert_snapshot;
+
+use crate::harness::{drafts, fails};
+
+#[test]
+fn a_new_width_is_requested_and_the_page_may_reflow() {
+    let draft = drafts("dashboard/sidebar-narrowed", &[]);
+    assert_snapshot!(draft, @r#"--request "sidebar.width -30" --allow "page reflow""#);
+}
+
+#[test]
+fn a_lone_move_needs_no_permission() {
+    let draft = drafts("dashboard/chart-indented", &[]);
+    assert_snapshot!(draft, @r#"--request "chart.x +20""#);
+}
+
+#[test]
+fn a_style_of_a_target_is_requested_by_its_value() {
+    let draft = drafts("dashboard/cta-recoloured", &[]);
+    assert_snapshot!(draft, @r#"--request "cta.background-color = #00aa77""#);
+}
+
+#[test]
+fn two_styles_of_a_target_are_both_requested() {
+    let draft = drafts("dashboard/cta-recoloured-and-rounded", &[]);
+    assert_snapshot!(draft, @r#"--request "cta.background-color = #00aa77" --request "cta.border-radius = 6px""#);
+}
+
+#[test]
+fn styles_inside_a_target_need_its_restyle() {
+    let draft = drafts("dashboard/links-recoloured", &[]);
+    assert_snapshot!(draft, @r#"--allow "sidebar restyle""#);
+}
+
+#[test]
+fn a_new_text_needs_the_content_of_the_smallest_target() {
+    let draft = drafts("dashboard/figure-reworded", &[]);
+    assert_snapshot!(draft, @r#"--allow "cards content""#);
+}
+
+#[test]
+fn a_removal_is_requested_and_the_smallest_target_may_reflow() {
+    let draft = drafts("dashboard/cards-removed", &[]);
+    assert_snapshot!(draft, @r#"--request "cards removed" --allow "chart reflow""#);
+}
+
+#[test]
+fn an_addition_is_requested_and_the_smallest_target_may_reflow() {
+    let draft = drafts("dashboard/banner-added", &[]);
+    assert_snapshot!(draft, @r#"--request "banner added" --allow "content reflow""#);
+}
+
+#[test]
+fn a_dialog_is_requested_and_may_cover_the_page() {
+    let draft = drafts("dashboard/dialog-opened", &[]);
+    assert_snapshot!(draft, @r#"--request "banner added" --allow "banner overlay""#);
+}
+
+#[test]
+fn the_flags_that_were_given_are_kept() {
+    let draft = drafts("dashboard/narrowed-and-links-recoloured", &["request sidebar.width smaller"]);
+    assert_snapshot!(draft, @r#"--request "sidebar.width smaller" --allow "sidebar restyle" --allow "page reflow""#);
+}
+
+#[test]
+fn text_that_is_cut_off_gets_no_draft() {
+    let findings = fails("dashboard/link-cut-off", &[]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    unexpected (restyled) sidebar: padding 4px -> 4px 60px 4px 4px on nav > a:nth-of-type(2)
+    unexpected (cut-off) sidebar: nav > a:nth-of-type(2) "Deliveries" is cut off: 40x14 of 52.69x14 can be seen
+    pixels differ, most in sidebar: nav > a:nth-of-type(2)
+    "#);
+}

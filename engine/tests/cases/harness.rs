@@ -1,0 +1,205 @@
+//! Judges recorded cases as `check` does. Every call into the engine's judge is in this file.
+//!
+//! A flag is written without its dashes and quotes: `request sidebar.width -30`. The function that a test calls
+//! states the status, so that accepting a new snapshot can change the wording and never the verdict.
+
+use std::sync::LazyLock;
+
+use observer_engine::artifact::{MANIFEST, Stamp};
+use observer_engine::blob::{self, Blobs, NewBlobs};
+use observer_engine::check::{Baseline, RULES, SceneCheck, SceneReport, Status, Terms};
+use observer_engine::contract::{Scope, TypedClause, draft_baseline, parse_clause, scope, shortest_wording};
+use observer_engine::history::{Approval, Artifact, Capture, Captured};
+use observer_engine::id::{ActId, Digest};
+use observer_engine::json;
+use observer_engine::observation::Observation;
+use observer_engine::project::{Alias, Overrides, SceneName};
+
+use crate::case::{self, Case};
+use crate::findings::findings;
+
+pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(Case::all);
+
+/// Asserts that the case is `PASS` under these flags, and gives the findings.
+#[track_caller]
+pub fn passes(case: &str, flags: &[&str]) -> String {
+    check_scenes(Status::Pass, &[case], flags)
+}
+
+/// Asserts that the case is `FAIL` under these flags, and gives the findings.
+#[track_caller]
+pub fn fails(case: &str, flags: &[&str]) -> String {
+    check_scenes(Status::Fail, &[case], flags)
+}
+
+/// Asserts that the case is `REVIEW_REQUIRED` under these flags, and gives the findings.
+#[track_caller]
+pub fn needs_review(case: &str, flags: &[&str]) -> String {
+    check_scenes(Status::ReviewRequired, &[case], flags)
+}
+
+/// Asserts that the case is `BLOCKED` under these flags, and gives the findings.
+#[track_caller]
+pub fn is_blocked(case: &str, flags: &[&str]) -> String {
+    check_scenes(Status::Blocked, &[case], flags)
+}
+
+/// Judges the cases as the scenes of one check, asserts the worst status, and gives the findings.
+#[track_caller]
+pub fn check_scenes(expected: Status, cases: &[&str], flags: &[&str]) -> String {
+    check(cases, &typed(flags)).unwrap().expect(expected)
+}
+
+/// Asserts that the flags are refused before anything is judged, and gives the reason.
+#[track_caller]
+pub fn is_refused(case: &str, flags: &[&str]) -> String {
+    match check(&[case], &typed(flags)) {
+        Ok(checked) => panic!("expected the flags to be refused, but found\n{}", checked.findings),
+        Err(reason) => reason,
+    }
+}
+
+/// Asserts that the case fails under these flags and passes under those that are drafted, and gives the draft.
+#[track_caller]
+pub fn drafts(case: &str, flags: &[&str]) -> String {
+    let failed = check(&[case], &typed(flags)).unwrap();
+    failed.expect(Status::Fail);
+    check(&[case], &failed.draft).unwrap().expect(Status::Pass);
+    failed.draft.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// The `kind` of the primitive that each flag stands for.
+pub fn primitive_kinds(case: &str, flags: &[&str]) -> Vec<String> {
+    let capture: Capture = serde_json::from_value(recording(case).before).unwrap();
+    let targets: Vec<_> = capture.config.targets.names().collect();
+    let kind = |clause: &TypedClause| {
+        let (primitive, _) = parse_clause(&clause.text, &targets).unwrap();
+        json::to_value(&primitive)["kind"].as_str().unwrap().to_owned()
+    };
+    typed(flags).iter().map(kind).collect()
+}
+
+fn typed(flags: &[&str]) -> Vec<TypedClause> {
+    let clause = |flag: &&str| {
+        let (purpose, text) = flag.split_once(' ').unwrap();
+        TypedClause { purpose: serde_json::from_value(purpose.into()).unwrap(), text: text.into() }
+    };
+    flags.iter().map(clause).collect()
+}
+
+struct Checked {
+    status: Status,
+    draft: Vec<TypedClause>,
+    findings: String,
+}
+
+impl Checked {
+    #[track_caller]
+    fn expect(&self, status: Status) -> String {
+        assert!(self.status == status, "expected {status}, but found\n{}", self.findings);
+        self.findings.clone()
+    }
+}
+
+/// It fails if the clauses are refused.
+fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
+    let mut blobs = RecordedBlobs::default();
+    let scenes: Vec<_> = cases.iter().map(|case| Scene::approved(case, &mut blobs)).collect();
+    let baselines: Vec<_> = scenes.iter().map(|scene| (scene.name.clone(), scene.observation.clone())).collect();
+    let clauses = scope(clauses, &baselines)?;
+
+    let mut reports: Vec<SceneReport> = Vec::new();
+    let mut drafted = Scope::new();
+    for scene in &scenes {
+        let check = SceneCheck {
+            scene: &scene.name,
+            rules: RULES,
+            whole_page: true,
+            alias: &Alias::default(),
+            baseline: Ok(&scene.baseline),
+            candidate: Ok(&scene.candidate),
+            terms: &Terms::default(),
+            clauses: &clauses[&scene.name],
+        };
+        let outcome = check.run(&blobs, &stamp());
+        reports.push(outcome.report);
+        if let Some(terms) = outcome.draft {
+            drafted.insert(scene.name.clone(), terms);
+        }
+    }
+
+    let status = reports.iter().map(|report| report.result.status).max().unwrap();
+    let has_draft = status == Status::Fail && drafted.len() == scenes.len();
+    let draft = if has_draft { shortest_wording(&drafted, &baselines) } else { Vec::new() };
+    let mut findings = findings(&reports, &draft);
+    for scene in &scenes {
+        // The recorder's port is another each time.
+        let origin = url::Url::parse(scene.candidate.url.as_str()).unwrap().origin();
+        findings = findings.replace(&origin.ascii_serialization(), "");
+    }
+    Ok(Checked { status, draft, findings })
+}
+
+/// A case whose earlier capture is the approved baseline.
+struct Scene {
+    name: SceneName,
+    baseline: Baseline,
+    /// The manifest of the baseline.
+    observation: Observation,
+    candidate: Capture,
+}
+
+impl Scene {
+    fn approved(case: &str, blobs: &mut RecordedBlobs) -> Self {
+        let recording = recording(case);
+        let capture: Capture = serde_json::from_value(recording.before).unwrap();
+        let observation = blob::manifest(blobs, &capture.manifest).unwrap();
+        let contract = draft_baseline(&observation, None, &stamp()).contract;
+        let contract = blobs.added.add(json::compact(&contract).into());
+        let time = stamp().time;
+        let captured =
+            Captured { act: ActId::of(b"capture"), time, git: None, overrides: Overrides::default(), capture };
+        let approval = Approval {
+            act: ActId::of(b"approval"),
+            time,
+            actor: "reviewer@example.com".parse().unwrap(),
+            message: None,
+            captured: captured.clone(),
+            contract: Artifact::new("contract".parse().unwrap(), [(MANIFEST, contract)]),
+            supersedes: None,
+            change: None,
+            retires: None,
+            vouched: false,
+        };
+        Self {
+            name: case.replace('/', "@").parse().unwrap(),
+            baseline: Baseline { captured, approval: Some(approval) },
+            observation,
+            candidate: serde_json::from_value(recording.after).unwrap(),
+        }
+    }
+}
+
+fn recording(name: &str) -> case::Recording {
+    let case = CASES.iter().find(|case| case.name == name).unwrap_or_else(|| panic!("sources/ has no case {name}"));
+    case.recording().unwrap_or_else(|problem| panic!("{problem}"))
+}
+
+fn stamp() -> Stamp {
+    Stamp { time: "2026-01-31T09:00:00Z".to_owned().try_into().unwrap(), nonce: [0; 16].into() }
+}
+
+/// The blobs of the recordings, and the contracts that approving them adds.
+#[derive(Default)]
+struct RecordedBlobs {
+    added: NewBlobs,
+}
+
+impl Blobs for RecordedBlobs {
+    fn get(&self, digest: &Digest) -> Result<Vec<u8>, String> {
+        // As an error, a lost blob would look like a scene that is rightly `BLOCKED`.
+        let recorded =
+            || case::blobs().get(digest.0.into()).unwrap_or_else(|error| panic!("{error}; run `make record-cases`"));
+        Ok(self.added.get(digest).unwrap_or_else(|_| recorded()))
+    }
+}
