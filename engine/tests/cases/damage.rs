@@ -98,6 +98,19 @@ fn text_may_not_spill_from_its_box() {
 }
 
 #[test]
+fn text_may_not_spill_from_its_box_sideways() {
+    let findings = fails("blank/text-spilt-sideways", &["request it.width -240", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) it.width -240: 320 -> 80
+    pass (permitted) page reflow: 1 change
+    unexpected (overflows) it: p#it "Text that never wraps" no longer fits inside p#it
+    unexpected (horizontal-overflow-changed) it: horizontal overflow false -> true
+    pixels differ, most in page: body
+    "#);
+}
+
+#[test]
 fn a_long_page_may_not_stop_scrolling() {
     let findings = fails("blank/scrolling-locked", &["allow page reflow"]);
     assert_snapshot!(findings, @"

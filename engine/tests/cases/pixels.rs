@@ -45,10 +45,10 @@ fn a_canvas_that_moved_is_compared_at_its_new_place() {
 
 #[test]
 fn a_resized_chart_with_the_same_data_passes() {
-    let findings = passes("blank/chart-widened", &["request it.width +30", "allow page reflow"]);
+    let findings = passes("blank/chart-widened", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
     ");
@@ -56,80 +56,80 @@ fn a_resized_chart_with_the_same_data_passes() {
 
 #[test]
 fn a_resized_chart_with_other_data_needs_a_review() {
-    let findings = needs_review("blank/chart-with-other-data", &["request it.width +30", "allow page reflow"]);
+    let findings = needs_review("blank/chart-with-other-data", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 10925 pixels, most of it in it: canvas#it, 127x101 at 134,45
-    10925 pixels in it: canvas#it, 127x101 at 134,45
+    review: no element explains a change of 2669 pixels, most of it in it: canvas#it, 65x53 at 66,21
+    2669 pixels in it: canvas#it, 65x53 at 66,21
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
     ");
 }
 
 #[test]
 fn a_resized_chart_that_is_blank_needs_a_review() {
-    let findings = needs_review("blank/chart-blank", &["request it.width +30", "allow page reflow"]);
+    let findings = needs_review("blank/chart-blank", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 37310 pixels, most of it in it: canvas#it, 401x154 at 1,45
-    37310 pixels in it: canvas#it, 401x154 at 1,45
+    review: no element explains a change of 9959 pixels, most of it in it: canvas#it, 204x78 at 1,21
+    9959 pixels in it: canvas#it, 204x78 at 1,21
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
     ");
 }
 
 #[test]
 fn a_resized_chart_is_compared_where_its_box_clips_it() {
-    let findings = needs_review("blank/clipped-chart-with-other-data", &["request it.width +30", "allow page reflow"]);
+    let findings = needs_review("blank/clipped-chart-with-other-data", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 10804 pixels, most of it in it: canvas#it, 127x100 at 134,45
-    10804 pixels in it: canvas#it, 127x100 at 134,45
+    review: no element explains a change of 2784 pixels, most of it in it: canvas#it, 65x56 at 66,21
+    2784 pixels in it: canvas#it, 65x56 at 66,21
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
     ");
 }
 
 #[test]
 fn a_resized_chart_is_compared_beside_a_legend_that_lies_on_it() {
-    let findings = passes("blank/chart-under-legend", &["request it.width +30", "allow page reflow"]);
+    let findings = passes("blank/chart-under-legend", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 3 changes
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas
     ");
     let findings =
-        needs_review("blank/chart-under-legend-with-other-data", &["request it.width +30", "allow page reflow"]);
+        needs_review("blank/chart-under-legend-with-other-data", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 3 changes
-    review: no element explains a change of 10533 pixels, most of it in it: div#it > canvas, 127x101 at 134,45
-    10533 pixels in it: div#it > canvas, 127x101 at 134,45
+    review: no element explains a change of 2404 pixels, most of it in it: div#it > canvas, 56x53 at 66,21
+    2404 pixels in it: div#it > canvas, 56x53 at 66,21
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas
     ");
 }
 
 #[test]
 fn a_resized_chart_is_compared_through_its_layers() {
-    let findings = passes("blank/layered-chart", &["request it.width +30", "allow page reflow"]);
+    let findings = passes("blank/layered-chart", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 2 changes
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas:nth-of-type(1) and 1 more
     ");
-    let findings = needs_review("blank/layered-chart-with-other-data", &["request it.width +30", "allow page reflow"]);
+    let findings = needs_review("blank/layered-chart-with-other-data", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
-    pass (requested) it.width +30: 400 -> 430
+    pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 2 changes
-    review: no element explains a change of 10925 pixels, most of it in it: div#it > canvas:nth-of-type(2), 127x101 at 134,45
-    10925 pixels in it: div#it > canvas:nth-of-type(2), 127x101 at 134,45
+    review: no element explains a change of 2669 pixels, most of it in it: div#it > canvas:nth-of-type(2), 65x53 at 66,21
+    2669 pixels in it: div#it > canvas:nth-of-type(2), 65x53 at 66,21
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas:nth-of-type(1) and 1 more
     ");
 }
@@ -148,8 +148,8 @@ fn a_path_may_be_drawn_again_for_a_new_size_and_not_in_another_shape() {
     REVIEW_REQUIRED
     pass (requested) it.width +30: 300 -> 330
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 27552 pixels, most of it in it: svg#it, 328x84 at 1,13
-    27552 pixels in it: svg#it, 328x84 at 1,13
+    review: no element explains a change of 13120 pixels, most of it in it: svg#it, 328x40 at 1,5
+    13120 pixels in it: svg#it, 328x40 at 1,5
     warning: a resized drawing is compared only roughly, so a small change of its data can pass: svg#it
     ");
 }

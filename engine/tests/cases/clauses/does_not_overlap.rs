@@ -9,7 +9,7 @@ fn it_holds_for_targets_that_only_touch() {
     let findings = passes("dashboard/untouched", &["protect sidebar does-not-overlap content"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (protected) sidebar does-not-overlap content: sidebar is 120x220 at 0,0, content is 280x150 at 120,40
+    pass (protected) sidebar does-not-overlap content: sidebar is 120x84 at 0,0, content is 280x150 at 120,40
     ");
 }
 

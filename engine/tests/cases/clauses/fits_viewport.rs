@@ -16,15 +16,14 @@ fn it_holds_without_sideways_overflow() {
 #[test]
 fn it_fails_when_the_page_is_wider_than_the_viewport() {
     let findings = fails("dashboard/page-overflowing", &["protect page fits-viewport", "allow page reflow"]);
-    assert_snapshot!(findings, @r#"
+    assert_snapshot!(findings, @"
     FAIL
     fail (baseline) page fits-viewport: 510 wide in a viewport of 400
     fail (protected) page fits-viewport: 510 wide in a viewport of 400
     pass (permitted) page reflow: 8 changes
-    unexpected (overflows) cards: div.cards > section.card:nth-of-type(3) "Returns" no longer fits inside body
     unexpected (horizontal-overflow-changed) content: horizontal overflow false -> true
     pixels differ, most in page: body > div.workspace
-    "#);
+    ");
 }
 
 #[test]

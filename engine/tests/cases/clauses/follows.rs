@@ -59,6 +59,8 @@ fn it_excuses_no_move() {
     pass (requested) cards follows chart: cards starts at 90, chart ends at 80
     unexpected (moved) cards: y 50 -> 90 on div.cards, which moves or resizes 10 elements
     unexpected (moved) chart: y 150 -> 50
+    unexpected (relative-position-changed) sidebar to cards: relationship vertically-overlapping -> above
+    unexpected (relative-position-changed) sidebar to chart: relationship above -> vertically-overlapping
     unexpected (relative-position-changed) cards to chart: relationship above -> below
     pixels differ, most in content: main
     draft: --request "cards follows chart" --request "cards.y +40" --expect "chart.y -100"

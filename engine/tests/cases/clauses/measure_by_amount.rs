@@ -6,11 +6,10 @@ use crate::harness::{fails, is_blocked, is_refused, passes};
 
 #[test]
 fn it_holds_for_that_amount() {
-    let findings = passes("dashboard/sidebar-narrowed", &["request sidebar.width -30", "allow page reflow"]);
+    let findings = passes("dashboard/chart-indented", &["request chart.x +20"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) sidebar.width -30: 120 -> 90
-    pass (permitted) page reflow: 13 changes
+    pass (requested) chart.x +20: 130 -> 150
     ");
 }
 

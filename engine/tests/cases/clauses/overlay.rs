@@ -6,7 +6,7 @@ use crate::harness::{fails, is_blocked, passes};
 
 #[test]
 fn it_lets_its_target_cover_the_page() {
-    let findings = passes("dashboard/dialog-opened", &["request banner added", "allow banner overlay"]);
+    let findings = passes("dashboard/backdrop-opened", &["request banner added", "allow banner overlay"]);
     assert_snapshot!(findings, @"
     PASS
     pass (requested) banner added: absent -> visible
@@ -57,11 +57,7 @@ fn it_lets_no_other_target_cover_the_page() {
     FAIL
     pass (requested) banner added: absent -> visible
     pass (permitted) cards overlay: it covers nothing new
-    unexpected (covered) sidebar: nav > a:nth-of-type(1) "Home" is covered by p#banner, and so are 2 more
-    unexpected (covered) header: header > b "Shop" is covered by p#banner, and so is 1 more
-    unexpected (covered) cta: button "Order" is covered by p#banner
-    unexpected (covered) cards: div.cards > section.card:nth-of-type(1) > p:nth-of-type(1) "Sales" is covered by p#banner, and so are 8 more
-    unexpected (covered) chart: canvas is covered by p#banner
+    unexpected (covered) cards: div.cards > section.card:nth-of-type(1) > p:nth-of-type(1) "Sales" is covered by p#banner, and so are 2 more
     pixels differ, most in banner: p#banner
     draft: --request "banner added" --allow "cards overlay" --allow "banner overlay"
     "#);

@@ -152,11 +152,7 @@ fn added_excuses_no_covering() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (requested) banner added: absent -> visible
-    unexpected (covered) sidebar: nav > a:nth-of-type(1) "Home" is covered by p#banner, and so are 2 more
-    unexpected (covered) header: header > b "Shop" is covered by p#banner, and so is 1 more
-    unexpected (covered) cta: button "Order" is covered by p#banner
-    unexpected (covered) cards: div.cards > section.card:nth-of-type(1) > p:nth-of-type(1) "Sales" is covered by p#banner, and so are 8 more
-    unexpected (covered) chart: canvas is covered by p#banner
+    unexpected (covered) cards: div.cards > section.card:nth-of-type(1) > p:nth-of-type(1) "Sales" is covered by p#banner, and so are 2 more
     pixels differ, most in banner: p#banner
     draft: --request "banner added" --allow "banner overlay"
     "#);

@@ -34,16 +34,15 @@ fn it_fails_when_the_relationship_changes() {
 fn it_fails_when_the_relationship_of_the_page_changes() {
     let findings =
         fails("dashboard/page-overflowing", &["protect page stays document-width-fits-viewport", "allow page reflow"]);
-    assert_snapshot!(findings, @r#"
+    assert_snapshot!(findings, @"
     FAIL
     fail (baseline) page fits-viewport: 510 wide in a viewport of 400
     fail (protected) page stays document-width-fits-viewport: document-width-fits-viewport -> document-width-exceeds-viewport
     pass (permitted) page reflow: 8 changes
-    unexpected (overflows) cards: div.cards > section.card:nth-of-type(3) "Returns" no longer fits inside body
     unexpected (horizontal-overflow-changed) content: horizontal overflow false -> true
     unexpected (page-size-changed) page: width 400 -> 510
     pixels differ, most in page: body > div.workspace
-    "#);
+    ");
 }
 
 #[test]

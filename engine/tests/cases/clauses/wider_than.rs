@@ -9,7 +9,7 @@ fn it_holds_when_the_first_is_wider() {
     let findings = passes("dashboard/untouched", &["protect content wider-than sidebar"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (protected) content wider-than sidebar: content is 280x150 at 120,40, sidebar is 120x220 at 0,0
+    pass (protected) content wider-than sidebar: content is 280x150 at 120,40, sidebar is 120x84 at 0,0
     ");
 }
 
@@ -18,7 +18,7 @@ fn it_fails_when_the_first_is_narrower() {
     let findings = fails("dashboard/untouched", &["request sidebar wider-than content"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) sidebar wider-than content: sidebar is 120x220 at 0,0, content is 280x150 at 120,40
+    fail (requested) sidebar wider-than content: sidebar is 120x84 at 0,0, content is 280x150 at 120,40
     ");
 }
 
