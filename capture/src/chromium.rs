@@ -10,14 +10,8 @@ use tokio::task::JoinHandle;
 use crate::cdp::Connection;
 use crate::job::{Goal, Reached};
 use crate::tab::{Tab, auto_attach, bypass_list};
-use crate::visit::visit;
+use crate::visit::{Identity, visit};
 use crate::{Job, Result};
-
-pub(crate) struct Identity {
-    pub version: String,
-    pub platform: String,
-    pub user_agent: String,
-}
 
 pub(crate) struct Chromium {
     pub connection: Connection,

@@ -10,6 +10,7 @@ mod browser;
 mod cdp;
 mod chromium;
 mod driver;
+mod failure;
 mod faults;
 mod job;
 mod moment;
@@ -34,10 +35,4 @@ pub use programs::{Programs, find_driver};
 pub use secrets::Secrets;
 pub use session::Session;
 
-use observer_engine::diagnostic::{Code, Diagnostic};
-
-type Result<T> = std::result::Result<T, Diagnostic>;
-
-fn runtime_failure(message: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(Code::BrowserRuntimeFailure, message)
-}
+use failure::{Result, runtime_failure};

@@ -7,7 +7,6 @@ use observer_engine::observation::{Measurement, Origin};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use crate::chromium::Identity;
 use crate::job::{Goal, Reached};
 use crate::moment::{Moment, Shutter};
 use crate::prepare::prepare;
@@ -18,6 +17,13 @@ use crate::{Evidence, Job, Result, Session, runtime_failure, snapshot};
 
 /// Cookies shorter than this are settings, not tokens.
 const SHORTEST_TOKEN: usize = 16;
+
+/// What the browser says of itself.
+pub(crate) struct Identity {
+    pub version: String,
+    pub platform: String,
+    pub user_agent: String,
+}
 
 struct Visit<'a> {
     tab: &'a Tab,

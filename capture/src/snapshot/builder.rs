@@ -7,8 +7,8 @@ use observer_engine::id::Digest;
 use observer_engine::observation::TargetName;
 use observer_engine::page::{Node, Snapshot, TEXT};
 
+use super::address::portable;
 use super::dump::{Document, Dump, Nodes};
-use super::portable;
 use crate::Job;
 
 /// The attributes that say what an element without text shows.

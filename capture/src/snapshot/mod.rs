@@ -1,5 +1,6 @@
 //! The element snapshot and the picture of the whole page, from Chromium's `DOMSnapshot`.
 
+mod address;
 mod builder;
 mod dump;
 
@@ -8,10 +9,11 @@ use std::collections::HashMap;
 use futures_util::future::join_all;
 use observer_engine::diagnostic::{Code, Diagnostic};
 use observer_engine::id::Digest;
-use observer_engine::observation::{Reading, Rect, without_credentials};
+use observer_engine::observation::{Reading, Rect};
 use observer_engine::page::{MAX_ELEMENTS, PROPERTIES, Snapshot};
 use serde_json::{Value, json};
 
+use self::address::portable;
 use self::builder::Builder;
 use self::dump::Dump;
 use crate::tab::Tab;
@@ -123,18 +125,4 @@ async fn image_digests(
             Some((address, Digest::of(body["body"].as_str().filter(|body| !body.is_empty())?.as_bytes()).short()))
         });
     join_all(bodies).await.into_iter().flatten().collect()
-}
-
-/// An address as it is on any origin and in any run.
-fn portable(url: &str, origin: &str, job: &Job) -> String {
-    let mut address = match url.split_once(':') {
-        Some(("data", _)) => format!("data:{}", Digest::of(url.as_bytes()).short()),
-        Some(("blob", _)) => "blob:".into(),
-        _ => url
-            .strip_prefix(origin)
-            .filter(|path| path.starts_with('/'))
-            .map_or_else(|| without_credentials(url), String::from),
-    };
-    job.secrets.redact(&mut address);
-    address
 }
