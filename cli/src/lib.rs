@@ -4,9 +4,9 @@
 //! Their arguments and results are types of the [`engine`], and [`render`] makes documents of a check's result.
 //!
 //! ```no_run
-//! use frontend_observer::app::{self, CheckOptions, Rig};
+//! use frontend_observer::app::{self, CheckOptions, Browsers};
 //!
-//! let checked = app::check(".".as_ref(), &CheckOptions::default(), &mut Rig::new(None), &|_| {})?;
+//! let checked = app::check(".".as_ref(), &CheckOptions::default(), &mut Browsers::new(None), &|_| {})?;
 //! println!("{}", checked.report.status());
 //! # Ok::<(), app::Error>(())
 //! ```

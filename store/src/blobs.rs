@@ -18,11 +18,11 @@ const COMPRESSED: &str = "zst";
 const WRITERS: usize = 8;
 
 #[derive(Clone, Debug)]
-pub struct Blobs {
+pub struct BlobStore {
     dir: PathBuf,
 }
 
-impl Blobs {
+impl BlobStore {
     pub fn at(dir: impl Into<PathBuf>) -> Self {
         Self { dir: dir.into() }
     }

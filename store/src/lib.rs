@@ -1,4 +1,4 @@
-//! Durable storage: an append-only, hash-chained [`Log`], content-addressed [`Blobs`], and a
+//! Durable storage: an append-only, hash-chained [`Log`], a content-addressed [`BlobStore`], and a
 //! disposable [`Index`].
 //!
 //! Acts are opaque bytes here. `docs/log-format.md` gives every byte that this crate writes.
@@ -18,7 +18,7 @@ mod reader;
 mod signing;
 
 pub use blake3::Hash;
-pub use blobs::Blobs;
+pub use blobs::BlobStore;
 pub use checkpoint::Checkpoint;
 pub use entry::{Entry, FORMAT, NewEntry};
 pub use error::{At, StoreError};

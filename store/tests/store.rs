@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use observer_store::{Blobs, Entry, Index, Log, NewEntry, Position, StoreError};
+use observer_store::{BlobStore, Entry, Index, Log, NewEntry, Position, StoreError};
 use tempfile::{TempDir, tempdir};
 
 fn act(text: &str) -> NewEntry {
@@ -160,7 +160,7 @@ fn a_newer_format_is_named_as_such() {
 fn any_changed_bit_of_a_blob_is_found_and_storing_it_again_mends_it() {
     for content in [b"short and plain".to_vec(), b"compressible ".repeat(100)] {
         let dir = tempdir().unwrap();
-        let blobs = Blobs::at(dir.path());
+        let blobs = BlobStore::at(dir.path());
         let digest = blobs.put(&content).unwrap();
         let folder = dir.path().join(&digest.to_hex()[..2]);
         let path = fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();

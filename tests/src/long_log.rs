@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use observer_engine::history::Act;
 use observer_engine::id::{ActId, Digest};
-use observer_store::{Blobs, Entry, Log, NewEntry, Position};
+use observer_store::{BlobStore, Entry, Log, NewEntry, Position};
 use serde_json::{Value, json};
 
 use crate::{Reply, Site, Workspace};
@@ -171,12 +171,12 @@ fn entries(project: &Workspace) -> Vec<Entry> {
     Log::at(project.path(".frontend-observer/log")).read(Position::START).unwrap().flat_map(Result::unwrap).collect()
 }
 
-fn blobs(project: &Workspace) -> Blobs {
-    Blobs::at(project.path(".frontend-observer/blobs"))
+fn blobs(project: &Workspace) -> BlobStore {
+    BlobStore::at(project.path(".frontend-observer/blobs"))
 }
 
 /// The blobs that these acts pin, apart from pictures.
-fn pinned_texts(entries: &[Entry], blobs: &Blobs) -> HashMap<String, String> {
+fn pinned_texts(entries: &[Entry], blobs: &BlobStore) -> HashMap<String, String> {
     let bodies = entries.iter().map(|entry| Act::parse(&entry.act).unwrap().body).filter(|body| body.pins());
     let text =
         |digest: Digest| Some((digest.to_string(), String::from_utf8(blobs.get(digest.0.into()).unwrap()).ok()?));

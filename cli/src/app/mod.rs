@@ -1,6 +1,6 @@
 //! The use cases. Each joins the engine, the store and the browser, and prints nothing.
 //!
-//! Most take a [`Project`], or a folder at or below one. Those that capture pages also take a [`Rig`], which keeps the
+//! Most take a [`Project`], or a folder at or below one. Those that capture pages also take a [`Browsers`], which keeps the
 //! browser between calls. All of them block.
 //!
 //! | To | Call |
@@ -8,83 +8,50 @@
 //! | Get a baseline | [`init()`], [`capture()`], [`approve()`] |
 //! | Judge the pages | [`check()`], then [`html_report`] or [`context`] |
 //! | Take a request to a new baseline | [`changes`], [`annotations`], [`references`] |
-//! | Read the history | [`status()`], [`log`], [`show`], [`blame()`] |
+//! | Read the history | [`status()`], [`log()`], [`show`], [`blame()`] |
 //! | Prove it | [`verify()`], [`bundle()`], [`verify_bundle`], [`trust`] |
 //! | Share and maintain the log | [`sync()`], [`import()`], [`export`], [`replay()`], [`gc()`] |
 //! | Work on artifact folders | [`formats`] |
 
-mod acceptance;
-mod adopt;
-pub mod annotations;
-mod approve;
+// Each folder imports only from those that `layers.rs` lists before it.
+mod artifacts;
 mod audit;
-mod blame;
-mod brief;
-mod bundle;
-mod capture;
-mod change_view;
 pub mod changes;
 mod check;
-mod desk;
-mod dev_server;
-mod doctor;
-mod environment;
-mod error;
-pub mod formats;
-mod gc;
-mod history;
-mod import;
-mod init;
-mod input;
-mod inspection;
-mod inventory;
-mod last_check;
-mod ledger;
-mod overview;
+mod log;
 mod project;
-mod reading;
-mod records;
-pub mod references;
-mod replay;
-mod rig;
-mod run;
-pub(crate) mod shelf;
-mod side_by_side;
-mod status;
-mod survey;
-mod sync;
-pub mod trust;
-mod verify;
-mod views;
-mod watch;
-mod workbench;
+mod query;
+mod scenes;
+mod setup;
+mod share;
 
-pub use adopt::{Adopted, SetAside};
-pub(crate) use approve::approve_check;
-pub use approve::{Approved, approve};
-pub use audit::{Anchors, Finding, Level, Standing};
-pub use blame::{Blamed, BlamedChange, blame};
-pub use bundle::{About, Bundled, bundle, verify_bundle};
-pub use capture::{CapturedScene, capture};
-pub use change_view::{ChangeSummary, ChangeView, SceneView};
-pub use check::{AttemptOptions, CheckOptions, Checked, check};
-pub use doctor::{Examination, doctor};
-pub(crate) use environment::nonce;
-pub use error::{Error, Result};
-pub use gc::{Collected, gc};
-pub use history::{Filter, Point, Recorded, Shown, log, log_where, show};
-pub use import::{Imported, import};
-pub use init::{InitOptions, Initialized, init};
-pub(crate) use input::{read_context, read_image, read_json, read_targets, read_wrapped};
-pub use last_check::{context, failure_crops, html_report};
+#[cfg(test)]
+mod layers;
+
 pub use observer_store::{Checkpoint, Hash, Head};
-pub use project::Project;
-pub(crate) use records::Records;
-pub use replay::{Written, export, replay};
-pub use rig::Rig;
-pub use run::{Progress, RunOptions};
-pub use side_by_side::{Candidate, draw_fidelity};
-pub use status::{ApprovalSummary, BaselineState, CheckSummary, ProjectStatus, SceneStatus, status};
-pub use sync::{Synced, sync};
-pub use verify::{Verification, verify, verify_quickly};
-pub(crate) use watch::Watcher;
+
+pub use self::artifacts::formats;
+pub(crate) use self::artifacts::listing;
+pub use self::audit::trust;
+pub use self::audit::{
+    About, Anchors, Bundled, Finding, Level, Standing, Verification, bundle, verify, verify_bundle, verify_quickly,
+};
+pub use self::changes::{Candidate, ChangeSummary, ChangeView, SceneView, draw_fidelity};
+pub use self::changes::{annotations, references};
+pub(crate) use self::check::approve_check;
+pub use self::check::{
+    Approved, AttemptOptions, CheckOptions, Checked, approve, check, context, failure_crops, html_report,
+};
+pub use self::log::{Point, Recorded, log};
+pub(crate) use self::log::{earliest_moment, latest_moment};
+pub use self::project::{Error, Project, Result};
+pub(crate) use self::project::{random_bytes, read_context, read_image, read_json, read_targets, read_wrapped};
+pub(crate) use self::query::Records;
+pub use self::query::{
+    ApprovalSummary, BaselineState, Blamed, BlamedChange, CheckSummary, Filter, ProjectStatus, SceneStatus, Shown,
+    blame, log_where, show, status,
+};
+pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, capture};
+pub(crate) use self::scenes::{Waiter, Watcher};
+pub use self::setup::{Examination, InitOptions, Initialized, doctor, init};
+pub use self::share::{Adopted, Collected, Imported, SetAside, Synced, Written, export, gc, import, replay, sync};

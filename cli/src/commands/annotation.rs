@@ -1,3 +1,5 @@
+//! `annotation`: saving marks, and promoting or materializing them.
+
 use std::path::PathBuf;
 
 use observer_engine::annotation::{Intent, Interpretation, Item, Mark, Origin};
@@ -7,9 +9,9 @@ use observer_engine::json;
 use observer_engine::project::Glob;
 use serde_json::json;
 
+use super::common::{FAILURE, SUCCESS, project};
 use super::flags::{self, JsonFlag};
 use super::output::say_json;
-use super::{FAILURE, SUCCESS, project};
 use crate::app::annotations::{self, Activated, Saved, Subject};
 use crate::app::{self, Result};
 
@@ -87,13 +89,19 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
             let items: Vec<Item> = json::typed(&file.value, "$.items")
                 .map_err(|problem| Rule::InvalidAnnotation.because(format!("{}: {problem}", file.source)))?;
             let scene = Subject::Scene(args.scene, args.alias.as_deref().map(flags::alias).transpose()?);
-            let subject = args.parent.map(Subject::Parent).or(args.reference.map(Subject::Reference)).unwrap_or(scene);
+            let subject = match (args.parent, args.reference) {
+                (Some(parent), _) => Subject::Parent(parent),
+                (None, Some(reference)) => Subject::Reference(reference),
+                (None, None) => scene,
+            };
             show(&annotations::save(&project, &subject, &items, &args.confirm, Origin::Cli)?, format.json);
         }
         Action::Show { annotation } => show(&annotations::show(&project, &annotation)?, format.json),
-        Action::List => annotations::list(&project)?
-            .iter()
-            .for_each(|saved| if format.json { show(saved, true) } else { list(saved) }),
+        Action::List => {
+            for saved in annotations::list(&project)? {
+                if format.json { show(&saved, true) } else { list(&saved) }
+            }
+        }
         Action::Promote { selection, supersede, activate } => {
             let promotion =
                 annotations::promote(&project, &selection.annotation, selection.item, &supersede, activate)?;
@@ -104,7 +112,9 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
             }
             say!("Change contract: {}", promotion.contract.contract_id);
             say!("Artifact: {}", project.path(&promotion.artifact_path).display());
-            promotion.contract.clauses.iter().for_each(|clause| say!("  {} ({})", clause.primitive, clause.category));
+            for clause in &promotion.contract.clauses {
+                say!("  {} ({})", clause.primitive, clause.category);
+            }
             match promotion.activation {
                 Activated::NotRequested => say!("Activation: not requested"),
                 Activated::Activated { change } => say!("Activation: activated, as change {}", change.short()),
@@ -134,7 +144,8 @@ fn drawn_on(saved: &Saved) -> String {
 }
 
 fn list(saved: &Saved) {
-    let (known, items) = (&saved.known, counted(saved.manifest.items.len(), "item"));
+    let known = &saved.known;
+    let items = counted(saved.manifest.items.len(), "item");
     let revised = if saved.newest { "" } else { ", revised since" };
     say!(
         "{}  {}  {}  {items} on {}{revised}",
@@ -155,9 +166,13 @@ fn show(saved: &Saved, as_json: bool) {
     }
     say!("Annotation: {}", manifest.annotation_id);
     say!("Source: {}", drawn_on(saved));
-    manifest.supersedes_annotation_id.iter().for_each(|id| say!("Supersedes: {}", id.short()));
+    if let Some(id) = &manifest.supersedes_annotation_id {
+        say!("Supersedes: {}", id.short());
+    }
     say!("Artifact: {}", known.body.artifact.path);
-    manifest.items.iter().for_each(|item| say!("  {}: {}", item.annotation_item_id, describe(item)));
+    for item in &manifest.items {
+        say!("  {}: {}", item.annotation_item_id, describe(item));
+    }
 }
 
 fn describe(item: &Item) -> String {
@@ -174,6 +189,10 @@ fn describe(item: &Item) -> String {
         Interpretation::Candidate { .. } => "candidate",
         Interpretation::Confirmed { .. } => "confirmed",
     };
-    let note = if let Some(Mark::Note { text, .. }) = &item.mark { Some(quoted(text.as_str())) } else { None };
-    [Some(state.to_owned()), meaning, note].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let mut parts = vec![state.to_owned()];
+    parts.extend(meaning);
+    if let Some(Mark::Note { text, .. }) = &item.mark {
+        parts.push(quoted(text.as_str()));
+    }
+    parts.join(", ")
 }

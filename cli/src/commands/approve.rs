@@ -1,7 +1,10 @@
+//! `approve`: making captures the baseline.
+
 use observer_engine::project::{Glob, LOCK_FILE};
 
+use super::common::{SUCCESS, project};
+use super::flags;
 use super::output::widest;
-use super::{SUCCESS, flags, project};
 use crate::app::{self, Result};
 
 /// Make captures the baseline, and record who decided so
@@ -25,7 +28,9 @@ pub fn run(args: Args) -> Result<u8> {
         let commit = approval.captured.git.as_ref().map_or("no commit".into(), |git| format!("commit {git}"));
         say!("  {scene:width$}  captured {}, {commit}", approval.captured.time);
     }
-    approved.notes.iter().for_each(|text| say!("Note: {text}"));
+    for text in &approved.notes {
+        say!("Note: {text}");
+    }
     say!("Next: commit {LOCK_FILE} with the code");
     Ok(SUCCESS)
 }

@@ -1,6 +1,8 @@
+//! `approve-baseline`: storing a hand-written baseline contract.
+
 use std::path::PathBuf;
 
-use super::{SUCCESS, UNLOGGED, here};
+use super::common::{SUCCESS, UNLOGGED, here};
 use crate::app::{Result, formats, read_json};
 
 /// Approve a hand-written baseline contract for one observation
@@ -20,7 +22,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<u8> {
     let persisted =
         formats::approve_baseline(here(), &args.observation, &read_json(&args.contract_file)?, &args.output)?;
-    persisted.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+    for warning in &persisted.warnings {
+        note!("warning: {warning}");
+    }
     if persisted.act.is_none() {
         note!("{UNLOGGED}");
     }

@@ -1,7 +1,9 @@
+//! `approve-reference`: approving an imported design.
+
 use std::path::PathBuf;
 
+use super::common::{SUCCESS, UNLOGGED, here};
 use super::import_reference::say_applicability;
-use super::{SUCCESS, UNLOGGED, here};
 use crate::app::{Result, references};
 
 /// Approve an imported design. The approval is a new reference, with an id of its own

@@ -1,10 +1,12 @@
+//! `blame`: a scene's approved changes.
+
 use observer_engine::bounded::quoted;
 use observer_engine::observation::TargetName;
 use observer_engine::project::Glob;
 
+use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;
 use super::output::{Tone, say_json, say_marked};
-use super::{SUCCESS, project};
 use crate::app::{self, Result};
 
 const SHOWN: usize = 12;
@@ -34,7 +36,9 @@ pub fn run(args: Args) -> Result<u8> {
             blamed.approval.short(),
             format_args!("  {}  {}{why}", blamed.time.to_second(), blamed.actor),
         );
-        blamed.git.iter().for_each(|git| say!("  Commit: {git}"));
+        if let Some(git) = &blamed.git {
+            say!("  Commit: {git}");
+        }
         if let Some(change) = &blamed.change {
             say!(
                 "  Change: {} {}, asked for by {}",
@@ -42,10 +46,16 @@ pub fn run(args: Args) -> Result<u8> {
                 quoted(change.title.as_str()),
                 change.started.actor
             );
-            change.accepted.iter().for_each(|review| say!("  Review: {}", super::change::decision(review)));
+            if let Some(review) = &change.accepted {
+                say!("  Review: {}", super::change::decision(review));
+            }
         }
-        blamed.note.iter().for_each(|note| say!("  Note: {note}"));
-        blamed.differences.iter().take(SHOWN).for_each(|line| say!("  {}: {}", line.target, line.description));
+        if let Some(note) = &blamed.note {
+            say!("  Note: {note}");
+        }
+        for line in blamed.differences.iter().take(SHOWN) {
+            say!("  {}: {}", line.target, line.description);
+        }
         match blamed.differences.len() {
             0 if blamed.note.is_none() => say!("  No element changed"),
             count if count > SHOWN => say!("  and {} more", count - SHOWN),

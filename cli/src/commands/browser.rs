@@ -1,3 +1,5 @@
+//! `browser`: keeping a browser warm.
+
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -6,8 +8,8 @@ use std::time::Duration;
 use observer_capture::{Programs, warm};
 use observer_engine::diagnostic::{Code, Diagnostic};
 
-use super::{FAILURE, SUCCESS};
-use crate::app::{Result, Rig};
+use super::common::{FAILURE, SUCCESS};
+use crate::app::{Result, Waiter};
 
 /// Keep a browser warm between commands, which then use it by themselves
 #[derive(clap::Args)]
@@ -37,33 +39,31 @@ struct Idle {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let rig = Rig::new(None).interruptible();
+    let waiter = Waiter::interruptible();
     match args.action {
         Action::Start(Idle { idle }) => {
             let programs = Programs::find()?;
-            if !rig.wait(warm::status())?.is_some_and(|status| status.suits(&programs)) {
-                rig.wait(warm::stop())?;
+            if !waiter.wait(warm::status())?.is_some_and(|status| status.suits(&programs)) {
+                waiter.wait(warm::stop())?;
                 start(idle)?;
             }
         }
         Action::Stop => {
-            say!("Browser: {}", if rig.wait(warm::stop())? { "stopped" } else { "not running" });
+            say!("Browser: {}", if waiter.wait(warm::stop())? { "stopped" } else { "not running" });
             return Ok(SUCCESS);
         }
         Action::Status => {}
         Action::Keep(Idle { idle }) => {
             // `start` waits for this one line: empty when ready, and otherwise the reason.
-            let kept = rig.wait(warm::keep(Duration::from_secs(idle), || say!("")))?;
-            return Ok(kept.map_or_else(
-                |problem| {
-                    say!("{}", problem.message);
-                    FAILURE
-                },
-                |()| SUCCESS,
-            ));
+            let kept = waiter.wait(warm::keep(Duration::from_secs(idle), || say!("")))?;
+            if let Err(problem) = kept {
+                say!("{}", problem.message);
+                return Ok(FAILURE);
+            }
+            return Ok(SUCCESS);
         }
     }
-    let Some(status) = rig.wait(warm::status())? else {
+    let Some(status) = waiter.wait(warm::status())? else {
         say!("Browser: not running");
         return Ok(FAILURE);
     };

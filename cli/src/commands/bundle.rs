@@ -1,10 +1,12 @@
+//! `bundle`: writing the evidence as a ZIP file.
+
 use std::path::PathBuf;
 
 use observer_engine::bounded::counted;
 
+use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;
 use super::output::say_json;
-use super::{SUCCESS, project};
 use crate::app::{self, Result};
 
 /// Write the evidence as a ZIP file that anyone can verify, with a page that anyone can read

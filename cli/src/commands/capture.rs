@@ -1,8 +1,10 @@
+//! `capture`: keeping the pages under an alias.
+
 use observer_engine::bounded::listed;
 
+use super::common::{SUCCESS, project};
 use super::flags::{self, RunFlags};
 use super::progress::with_progress;
-use super::{SUCCESS, complain, project};
 use crate::app::{self, CapturedScene, Error, Result};
 
 /// Capture the pages and keep them under an alias. This approves nothing
@@ -18,13 +20,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let (project, alias) = (project()?, flags::alias(&args.alias)?);
+    let project = project()?;
+    let alias = flags::alias(&args.alias)?;
     let captured = with_progress(|progress| {
-        app::capture(&project, &alias, args.replace, &args.run.options(), &mut args.run.origin.browser.rig(), progress)
+        app::capture(
+            &project,
+            &alias,
+            args.replace,
+            &args.run.options(),
+            &mut args.run.origin.browser.browsers(),
+            progress,
+        )
     });
     let scenes = captured.map_err(|error| match error {
-        Error::Diagnostics(_) => {
-            complain(&error);
+        Error::Diagnostics(diagnostics) => {
+            for diagnostic in diagnostics {
+                note!("{diagnostic}");
+            }
             Error::project("observation-failure", "nothing was captured")
         }
         other => other,
@@ -44,7 +56,9 @@ pub fn run(args: Args) -> Result<u8> {
                 say!("Request: {}", observation.request_id);
                 say!("Completion: {}", observation.completion.state);
                 say!("Artifact: {}", folder.display());
-                observation.diagnostics.iter().for_each(|diagnostic| say!("{diagnostic}"));
+                for diagnostic in &observation.diagnostics {
+                    say!("{diagnostic}");
+                }
             }
         }
     }

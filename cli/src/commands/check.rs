@@ -1,13 +1,16 @@
+//! `check`: judging the pages, once or whenever a file changes.
+
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use observer_store::At;
 
+use super::common::{here, project};
 use super::flags::{ClauseFlags, RunFlags};
 use super::output::{say_json, unless_reader_left};
 use super::progress::with_progress;
-use super::{here, project, report};
-use crate::app::{self, CheckOptions, Checked, Result, Rig, Watcher};
+use super::report;
+use crate::app::{self, Browsers, CheckOptions, Checked, Result, Watcher};
 use crate::render;
 
 /// Capture the pages and judge them against the baseline
@@ -46,46 +49,56 @@ pub struct ReportFlags {
 
 impl ReportFlags {
     fn write(&self, checked: &Checked) -> Result<()> {
-        let documents: [(_, &dyn Fn() -> Result<String>); 3] = [
-            (&self.junit, &|| Ok(render::junit(&checked.report))),
-            (&self.markdown, &|| Ok(render::markdown(&checked.report, checked.act))),
-            (&self.html, &|| app::html_report(here(), checked)),
-        ];
-        for (path, document) in documents.into_iter().filter_map(|(path, document)| Some((path.as_ref()?, document))) {
-            // It is written in place, since a job summary or `/dev/stdout` must not be replaced.
-            path.parent().map_or(Ok(()), fs::create_dir_all).at(path)?;
-            unless_reader_left(fs::write(path, document()?)).at(path)?;
+        if let Some(path) = &self.junit {
+            write_in_place(path, &render::junit(&checked.report))?;
+        }
+        if let Some(path) = &self.markdown {
+            write_in_place(path, &render::markdown(&checked.report, checked.act))?;
+        }
+        if let Some(path) = &self.html {
+            write_in_place(path, &app::html_report(here(), checked)?)?;
         }
         Ok(())
     }
 }
 
+/// A job summary or `/dev/stdout` must not be replaced by a new file.
+fn write_in_place(path: &Path, document: &str) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).at(path)?;
+    }
+    Ok(unless_reader_left(fs::write(path, document)).at(path)?)
+}
+
 pub fn run(args: Args) -> Result<u8> {
     let mut options = CheckOptions { alias: args.alias, run: args.run.options(), attempt: None };
     options.run.overrides.clauses = args.clauses.typed();
-    let mut watcher = args.watch.then(|| Watcher::new(&project()?)).transpose()?;
-    let mut rig = args.run.origin.browser.rig();
+    let mut watcher = if args.watch { Some(Watcher::new(&project()?)?) } else { None };
+    let mut browsers = args.run.origin.browser.browsers();
     loop {
-        let checked = once(&options, &mut rig, args.json, &args.reports)?;
+        let checked = once(&options, &mut browsers, args.json, &args.reports)?;
         let Some(watcher) = &mut watcher else { return Ok(checked.report.status().exit_code()) };
         note!("Watching for changes. Ctrl-C stops.");
-        let changed = watcher.changed(&rig)?;
+        let changed = watcher.changed(&browsers)?;
         note!("");
         note!("{} changed", changed.display());
     }
 }
 
 /// Runs one check, and prints its result.
-pub fn once(options: &CheckOptions, rig: &mut Rig, as_json: bool, files: &ReportFlags) -> Result<Checked> {
-    let Checked { report, act } = with_progress(|progress| app::check(here(), options, rig, progress))?;
+pub fn once(options: &CheckOptions, browsers: &mut Browsers, as_json: bool, files: &ReportFlags) -> Result<Checked> {
+    let Checked { report, act } = with_progress(|progress| app::check(here(), options, browsers, progress))?;
     if as_json {
         say_json(&report.to_json(act))
     } else {
         report::print(&report, act)
     }
     if !report.has_scenes {
-        report.worst().warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        for warning in &report.worst().warnings {
+            note!("warning: {warning}");
+        }
     }
     let checked = Checked { report, act };
-    files.write(&checked).map(|()| checked)
+    files.write(&checked)?;
+    Ok(checked)
 }

@@ -1,5 +1,7 @@
+//! `checkpoint`: printing how far the log has come.
+
+use super::common::{SUCCESS, project};
 use super::output::say_document;
-use super::{SUCCESS, project};
 use crate::app::{Result, trust};
 
 /// Print a signed statement of how far the log has come. Keep it where the log's keeper cannot write
@@ -9,6 +11,8 @@ pub struct Args {}
 pub fn run() -> Result<u8> {
     let (text, notes) = trust::checkpoint(&project()?)?;
     say_document(text.as_bytes());
-    notes.iter().for_each(|text| note!("note: {text}"));
+    for text in &notes {
+        note!("note: {text}");
+    }
     Ok(SUCCESS)
 }

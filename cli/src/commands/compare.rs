@@ -1,6 +1,8 @@
+//! `compare`: comparing two observations.
+
 use std::path::PathBuf;
 
-use super::{SUCCESS, here};
+use super::common::{SUCCESS, here};
 use crate::app::{Result, formats, read_json};
 
 /// Compare two observation folders
@@ -22,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let config = args.config_file.as_deref().map(read_json).transpose()?;
-    let persisted = formats::compare(here(), [&args.before, &args.after], config, &args.output)?;
+    let persisted = formats::compare(here(), &args.before, &args.after, config, &args.output)?;
     let comparison = &persisted.manifest;
     say!("Comparison: {}", comparison.comparison_id);
     say!("State: {}", comparison.comparability.state);

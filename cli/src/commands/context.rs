@@ -1,9 +1,11 @@
+//! `context`: the last check's facts for a coding agent.
+
 use std::path::PathBuf;
 
 use observer_engine::project::Glob;
 
+use super::common::{SUCCESS, project};
 use super::output::say_json;
-use super::{SUCCESS, project};
 use crate::app::{self, Result};
 
 /// Print the facts of the last check that a coding agent needs, as one bounded line of JSON

@@ -1,3 +1,5 @@
+//! `demo`: a whole story on a sample site.
+
 use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
@@ -6,9 +8,9 @@ use std::process::Command;
 use axum::http::{StatusCode, Uri, header};
 use observer_store::{At, files};
 
-use super::SUCCESS;
+use super::common::SUCCESS;
 use super::output::{Tone, say_marked};
-use crate::app::{Error, Result, Rig};
+use crate::app::{Error, Result, Waiter};
 
 const STYLE: &str = "site/style.css";
 const FILES: [(&str, &str); 4] = [
@@ -18,7 +20,7 @@ const FILES: [(&str, &str); 4] = [
     ("frontend-observer.json", include_str!("../../demo/frontend-observer.json")),
 ];
 
-enum Beat {
+enum Step {
     Tell(&'static str),
     /// A command, and the exit code that the story expects.
     Run(&'static [&'static str], i32),
@@ -26,13 +28,13 @@ enum Beat {
     Edit(&'static str, &'static str),
 }
 
-const STORY: &[Beat] = &[
-    Beat::Tell("Capture two pages, and approve them as the baseline."),
-    Beat::Run(&["capture", "baseline"], 0),
-    Beat::Run(&["approve", "baseline", "-m", "The launch look"], 0),
-    Beat::Run(&["check"], 0),
-    Beat::Tell("Ask for a narrower sidebar. The cards may wrap differently, but the header must keep its height."),
-    Beat::Run(
+const STORY: &[Step] = &[
+    Step::Tell("Capture two pages, and approve them as the baseline."),
+    Step::Run(&["capture", "baseline"], 0),
+    Step::Run(&["approve", "baseline", "-m", "The launch look"], 0),
+    Step::Run(&["check"], 0),
+    Step::Tell("Ask for a narrower sidebar. The cards may wrap differently, but the header must keep its height."),
+    Step::Run(
         &[
             "change",
             "start",
@@ -47,26 +49,26 @@ const STORY: &[Beat] = &[
         ],
         0,
     ),
-    Beat::Run(&["change", "handoff", "--markdown"], 0),
-    Beat::Tell("A person or a coding agent makes the edit, and two regressions slip in beside it."),
-    Beat::Edit("--sidebar-width: 224px", "--sidebar-width: 194px"),
-    Beat::Edit("padding: 14px 28px", "padding: 20px 28px"),
-    Beat::Edit("#1b2444; color: #ffffff", "#1b2444; color: #26315a"),
-    Beat::Run(&["change", "check"], 1),
-    Beat::Run(&["change", "correct", "-m", "Leave the header and the colours alone"], 0),
-    Beat::Tell("The second attempt does what was asked, and nothing else."),
-    Beat::Edit("padding: 20px 28px", "padding: 14px 28px"),
-    Beat::Edit("#1b2444; color: #26315a", "#1b2444; color: #ffffff"),
-    Beat::Run(&["change", "check"], 0),
-    Beat::Run(&["change", "accept", "-m", "Looks right"], 0),
-    Beat::Run(&["change", "land"], 0),
-    Beat::Run(&["check"], 0),
-    Beat::Tell("Every act is in the log."),
-    Beat::Run(&["log"], 0),
-    Beat::Run(&["blame", "dashboard@desktop", "sidebar"], 0),
-    Beat::Tell("The evidence fits in one file, which anyone can verify. Its index.html tells the story with pictures."),
-    Beat::Run(&["bundle", "--output", "evidence.zip"], 0),
-    Beat::Run(&["verify", "evidence.zip"], 0),
+    Step::Run(&["change", "handoff", "--markdown"], 0),
+    Step::Tell("A person or a coding agent makes the edit, and two regressions slip in beside it."),
+    Step::Edit("--sidebar-width: 224px", "--sidebar-width: 194px"),
+    Step::Edit("padding: 14px 28px", "padding: 20px 28px"),
+    Step::Edit("#1b2444; color: #ffffff", "#1b2444; color: #26315a"),
+    Step::Run(&["change", "check"], 1),
+    Step::Run(&["change", "correct", "-m", "Leave the header and the colours alone"], 0),
+    Step::Tell("The second attempt does what was asked, and nothing else."),
+    Step::Edit("padding: 20px 28px", "padding: 14px 28px"),
+    Step::Edit("#1b2444; color: #26315a", "#1b2444; color: #ffffff"),
+    Step::Run(&["change", "check"], 0),
+    Step::Run(&["change", "accept", "-m", "Looks right"], 0),
+    Step::Run(&["change", "land"], 0),
+    Step::Run(&["check"], 0),
+    Step::Tell("Every act is in the log."),
+    Step::Run(&["log"], 0),
+    Step::Run(&["blame", "dashboard@desktop", "sidebar"], 0),
+    Step::Tell("The evidence fits in one file, which anyone can verify. Its index.html tells the story with pictures."),
+    Step::Run(&["bundle", "--output", "evidence.zip"], 0),
+    Step::Run(&["verify", "evidence.zip"], 0),
 ];
 
 /// Write a sample site and project, serve it, and run a whole story on it
@@ -96,10 +98,12 @@ pub fn run(args: Args) -> Result<u8> {
     }
     files::replace(&root.join(".gitignore"), b".frontend-observer/\n")?;
     let site = root.clone();
-    std::thread::spawn(move || Rig::new(None).wait(serve(listener, site)));
+    std::thread::spawn(move || Waiter::default().wait(serve(listener, site)));
     say!("Serving a sample site at http://{address} from {}", root.display());
 
-    STORY.iter().try_for_each(|beat| play(beat, &root))?;
+    for step in STORY {
+        play(step, &root)?;
+    }
     say!("");
     say!(
         "The project stays in {}. Edit {STYLE} there, and run `frontend-observer check` or `frontend-observer view`.",
@@ -108,16 +112,16 @@ pub fn run(args: Args) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-fn play(beat: &Beat, root: &Path) -> Result<()> {
+fn play(step: &Step, root: &Path) -> Result<()> {
     say!("");
-    match beat {
-        Beat::Tell(text) => say_marked(Tone::Unsure, format_args!("# {text}"), ""),
-        Beat::Edit(old, new) => {
+    match step {
+        Step::Tell(text) => say_marked(Tone::Unsure, format_args!("# {text}"), ""),
+        Step::Edit(old, new) => {
             say!("{STYLE}: `{old}` becomes `{new}`");
             let path = root.join(STYLE);
             files::replace(&path, fs::read_to_string(&path).at(&path)?.replace(old, new).as_bytes())?;
         }
-        Beat::Run(arguments, expected) => {
+        Step::Run(arguments, expected) => {
             let shown: Vec<_> = arguments
                 .iter()
                 .map(|word| if word.contains(' ') { format!("\"{word}\"") } else { word.to_string() })

@@ -1,8 +1,10 @@
+//! `evaluate-contract`: judging a comparison by two contracts.
+
 use std::path::PathBuf;
 
 use observer_engine::contract::Verdict;
 
-use super::{FAILURE, SUCCESS, here};
+use super::common::{FAILURE, SUCCESS, here};
 use crate::app::Result;
 use crate::app::formats::{self, EvaluationInputs};
 

@@ -1,8 +1,10 @@
+//! `evaluate-reference-fidelity`: measuring an observation against a design.
+
 use std::path::PathBuf;
 
 use observer_engine::reference::{FidelityState, RequirementStatus};
 
-use super::{FAILURE, SUCCESS, here};
+use super::common::{FAILURE, SUCCESS, here};
 use crate::app::{self, Result, references};
 
 /// Measure an observation against a design's requirements. It writes nothing
@@ -28,9 +30,13 @@ pub fn run(args: Args) -> Result<u8> {
     say!("Reference: {}", fidelity.sides.reference_id);
     say!("Candidate: {}", fidelity.sides.candidate_observation_id);
     say!("Adequacy: {}", fidelity.adequacy.status);
-    fidelity.compatibility.iter().for_each(|compatibility| say!("Compatibility: {}", compatibility.state));
+    if let Some(compatibility) = &fidelity.compatibility {
+        say!("Compatibility: {}", compatibility.state);
+    }
     say!("State: {}", fidelity.state);
-    fidelity.blocked_by.iter().for_each(|reason| say!("Blocked by: {reason}"));
+    if let Some(reason) = &fidelity.blocked_by {
+        say!("Blocked by: {reason}");
+    }
     let [pass, fail, unavailable] = [RequirementStatus::Pass, RequirementStatus::Fail, RequirementStatus::Unavailable]
         .map(|status| fidelity.with_status(status).count());
     say!(
@@ -40,7 +46,9 @@ pub fn run(args: Args) -> Result<u8> {
     say!("Enforced: {}", if args.enforce { "yes" } else { "no" });
     // The lines on stdout are fixed, so the details go beside them.
     let unmet = fidelity.requirement_results.iter().filter(|result| result.status != RequirementStatus::Pass);
-    unmet.for_each(|result| note!("{}: {result}", result.status));
+    for result in unmet {
+        note!("{}: {result}", result.status);
+    }
     if let Some(obstacle) = fidelity.obstacle() {
         note!("{}: {obstacle}", if args.enforce { "warning: nothing was enforced" } else { "note" });
     }

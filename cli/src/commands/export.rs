@@ -1,7 +1,9 @@
+//! `export`: writing the views somewhere else.
+
 use std::path::PathBuf;
 
+use super::common::{SUCCESS, project};
 use super::replay::say_written;
-use super::{SUCCESS, project};
 use crate::app::{self, Point, Result};
 
 /// Write the catalog and every manifest folder somewhere else

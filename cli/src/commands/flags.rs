@@ -12,7 +12,7 @@ use observer_engine::reference::Binding;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::app::{self, Result, Rig, RunOptions};
+use crate::app::{self, Browsers, Result, RunOptions};
 
 #[derive(clap::Args)]
 pub struct TargetFlags {
@@ -31,8 +31,11 @@ fn named_selector(text: &str) -> Result<Value, &'static str> {
 
 impl TargetFlags {
     pub fn read(self) -> Result<Option<Sourced<Vec<Value>>>> {
-        let typed = (!self.target.is_empty()).then(|| Sourced { source: "--target".into(), value: self.target });
-        Ok(self.targets_file.as_deref().map(app::read_targets).transpose()?.or(typed))
+        match self.targets_file {
+            Some(file) => app::read_targets(&file).map(Some),
+            None if self.target.is_empty() => Ok(None),
+            None => Ok(Some(Sourced { source: "--target".into(), value: self.target })),
+        }
     }
 }
 
@@ -44,8 +47,8 @@ pub struct BrowserFlags {
 }
 
 impl BrowserFlags {
-    pub fn rig(&self) -> Rig {
-        Rig::new(self.webdriver.clone()).interruptible()
+    pub fn browsers(&self) -> Browsers {
+        Browsers::new(self.webdriver.clone()).interruptible()
     }
 }
 
@@ -74,7 +77,8 @@ impl RunFlags {
     pub fn options(&self) -> RunOptions {
         let mut options = self.origin.options();
         let overrides = &mut options.overrides;
-        (overrides.scenes, overrides.allow_origins) = (self.scene.clone(), self.access.allow_origin.clone());
+        overrides.scenes = self.scene.clone();
+        overrides.allow_origins = self.access.allow_origin.clone();
         overrides.accept_insecure_certs = self.access.accept_insecure_certs;
         options
     }
@@ -99,7 +103,8 @@ pub struct OriginFlags {
 impl OriginFlags {
     pub fn options(&self) -> RunOptions {
         let mut options = RunOptions { jobs: self.jobs, ..RunOptions::default() };
-        (options.overrides.base_url, options.overrides.block_external) = (self.base_url.clone(), self.block_external);
+        options.overrides.base_url = self.base_url.clone();
+        options.overrides.block_external = self.block_external;
         options
     }
 }
@@ -170,8 +175,11 @@ pub fn bindings_in(file: &std::path::Path) -> Result<Vec<Binding>> {
 
 impl BindingFlags {
     pub fn read(self) -> Result<Option<Vec<Binding>>> {
-        let listed = self.bindings_file.as_deref().map(bindings_in);
-        Ok(listed.transpose()?.or(Some(self.bind).filter(|typed| !typed.is_empty())))
+        match self.bindings_file {
+            Some(file) => bindings_in(&file).map(Some),
+            None if self.bind.is_empty() => Ok(None),
+            None => Ok(Some(self.bind)),
+        }
     }
 }
 

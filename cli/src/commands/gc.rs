@@ -1,10 +1,12 @@
+//! `gc`: dropping the evidence of old checks.
+
 use std::time::Duration;
 
 use observer_engine::bounded::counted;
 
+use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;
 use super::output::say_json;
-use super::{SUCCESS, project};
 use crate::app::{self, Result};
 
 /// Drop the evidence of old plain checks. No act is removed, nor anything that another act rests on
@@ -25,7 +27,8 @@ pub fn run(args: Args) -> Result<u8> {
     if args.format.json {
         say_json(&dropped);
     } else {
-        let (label, megabytes) = (if args.dry_run { "Would drop" } else { "Dropped" }, dropped.bytes as f64 / 1e6);
+        let label = if args.dry_run { "Would drop" } else { "Dropped" };
+        let megabytes = dropped.bytes as f64 / 1e6;
         say!("{label}: {} ({megabytes:.1} MB) and {}", counted(dropped.blobs, "blob"), counted(dropped.views, "view"));
     }
     Ok(SUCCESS)

@@ -105,7 +105,8 @@ const FIRST_STEPS: [&str; 5] =
 
 /// clap lists all commands under one heading, so the list is written here.
 pub(super) fn complete(mut cli: Command) -> Command {
-    let (heading, literal) = (*cli.get_styles().get_header(), *cli.get_styles().get_literal());
+    let heading = *cli.get_styles().get_header();
+    let literal = *cli.get_styles().get_literal();
     let mut list = String::new();
     for (title, entries) in GROUPS {
         let _ = writeln!(list, "{heading}{title}:{heading:#}");

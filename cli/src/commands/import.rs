@@ -1,7 +1,9 @@
+//! `import`: taking in a bundle or a project of my-frontend-observer.
+
 use std::path::PathBuf;
 
+use super::common::here;
 use super::flags::JsonFlag;
-use super::here;
 use super::output::say_json;
 use super::sync::{outcome, say_adopted};
 use crate::app::{self, Result};
@@ -21,7 +23,9 @@ pub fn run(args: Args) -> Result<u8> {
         say_json(&imported);
     } else {
         say_adopted("Imported", &imported.adopted);
-        imported.notes.iter().for_each(|text| say!("Note: {text}"));
+        for text in &imported.notes {
+            say!("Note: {text}");
+        }
     }
     Ok(outcome(&imported.adopted))
 }

@@ -1,3 +1,5 @@
+//! `import-reference`: importing a design.
+
 use std::path::PathBuf;
 
 use observer_engine::contract::Category;
@@ -7,7 +9,7 @@ use observer_engine::observation::{Sourced, Viewport};
 use observer_engine::reference::{ImportDraft, Reference, Region, parse_requirement};
 use serde_json::{Value, json};
 
-use super::{SUCCESS, here};
+use super::common::{SUCCESS, here};
 use crate::app::{self, Result, references};
 
 /// Import a design image, with its regions and what is required of them. This approves nothing
@@ -49,8 +51,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let list = |file: &Option<PathBuf>, key| file.as_deref().map(|file| app::read_wrapped(file, key)).transpose();
-    let (regions, requirements) =
-        (list(&args.regions_file, "regions")?, list(&args.requirements_file, "requirements")?);
+    let regions = list(&args.regions_file, "regions")?;
+    let requirements = list(&args.requirements_file, "requirements")?;
     let applicability = args.applicability_file.as_deref().map(app::read_json).transpose()?;
     let viewport = args.viewport.map(|(width, height)| json!({ "viewport": { "width": width, "height": height } }));
     let draft = ImportDraft {
@@ -61,7 +63,9 @@ pub fn run(args: Args) -> Result<u8> {
         applicability: applicability.or(viewport.map(|value| Sourced { source: "--viewport".into(), value })),
     };
     let persisted = references::import(here(), &draft, args.supersedes.as_deref(), args.output.as_deref())?;
-    persisted.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+    for warning in &persisted.warnings {
+        note!("warning: {warning}");
+    }
     let reference = &persisted.manifest;
     say!("Reference: {}", reference.reference_id);
     say!("State: imported");

@@ -1,5 +1,7 @@
+//! `init`: making a folder a project.
+
+use super::common::{SUCCESS, here};
 use super::flags::{AccessFlags, BrowserFlags, TargetFlags};
-use super::{SUCCESS, here};
 use crate::app::{self, InitOptions, Result};
 
 /// Make this folder a project. Without targets, some are proposed from the pages
@@ -39,8 +41,10 @@ pub fn run(args: Args) -> Result<u8> {
         accept_insecure_certs: args.access.accept_insecure_certs,
         replace: args.replace,
     };
-    let done = app::init(here(), &options, &mut args.browser.rig())?;
-    done.notes.iter().for_each(|text| note!("note: {text}"));
+    let done = app::init(here(), &options, &mut args.browser.browsers())?;
+    for text in &done.notes {
+        note!("note: {text}");
+    }
     say!(
         "Initialized {} in {}",
         observer_engine::bounded::counted(done.config.scenes.len(), "scene"),

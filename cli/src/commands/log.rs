@@ -1,9 +1,11 @@
+//! `log`: the acts as text, JSON or CSV.
+
 use observer_engine::history::Kind;
 use observer_engine::project::Glob;
 use observer_engine::trust::PublicKey;
 
+use super::common::{SUCCESS, project};
 use super::output::{plain, say_document, say_json};
-use super::{SUCCESS, project};
 use crate::app::{self, Filter, Recorded, Result};
 
 const COLUMNS: [&str; 11] =
@@ -25,10 +27,10 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     change: Option<String>,
     /// Only from this time, or from the start of this day in UTC
-    #[arg(long, value_name = "DATE", value_parser = |text: &str| Filter::moment(text, false))]
+    #[arg(long, value_name = "DATE", value_parser = app::earliest_moment)]
     since: Option<jiff::Timestamp>,
     /// Only up to this time, or to the end of this day in UTC
-    #[arg(long, value_name = "DATE", value_parser = |text: &str| Filter::moment(text, true))]
+    #[arg(long, value_name = "DATE", value_parser = app::latest_moment)]
     until: Option<jiff::Timestamp>,
     /// Print each act whole, as one line of JSON
     #[arg(long)]
@@ -63,11 +65,10 @@ pub fn run(args: Args) -> Result<u8> {
                 act.imported.to_string(),
             ]);
         } else {
-            let marks = [(signer.is_some(), " [signed]"), (act.imported, " [imported]")]
-                .map(|(is, mark)| if is { mark } else { "" })
-                .concat();
+            let signed = if signer.is_some() { " [signed]" } else { "" };
+            let imported = if act.imported { " [imported]" } else { "" };
             say!(
-                "{seq:>4}  {}  {}  {}  {:<8} {}{marks}",
+                "{seq:>4}  {}  {}  {}  {:<8} {}{signed}{imported}",
                 id.short(),
                 act.time.to_second(),
                 act.actor,

@@ -1,6 +1,8 @@
+//! `mcp`: serving a coding agent.
+
 use std::path::PathBuf;
 
-use super::SUCCESS;
+use super::common::SUCCESS;
 use super::flags::BrowserFlags;
 use crate::app::Result;
 
@@ -15,5 +17,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    crate::mcp::serve(args.project, args.browser.rig()).map(|()| SUCCESS)
+    crate::mcp::serve(args.project, args.browser.browsers())?;
+    Ok(SUCCESS)
 }

@@ -15,6 +15,7 @@ mod capture;
 mod change;
 mod check;
 mod checkpoint;
+mod common;
 mod compare;
 mod completions;
 mod context;
@@ -47,18 +48,13 @@ mod verify;
 mod view;
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 use observer_engine::check::Status;
 
-use crate::app::{Error, Project, Result};
-
-const SUCCESS: u8 = 0;
-const FAILURE: u8 = 1;
-const INTERRUPTED: u8 = 130;
-const UNLOGGED: &str = "note: this is not a project, so no log holds this approval; `init` makes one";
+use self::common::{FAILURE, INTERRUPTED, SUCCESS};
+use crate::app::Error;
 
 /// Decides whether a change to a web frontend did what was asked and nothing else, and keeps the proof.
 #[derive(Parser)]
@@ -122,7 +118,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print(); // Nothing more can be said on a closed stream.
-            return if usage.use_stderr() { failure } else { SUCCESS }.into();
+            return ExitCode::from(if usage.use_stderr() { failure } else { SUCCESS });
         }
     };
     output::report_events(verbose);
@@ -148,8 +144,8 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Schema(args) => schema::run(args),
-        Command::Completions(args) => completions::run(args),
-        Command::Man(args) => man::run(args),
+        Command::Completions(args) => completions::run(args, cli()),
+        Command::Man(args) => man::run(args, cli()),
         Command::Observe(args) => observe::run(args),
         Command::Compare(args) => compare::run(args),
         Command::ApproveBaseline(args) => approve_baseline::run(args),
@@ -172,7 +168,7 @@ pub fn main() -> ExitCode {
     });
     let Some(problem) = output::lost() else { return code.into() };
     note!("error: the output could not be written: {problem}");
-    if code == SUCCESS { failure } else { code }.into()
+    ExitCode::from(if code == SUCCESS { failure } else { code })
 }
 
 fn cli() -> clap::Command {
@@ -186,7 +182,11 @@ fn words() -> impl Iterator<Item = OsString> {
 
 fn complain(error: &Error) {
     match error {
-        Error::Diagnostics(diagnostics) => diagnostics.iter().for_each(|diagnostic| note!("{diagnostic}")),
+        Error::Diagnostics(diagnostics) => {
+            for diagnostic in diagnostics {
+                note!("{diagnostic}");
+            }
+        }
         Error::Project { code, message } => note!("error [{code}]: {message}"),
         Error::Refused { rule, message } => note!("error [{rule}]: {message}"),
         Error::Interrupted => note!("error: interrupted; nothing more was recorded"),
@@ -200,12 +200,4 @@ fn complain(error: &Error) {
             }
         }
     }
-}
-
-fn here() -> &'static Path {
-    Path::new(".")
-}
-
-fn project() -> Result<Project> {
-    Project::find(here())
 }

@@ -1,10 +1,12 @@
+//! `observe`: capturing one page into a folder.
+
 use std::path::PathBuf;
 
 use observer_engine::observation::{NetworkPolicy, RequestDraft, Viewport};
 use observer_engine::project::HttpStatus;
 
+use super::common::{SUCCESS, here};
 use super::flags::{AccessFlags, BrowserFlags, TargetFlags};
-use super::{SUCCESS, here};
 use crate::app::formats::{self, ObserveOptions};
 use crate::app::{Result, read_json};
 
@@ -63,7 +65,7 @@ pub fn run(args: Args) -> Result<u8> {
         expected_status: args.expect_status.map(HttpStatus::clamped),
         accept_insecure_certs: args.access.accept_insecure_certs,
     };
-    let persisted = formats::observe(here(), options, &mut args.browser.rig())?;
+    let persisted = formats::observe(here(), options, &mut args.browser.browsers())?;
     let observation = &persisted.manifest;
     say!("Observation: {}", observation.observation_id);
     say!("State: {}", observation.completion.state);

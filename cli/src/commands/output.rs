@@ -33,7 +33,10 @@ pub(super) fn lost() -> Option<&'static io::Error> {
 
 /// A reader that has gone, such as `head`, is no failure, and must not change the exit code.
 pub(super) fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
 }
 
 pub(super) fn say_line(line: &str) {
@@ -46,11 +49,15 @@ pub(super) fn note_line(line: &str) {
 
 /// Text that cannot move the cursor, start a line or reverse what follows.
 pub(super) fn plain(text: impl Display) -> String {
-    let active = observer_engine::markup::is_active;
-    text.to_string()
-        .chars()
-        .flat_map(|c| c.escape_default().filter(move |_| active(c)).chain((!active(c)).then_some(c)))
-        .collect()
+    let mut plain = String::new();
+    for character in text.to_string().chars() {
+        if observer_engine::markup::is_active(character) {
+            plain.extend(character.escape_default());
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
 }
 
 pub(super) fn say_json(value: &impl Serialize) {
@@ -65,6 +72,7 @@ pub(super) fn say_document(bytes: &[u8]) {
     }
 }
 
+/// Each has the number that selects it on a terminal.
 #[derive(Clone, Copy)]
 pub(super) enum Tone {
     Good = 32,
@@ -76,7 +84,8 @@ pub(super) enum Tone {
 /// A line that starts with a word in colour, where the terminal has colour.
 pub(super) fn say_marked(tone: Tone, mark: impl Display, rest: impl Display) {
     let coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let (mark, rest) = (plain(mark), plain(rest));
+    let mark = plain(mark);
+    let rest = plain(rest);
     say_line(&if coloured { format!("\x1b[1;{}m{mark}\x1b[0m{rest}", tone as u8) } else { mark + &rest });
 }
 

@@ -1,3 +1,5 @@
+//! `reference`: listing, showing and drawing designs.
+
 use std::path::{Path, PathBuf};
 
 use observer_engine::bounded::{counted, quoted};
@@ -6,10 +8,10 @@ use observer_engine::project::Glob;
 use observer_engine::reference::Reference;
 use serde_json::json;
 
+use super::common::{SUCCESS, here, project};
 use super::flags::{BindingFlags, BrowserFlags, JsonFlag};
 use super::output::{say_json, widest};
 use super::report::say_requirement;
-use super::{SUCCESS, here, project};
 use crate::app::references::{self, Listed};
 use crate::app::{self, Candidate, Result};
 
@@ -60,12 +62,18 @@ pub fn run(args: Args) -> Result<u8> {
         Action::Show { reference, format } => show(&reference, format.json)?,
         Action::Compare(args) => {
             let candidate = args.candidate.map_or(Candidate::Scene(args.scene), Candidate::Folder);
-            let (bindings, mut rig) = (args.bindings.read()?, args.browser.rig());
-            let fidelity = app::draw_fidelity(here(), &args.reference, &candidate, bindings, &args.output, &mut rig)?;
+            let bindings = args.bindings.read()?;
+            let mut browsers = args.browser.browsers();
+            let fidelity =
+                app::draw_fidelity(here(), &args.reference, &candidate, bindings, &args.output, &mut browsers)?;
             say!("Picture: {}", args.output.display());
             say!("State: {}", fidelity.state);
-            fidelity.obstacle().iter().for_each(|obstacle| say!("Note: {obstacle}"));
-            fidelity.requirement_results.iter().for_each(|result| say_requirement(result.status, result));
+            if let Some(obstacle) = fidelity.obstacle() {
+                say!("Note: {obstacle}");
+            }
+            for result in &fidelity.requirement_results {
+                say_requirement(result.status, result);
+            }
         }
     }
     Ok(SUCCESS)
@@ -82,7 +90,8 @@ fn list(as_json: bool) -> Result<()> {
             .map(|later| &later.manifest.reference_id)
     };
     for Listed { known, manifest } in &all {
-        let (image, label) = (manifest.image(), manifest.provenance.label.as_deref());
+        let image = manifest.image();
+        let label = manifest.provenance.label.as_deref();
         if as_json {
             say_json(&json!({
                 "referenceId": manifest.reference_id, "state": manifest.state(), "label": label, "act": known.act,
@@ -112,31 +121,41 @@ fn list(as_json: bool) -> Result<()> {
 
 fn show(named: &Path, as_json: bool) -> Result<()> {
     let (reference, folder) = references::show(here(), named)?;
-    let (image, adequacy) = (reference.image(), reference.adequacy());
+    let image = reference.image();
+    let adequacy = reference.adequacy();
     if as_json {
         say_json(&json!({ "reference": reference, "adequacy": adequacy }));
         return Ok(());
     }
     say!("Reference: {}", reference.reference_id);
     say!("State: {}", reference.state());
-    reference.provenance.label.iter().for_each(|label| say!("Label: {label}"));
-    reference.supersedes_reference_id.iter().for_each(|id| say!("Supersedes: {}", id.short()));
+    if let Some(label) = &reference.provenance.label {
+        say!("Label: {label}");
+    }
+    if let Some(id) = &reference.supersedes_reference_id {
+        say!("Supersedes: {}", id.short());
+    }
     say!("Artifact: {}", folder.display());
     say!("Image: {}, {}x{}", image.format, image.width, image.height);
-    reference.applicability.iter().for_each(|declared| say!("Applicability: {}", json::compact(declared)));
-    say!(
-        "Scale: {}",
-        reference.scale().map_or_else(|problem| format!("none, because {problem}"), |[across, _]| format!("{across}x"))
-    );
+    if let Some(declared) = &reference.applicability {
+        say!("Applicability: {}", json::compact(declared));
+    }
+    match reference.scale() {
+        Ok([across, _]) => say!("Scale: {across}x"),
+        Err(problem) => say!("Scale: none, because {problem}"),
+    }
     say!("Regions:");
     let width = widest(reference.regions().iter().map(|region| &region.id));
-    reference.regions().iter().for_each(|region| say!("  {:width$}  {}", region.id, region.rectangle));
+    for region in reference.regions() {
+        say!("  {:width$}  {}", region.id, region.rectangle);
+    }
     say!("Requirements:");
-    reference
-        .requirements()
-        .iter()
-        .for_each(|stored| say!("  {} ({})", stored.requirement, stored.requirement.category));
+    for stored in reference.requirements() {
+        say!("  {} ({})", stored.requirement, stored.requirement.category);
+    }
     say!("Adequacy: {}", adequacy.status);
-    adequacy.reasons.iter().for_each(|reason| say!("  {}", reason.detail));
+    for reason in &adequacy.reasons {
+        say!("  {}", reason.detail);
+    }
     Ok(())
 }

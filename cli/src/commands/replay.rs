@@ -1,6 +1,8 @@
+//! `replay`: making the views again from the log.
+
 use observer_engine::bounded::counted;
 
-use super::{SUCCESS, project};
+use super::common::{SUCCESS, project};
 use crate::app::{self, Result, Written};
 
 /// Rebuild the index, the views and a missing lock file from the log
@@ -14,5 +16,7 @@ pub fn run() -> Result<u8> {
 
 pub fn say_written(label: &str, written: &Written) {
     say!("{label}: {}, {} written", counted(written.acts as usize, "act"), counted(written.views, "view"));
-    written.notes.iter().for_each(|text| say!("Note: {text}"));
+    for text in &written.notes {
+        say!("Note: {text}");
+    }
 }

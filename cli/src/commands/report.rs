@@ -25,11 +25,15 @@ pub fn print(report: &Report, act: Option<ActId>) {
     if !report.has_scenes {
         explanation(worst);
     }
-    worst.result.blockers.iter().for_each(|blocker| say!("Blocker: {} - {}", blocker.code, blocker.message));
+    for blocker in &worst.result.blockers {
+        say!("Blocker: {} - {}", blocker.code, blocker.message);
+    }
     if report.status() == Status::ReviewRequired {
         say!("Acceptance: {}", worst.review.join("; "));
     }
-    report.change.iter().for_each(|change| say!("Change: {} {}", change.id.short(), change.title));
+    if let Some(change) = &report.change {
+        say!("Change: {} {}", change.id.short(), change.title);
+    }
     if !report.overrides.is_empty() {
         say!("Flags: this result holds only with {}", report.overrides.flags().join(" "));
     }
@@ -43,66 +47,67 @@ pub fn print(report: &Report, act: Option<ActId>) {
         explanation(scene);
         // The labelled lines have given the reasons of a single scene.
         if scenes.len() > 1 {
-            scene.result.blockers.iter().for_each(|blocker| {
-                say_marked(Tone::Bad, "  stop", format_args!("  {} - {}", blocker.code, blocker.message))
-            });
+            for blocker in &scene.result.blockers {
+                say_marked(Tone::Bad, "  stop", format_args!("  {} - {}", blocker.code, blocker.message));
+            }
         }
-        scene
-            .review
-            .iter()
-            .filter(|_| report.status() != Status::ReviewRequired || scenes.len() > 1)
-            .for_each(|reason| say_marked(Tone::Unsure, "  look", format_args!("  {reason}")));
-        scene.pixels.iter().for_each(|pixels| say!("  diff  {}", pixels.diff_image));
-        scene.warnings.iter().for_each(|warning| say!("  note  {warning}"));
+        if scenes.len() > 1 || report.status() != Status::ReviewRequired {
+            for reason in &scene.review {
+                say_marked(Tone::Unsure, "  look", format_args!("  {reason}"));
+            }
+        }
+        if let Some(pixels) = &scene.pixels {
+            say!("  diff  {}", pixels.diff_image);
+        }
+        for warning in &scene.warnings {
+            say!("  note  {warning}");
+        }
     }
     if !report.draft.is_empty() {
         say!("");
         say!("If all of this was intended, these clauses say so:");
         say!("Draft: {}", report.draft.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "));
     }
-    match act {
-        Some(act) if report.has_scenes => {
-            say!("");
-            say!("Inspect: frontend-observer show {}", act.short());
-        }
-        _ if report.has_scenes => {}
-        _ => say!("Inspect: frontend-observer view"),
+    if !report.has_scenes {
+        say!("Inspect: frontend-observer view");
+    } else if let Some(act) = act {
+        say!("");
+        say!("Inspect: frontend-observer show {}", act.short());
     }
 }
 
 fn labelled(result: &CheckResult, has_scenes: bool) {
-    result.baseline.iter().for_each(|side| say!("Baseline: {}", side.alias));
-    result.candidate.iter().for_each(|side| say!("Candidate: {}", side.alias));
+    if let Some(side) = &result.baseline {
+        say!("Baseline: {}", side.alias);
+    }
+    if let Some(side) = &result.candidate {
+        say!("Candidate: {}", side.alias);
+    }
     match (&result.comparison.persisted, result.comparison.state) {
         (Some(compared), state) => say!("Comparison: {state}, {}", counted(compared.difference_count, "difference")),
         (None, ComparisonState::NotRun) => {}
         (None, state) => say!("Comparison: {state}"),
     }
-    let state = |state| match state {
-        // A 2.0.0 project has a contract without configuring one.
-        SectionState::NotConfigured => "not configured".into(),
-        other => other.to_string(),
-    };
-    say!(
-        "Contract: {}",
-        if has_scenes && !result.contract.configured {
-            state(SectionState::NotRun)
-        } else {
-            state(result.contract.state)
+    // A 2.0.0 project has a contract without configuring one.
+    let contract = if has_scenes && !result.contract.configured { SectionState::NotRun } else { result.contract.state };
+    say!("Contract: {}", section_state(contract));
+    if !has_scenes {
+        for problem in &result.contract.failed_clauses {
+            let role = problem.category.map_or(problem.source.clone(), |category| category.to_string());
+            say!("  {role} {}: FAIL", problem.clause_id);
         }
-    );
-    for problem in result.contract.failed_clauses.iter().filter(|_| !has_scenes) {
-        say!(
-            "  {} {}: FAIL",
-            problem.category.map_or(problem.source.clone(), |category| category.to_string()),
-            problem.clause_id
-        );
     }
-    say!("Reference: {}", state(result.reference.state));
-    for failed in result.reference.failed_requirements.iter().filter(|_| !has_scenes) {
-        say!("  {} {}: FAIL", failed.category, failed.requirement_id);
+    say!("Reference: {}", section_state(result.reference.state));
+    if !has_scenes {
+        for failed in &result.reference.failed_requirements {
+            say!("  {} {}: FAIL", failed.category, failed.requirement_id);
+        }
     }
     say!("Unexpected changes: {}", result.contract.unexpected_changes.len());
+}
+
+fn section_state(state: SectionState) -> String {
+    if state == SectionState::NotConfigured { "not configured".into() } else { state.to_string() }
 }
 
 /// Each clause and change, with what was expected and what was found.
@@ -125,13 +130,15 @@ fn explanation(scene: &SceneReport) {
             };
         say_marked(tone, mark, format_args!("  {:width$}  {} ({}{id})", line.expected, line.actual, line.role));
     }
-    scene.requirements.iter().for_each(|line| say_requirement(line.status, &line.description));
+    for line in &scene.requirements {
+        say_requirement(line.status, &line.description);
+    }
     let (tone, mark) = if judged { (Tone::Bad, "  FAIL") } else { (Tone::Unsure, "  look") };
     for change in scene.changes.iter().take(SHOWN_CHANGES) {
         say_marked(tone, mark, format_args!("  {label:width$}  {}: {}", change.target, change.description));
     }
-    if let Some(more) = scene.change_count.checked_sub(SHOWN_CHANGES).filter(|more| *more > 0) {
-        say!("        and {more} more");
+    if scene.change_count > SHOWN_CHANGES {
+        say!("        and {} more", scene.change_count - SHOWN_CHANGES);
     }
 }
 

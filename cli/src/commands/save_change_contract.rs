@@ -1,6 +1,8 @@
+//! `save-change-contract`: storing a hand-written change contract.
+
 use std::path::PathBuf;
 
-use super::{SUCCESS, here};
+use super::common::{SUCCESS, here};
 use crate::app::{Result, formats, read_json};
 
 /// Store a hand-written change contract

@@ -1,8 +1,10 @@
+//! `schema`: the JSON Schemas.
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use observer_engine::json;
 use observer_engine::schema::{FORMATS, Format};
 
-use super::SUCCESS;
+use super::common::SUCCESS;
 use super::output::{say_document, widest};
 use crate::app::Result;
 
@@ -22,7 +24,11 @@ pub fn run(args: Args) -> Result<u8> {
     let width = widest(FORMATS.map(|format| format.name));
     match args.name {
         Some(format) => say_document(&json::pretty(&format.schema())),
-        None => FORMATS.iter().for_each(|Format { name, title, .. }| say!("{name:width$}  {title}")),
+        None => {
+            for Format { name, title, .. } in FORMATS {
+                say!("{name:width$}  {title}");
+            }
+        }
     }
     Ok(SUCCESS)
 }

@@ -1,8 +1,11 @@
+//! `show`: explaining one act.
+
 use observer_engine::history::{Body, Capture};
 use observer_engine::project::SceneName;
 
+use super::common::{SUCCESS, project};
 use super::output::say_json;
-use super::{SUCCESS, project, report};
+use super::report;
 use crate::app::{self, Point, Result, Shown};
 
 /// Explain one act: who, when, and on what evidence
@@ -19,7 +22,9 @@ pub fn run(args: Args) -> Result<u8> {
     let Shown { recorded, report } = app::show(&project()?, &args.id)?;
     if args.json {
         let mut value = recorded.to_json();
-        report.iter().for_each(|report| value["result"] = report.to_json(None));
+        if let Some(report) = &report {
+            value["result"] = report.to_json(None);
+        }
         say_json(&value);
         return Ok(SUCCESS);
     }
@@ -34,25 +39,45 @@ pub fn run(args: Args) -> Result<u8> {
         say!("Imported: yes, and not witnessed by this tool");
     }
     say!("Branch: {}", act.branch);
-    act.git.iter().for_each(|git| say!("Commit: {git}"));
-    act.ci.iter().for_each(|run| say!("CI run: {run}"));
-    act.uses.iter().for_each(|used| say!("Rests on: {}", used.short()));
+    if let Some(git) = &act.git {
+        say!("Commit: {git}");
+    }
+    if let Some(run) = &act.ci {
+        say!("CI run: {run}");
+    }
+    for used in &act.uses {
+        say!("Rests on: {}", used.short());
+    }
     match &act.body {
-        Body::Capture(body) => body.scenes.iter().for_each(|(scene, capture)| say_capture(scene, capture)),
+        Body::Capture(body) => {
+            for (scene, capture) in &body.scenes {
+                say_capture(scene, capture);
+            }
+        }
         Body::Approve(body) => {
-            body.message.iter().flat_map(|message| message.as_str().lines()).for_each(|line| say!("Message: {line}"));
+            for line in body.message.iter().flat_map(|message| message.as_str().lines()) {
+                say!("Message: {line}");
+            }
             for (name, scene) in &body.scenes {
                 say_capture(name, &scene.capture);
-                scene.supersedes.iter().for_each(|earlier| say!("  supersedes {}", earlier.short()));
+                if let Some(earlier) = &scene.supersedes {
+                    say!("  supersedes {}", earlier.short());
+                }
             }
-            body.retired.iter().for_each(|scene| say!("Retired: {scene}"));
+            for scene in &body.retired {
+                say!("Retired: {scene}");
+            }
         }
         Body::Acceptance(body) => {
-            body.files.iter().for_each(|(file, digest)| say!("File: {file}, blob {}", digest.short()))
+            for (file, digest) in &body.files {
+                say!("File: {file}, blob {}", digest.short());
+            }
         }
         body => say!("Summary: {}", body.summary()),
     }
-    act.body.views().for_each(|view| say!("Evidence: {}", view.path));
+    for view in act.body.views() {
+        say!("Evidence: {}", view.path);
+    }
     if let Some(report) = &report {
         say!("");
         report::print(report, None);

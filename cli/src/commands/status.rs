@@ -1,9 +1,11 @@
+//! `status`: where the project stands.
+
 use observer_engine::bounded::{counted, listed, quoted};
 
 use observer_engine::trust::Policy;
 
+use super::common::{SUCCESS, project};
 use super::output::{say_json, widest};
-use super::{SUCCESS, project};
 use crate::app::{self, BaselineState, Point, Result, SceneStatus};
 
 /// Say what is approved, how the last check went and what to do next
@@ -27,7 +29,9 @@ pub fn run(args: Args) -> Result<u8> {
     say!("Log: {}, head {:.12}", counted(status.seq as usize, "act"), status.hash);
     say!("Baselines:");
     let width = widest(status.scenes.iter().map(|scene| &scene.scene));
-    status.scenes.iter().for_each(|scene| say!("  {:width$}  {}", scene.scene, baseline(scene)));
+    for scene in &status.scenes {
+        say!("  {:width$}  {}", scene.scene, baseline(scene));
+    }
     say_policy(status.policy);
     if !status.aliases.is_empty() {
         say!("Aliases: {}", listed(status.aliases.keys()));
@@ -43,8 +47,12 @@ pub fn run(args: Args) -> Result<u8> {
         };
         say!("Last check: {} at {} ({}){flags}", check.status, check.time, check.act.short());
     }
-    status.change.iter().for_each(super::change::say_standing);
-    status.next.iter().for_each(|next| say!("Next: {next}"));
+    if let Some(change) = &status.change {
+        super::change::say_standing(change);
+    }
+    if let Some(next) = &status.next {
+        say!("Next: {next}");
+    }
     Ok(SUCCESS)
 }
 

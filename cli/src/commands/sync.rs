@@ -1,10 +1,12 @@
+//! `sync`: sharing the log through git.
+
 use observer_engine::bounded::counted;
 use observer_engine::observation::without_credentials;
 use observer_engine::path::STATE_DIR;
 
+use super::common::{FAILURE, SUCCESS, project};
 use super::flags::JsonFlag;
 use super::output::say_json;
-use super::{FAILURE, SUCCESS, project};
 use crate::app::{self, Adopted, Result};
 
 /// Share the log through a git remote. Exits with 1 if an act of this clone had to be set aside

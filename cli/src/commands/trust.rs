@@ -1,10 +1,12 @@
+//! `trust`: the signers and the policy.
+
 use std::path::PathBuf;
 
 use observer_engine::trust::{Email, Policy, Role};
 
+use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;
 use super::output::{say_json, widest};
-use super::{SUCCESS, project};
 use crate::app::Result;
 use crate::app::trust::{self, TrustCommand};
 
@@ -65,7 +67,11 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
             Some(TrustCommand::Policy(Policy { require_signed, separate_reviewer, require_change }))
         }
     };
-    let trust = command.map_or_else(|| trust::show(&project()?), |command| trust::change(&project()?, &command))?;
+    let project = project()?;
+    let trust = match command {
+        Some(command) => trust::change(&project, &command)?,
+        None => trust::show(&project)?,
+    };
     if format.json {
         say_json(&trust);
         return Ok(SUCCESS);
@@ -73,9 +79,8 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
     super::status::say_policy(trust.policy);
     say!("Root: {}", trust.root.map_or("none".into(), |key| key.fingerprint()));
     let width = widest(trust.signers.values().map(|signer| &signer.email));
-    trust
-        .signers
-        .iter()
-        .for_each(|(key, signer)| say!("  {:width$}  {:8}  {}", signer.email, signer.role, key.fingerprint()));
+    for (key, signer) in &trust.signers {
+        say!("  {:width$}  {:8}  {}", signer.email, signer.role, key.fingerprint());
+    }
     Ok(SUCCESS)
 }

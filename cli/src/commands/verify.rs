@@ -1,10 +1,12 @@
+//! `verify`: what a log or a bundle can be shown to be.
+
 use std::path::PathBuf;
 
 use observer_engine::bounded::counted;
 
+use super::common::{FAILURE, SUCCESS, project};
 use super::flags::{AnchorFlags, JsonFlag};
 use super::output::{Tone, say_json, say_marked};
-use super::{FAILURE, SUCCESS, project};
 use crate::app::{self, Level, Result, Standing, Verification};
 
 /// Say what the log, or a bundle, can be shown to be. Exits with 1 on any finding
@@ -47,7 +49,13 @@ fn print(verified: &Verification, args: &Args) {
             Standing::NotEstablished if args.require.contains(level) => (Tone::Bad, "not established, but required"),
             Standing::NotEstablished => (Tone::Unsure, "not established"),
         };
-        let name = ["Intact", "Re-derived", "Signed", "Trusted", "Anchored"][*level as usize];
+        let name = match level {
+            Level::Intact => "Intact",
+            Level::ReDerived => "Re-derived",
+            Level::Signed => "Signed",
+            Level::Trusted => "Trusted",
+            Level::Anchored => "Anchored",
+        };
         say_marked(tone, format_args!("{name}: {word}"), format_args!(" ({})", verified.details[level]));
     }
     say!(
@@ -57,8 +65,12 @@ fn print(verified: &Verification, args: &Args) {
         counted(verified.views, "view")
     );
     say!("Head: {} {}", verified.seq, verified.hash);
-    verified.findings.iter().for_each(|finding| say!("Finding: {finding}"));
-    verified.notes.iter().for_each(|text| say!("Note: {text}"));
+    for finding in &verified.findings {
+        say!("Finding: {finding}");
+    }
+    for text in &verified.notes {
+        say!("Note: {text}");
+    }
     if verified.absent_blobs > 0 {
         say!(
             "Note: the evidence of some plain checks is not here ({}), and nothing pins it",

@@ -1,12 +1,14 @@
+//! `view`: starting the viewer.
+
 use std::io::stdin;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use tempfile::NamedTempFile;
 
+use super::common::{SUCCESS, project};
 use super::flags::{AnchorFlags, BrowserFlags, bindings_in};
-use super::{SUCCESS, project};
-use crate::app::{self, Result, Rig};
+use crate::app::{self, Result, Waiter};
 use crate::viewer::{Given, Source, Viewer, listen};
 
 /// Look at the evidence, draw on it and review changes, in your browser
@@ -44,14 +46,16 @@ pub fn run(args: Args) -> Result<u8> {
         (_, Some(root)) => Source::folder(root),
         _ => Source::project(&project()?),
     }?;
-    let (listener, waiter) = (listen(args.port)?, Rig::new(None).interruptible());
+    let listener = listen(args.port)?;
+    let waiter = Waiter::interruptible();
     let viewer = Viewer::new(
         source,
         &listener,
         Given { bindings: bindings.unwrap_or_default(), context, anchors: args.anchors.read()? },
-        args.browser.rig(),
+        args.browser.browsers(),
     )?;
-    let (origin, invitation) = (viewer.gate.origin(), viewer.gate.invite());
+    let origin = viewer.guard.origin();
+    let invitation = viewer.guard.invite();
     say!("Viewer: {origin}");
     say!("Root: {}", args.bundle.as_deref().unwrap_or(viewer.source.root()).display());
     if let Some(link) = &invitation {
@@ -59,13 +63,16 @@ pub fn run(args: Args) -> Result<u8> {
         say!("That link works once, and lets its page act as you. Press Enter for another.");
         let viewer = viewer.clone();
         std::thread::spawn(move || {
-            let links = stdin().lines().map_while(|line| line.ok().and_then(|_| viewer.gate.invite()));
-            links.for_each(|link| say!("Sign in: {link}"));
+            let links = stdin().lines().map_while(|line| line.ok().and_then(|_| viewer.guard.invite()));
+            for link in links {
+                say!("Sign in: {link}");
+            }
         });
     }
     say!("Press Ctrl-C to stop.");
-    let _page = (!args.no_open).then(|| launch(&invitation.unwrap_or(origin)));
-    viewer.serve(listener, &waiter).map(|()| SUCCESS)
+    let _page = if args.no_open { None } else { launch(&invitation.unwrap_or(origin)) };
+    viewer.serve(listener, &waiter)?;
+    Ok(SUCCESS)
 }
 
 /// Other users can read a command line, so the link travels in a file that only this one can. Keep the file while serving.
@@ -74,20 +81,16 @@ fn launch(link: &str) -> Option<NamedTempFile> {
     let page = NamedTempFile::with_suffix(".html").ok().filter(|page| std::fs::write(page, redirect).is_ok());
     let file = page.as_ref().map(|page| page.path().to_owned());
     std::thread::spawn(|| {
-        file.and_then(open).unwrap_or_else(|| note!("note: no browser could be opened; open the address yourself"))
+        if !file.is_some_and(open_in_browser) {
+            note!("note: no browser could be opened; open the address yourself");
+        }
     });
     page
 }
 
-fn open(page: PathBuf) -> Option<()> {
+/// Says whether that worked.
+fn open_in_browser(page: PathBuf) -> bool {
     let mut opener = Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });
-    opener
-        .arg(page)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status()
-        .ok()?
-        .success()
-        .then_some(())
+    opener.arg(page).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    opener.status().is_ok_and(|status| status.success())
 }

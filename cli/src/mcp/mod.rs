@@ -15,7 +15,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use crate::app::{Error, Result, Rig};
+use crate::app::{Browsers, Error, Result, Waiter};
 
 const INSTRUCTIONS: &str = "frontend-observer decides whether an edit to a web frontend did what was asked and nothing else. \
     Read `handoff` for the task, edit the source, and call `check` as often as you like. When it passes, call \
@@ -25,33 +25,31 @@ const INSTRUCTIONS: &str = "frontend-observer decides whether an edit to a web f
 struct Server {
     start: PathBuf,
     /// It keeps the browser and the dev server between calls, and its lock runs one call at a time.
-    rig: Arc<Mutex<Rig>>,
+    browsers: Arc<Mutex<Browsers>>,
 }
 
 /// Serves the project at or above `start` until the client closes stdin.
-pub fn serve(start: PathBuf, rig: Rig) -> Result<()> {
+pub fn serve(start: PathBuf, browsers: Browsers) -> Result<()> {
     let failed = |problem: &dyn std::fmt::Display| {
         Error::project("mcp-failure", format!("{problem}; an MCP client must start this command"))
     };
-    // The rig must be dropped here, outside the runtime that serves.
-    let (rig, serving) = (Arc::new(Mutex::new(rig)), Rig::new(None).interruptible());
-    let server = Server { start, rig: rig.clone() };
+    // The browsers must be dropped here, outside the runtime that serves.
+    let browsers = Arc::new(Mutex::new(browsers));
+    let serving = Waiter::interruptible();
+    let server = Server { start, browsers: browsers.clone() };
     let served = serving.wait(async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|problem| failed(&problem)),
-            Err(ServerInitializeError::TransportError { error, .. })
-                if error
-                    .error
-                    .downcast_ref()
-                    .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
-            {
-                Ok(())
-            }
+            Err(ServerInitializeError::TransportError { error, .. }) if is_broken_pipe(&*error.error) => Ok(()),
             Err(problem) => Err(failed(&problem)),
         }
     });
-    *rig.lock().unwrap_or_else(PoisonError::into_inner) = Rig::new(None);
+    *browsers.lock().unwrap_or_else(PoisonError::into_inner) = Browsers::new(None);
     served?
+}
+
+fn is_broken_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 impl ServerHandler for Server {
@@ -74,12 +72,13 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (start, rig) = (self.start.clone(), self.rig.clone());
+        let start = self.start.clone();
+        let browsers = self.browsers.clone();
         let call = tools::find(&request.name)
             .ok_or_else(|| ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None))?;
         let arguments = request.arguments.unwrap_or_default().into();
         let outcome = tokio::task::spawn_blocking(move || {
-            call(&start, arguments, &mut rig.lock().unwrap_or_else(PoisonError::into_inner))
+            call(&start, arguments, &mut browsers.lock().unwrap_or_else(PoisonError::into_inner))
         })
         .await;
         let result = outcome.map_err(|problem| ErrorData::internal_error(problem.to_string(), None))?;

@@ -14,24 +14,31 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::app::changes::{self, HandoffOptions};
-use crate::app::{self, AttemptOptions, CheckOptions, Error, Project, Result, Rig};
+use crate::app::{self, AttemptOptions, Browsers, CheckOptions, Error, Project, Recorded, Result};
 use crate::render;
 
 const MAX_CROPS: usize = 4;
 const MAX_HISTORY: usize = 200;
 
-type Call = fn(&Path, Value, &mut Rig) -> Result<CallToolResult>;
+type Call = fn(&Path, Value, &mut Browsers) -> Result<CallToolResult>;
 
 struct Entry {
     name: &'static str,
     description: &'static str,
-    /// Each optional, with its JSON type and its meaning.
-    parameters: &'static [(&'static str, &'static str, &'static str)],
+    parameters: &'static [Parameter],
     records: bool,
     call: Call,
 }
 
-const BASE_URL: (&str, &str, &str) = ("baseUrl", "string", "The origin to capture from, if not the config's");
+/// Every parameter is optional.
+struct Parameter {
+    name: &'static str,
+    json_type: &'static str,
+    meaning: &'static str,
+}
+
+const BASE_URL: Parameter =
+    Parameter { name: "baseUrl", json_type: "string", meaning: "The origin to capture from, if not the config's" };
 
 const TOOLS: [Entry; 5] = [
     Entry {
@@ -52,7 +59,14 @@ const TOOLS: [Entry; 5] = [
         name: "check",
         description: "Captures the pages and judges them. Gives PASS, FAIL, REVIEW_REQUIRED or BLOCKED, each reason, and before and \
                       after pictures of what failed. Call it as often as you like: it uses up no attempt.",
-        parameters: &[("scene", "string", "Only the scenes that match, such as `orders` or `*@phone`"), BASE_URL],
+        parameters: &[
+            Parameter {
+                name: "scene",
+                json_type: "string",
+                meaning: "Only the scenes that match, such as `orders` or `*@phone`",
+            },
+            BASE_URL,
+        ],
         records: true,
         call: check,
     },
@@ -60,7 +74,14 @@ const TOOLS: [Entry; 5] = [
         name: "record_attempt",
         description: "Checks every scene and records the result for a person to review. No further attempt is possible until they ask \
                       for a correction, so call it only when `check` passes.",
-        parameters: &[BASE_URL, ("runId", "string", "The id of the orchestrator run that made the edit")],
+        parameters: &[
+            BASE_URL,
+            Parameter {
+                name: "runId",
+                json_type: "string",
+                meaning: "The id of the orchestrator run that made the edit",
+            },
+        ],
         records: true,
         call: record_attempt,
     },
@@ -68,9 +89,13 @@ const TOOLS: [Entry; 5] = [
         name: "history",
         description: "The latest acts of the log. With a scene, each approved change to it instead: both values, who, when and why.",
         parameters: &[
-            ("scene", "string", "One scene"),
-            ("target", "string", "With a scene, only changes to this target"),
-            ("limit", "integer", "How many entries, up to 200. The default is 20"),
+            Parameter { name: "scene", json_type: "string", meaning: "One scene" },
+            Parameter { name: "target", json_type: "string", meaning: "With a scene, only changes to this target" },
+            Parameter {
+                name: "limit",
+                json_type: "integer",
+                meaning: "How many entries, up to 200. The default is 20",
+            },
         ],
         records: false,
         call: history,
@@ -79,10 +104,9 @@ const TOOLS: [Entry; 5] = [
 
 pub(super) fn list() -> Vec<Tool> {
     let tool = |entry: &Entry| {
-        let described = entry
-            .parameters
-            .iter()
-            .map(|(name, kind, meaning)| (*name, json!({ "type": kind, "description": meaning })));
+        let described = entry.parameters.iter().map(|Parameter { name, json_type, meaning }| {
+            (*name, json!({ "type": json_type, "description": meaning }))
+        });
         let schema =
             json!({ "type": "object", "properties": Value::from_iter(described), "additionalProperties": false });
         let hints = ToolAnnotations::new().read_only(!entry.records).destructive(false).open_world(false);
@@ -91,13 +115,13 @@ pub(super) fn list() -> Vec<Tool> {
     TOOLS.iter().map(tool).collect()
 }
 
-pub(super) fn find(name: &str) -> Option<impl Fn(&Path, Value, &mut Rig) -> Result<CallToolResult> + use<>> {
+pub(super) fn find(name: &str) -> Option<impl Fn(&Path, Value, &mut Browsers) -> Result<CallToolResult> + use<>> {
     let Entry { parameters, call, .. } = *TOOLS.iter().find(|entry| entry.name == name)?;
-    Some(move |start: &Path, arguments: Value, rig: &mut Rig| {
+    Some(move |start: &Path, arguments: Value, browsers: &mut Browsers| {
         let mut keys = arguments.as_object().into_iter().flat_map(|members| members.keys());
-        match keys.find(|key| parameters.iter().all(|(known, ..)| known != key)) {
+        match keys.find(|key| parameters.iter().all(|known| known.name != *key)) {
             Some(key) => Err(Error::Usage(format!("this tool has no argument {key:?}"))),
-            None => call(start, arguments, rig),
+            None => call(start, arguments, browsers),
         }
     })
 }
@@ -112,62 +136,73 @@ fn answer(content: Vec<ContentBlock>, structured: Value) -> Result<CallToolResul
     Ok(result)
 }
 
-fn status(start: &Path, _: Value, _: &mut Rig) -> Result<CallToolResult> {
+fn status(start: &Path, _: Value, _: &mut Browsers) -> Result<CallToolResult> {
     Ok(CallToolResult::structured(to_value(&app::status(&Project::find(start)?, None)?)))
 }
 
-fn handoff(start: &Path, _: Value, _: &mut Rig) -> Result<CallToolResult> {
+fn handoff(start: &Path, _: Value, _: &mut Browsers) -> Result<CallToolResult> {
     let handoff = changes::handoff(&Project::find(start)?, None, &HandoffOptions::default())?;
     answer(vec![ContentBlock::text(handoff.to_markdown())], to_value(&handoff))
 }
 
-fn check(start: &Path, arguments: Value, rig: &mut Rig) -> Result<CallToolResult> {
+fn check(start: &Path, arguments: Value, browsers: &mut Browsers) -> Result<CallToolResult> {
     let mut options = CheckOptions::default();
     options.run.overrides.scenes.extend(argument::<Glob>(&arguments, "scene")?);
-    judge(start, &arguments, options, rig)
+    judge(start, &arguments, options, browsers)
 }
 
-fn record_attempt(start: &Path, arguments: Value, rig: &mut Rig) -> Result<CallToolResult> {
+fn record_attempt(start: &Path, arguments: Value, browsers: &mut Browsers) -> Result<CallToolResult> {
     let coordination = argument::<String>(&arguments, "runId")?.map(|id| Coordination::new(&id, None)).transpose();
     let attempt = AttemptOptions {
         change: None,
         coordination: coordination.map_err(|problem| Error::Usage(format!("`runId`: {problem}")))?,
     };
-    judge(start, &arguments, CheckOptions { attempt: Some(attempt), ..CheckOptions::default() }, rig)
+    judge(start, &arguments, CheckOptions { attempt: Some(attempt), ..CheckOptions::default() }, browsers)
 }
 
-fn judge(start: &Path, arguments: &Value, mut options: CheckOptions, rig: &mut Rig) -> Result<CallToolResult> {
+fn judge(
+    start: &Path,
+    arguments: &Value,
+    mut options: CheckOptions,
+    browsers: &mut Browsers,
+) -> Result<CallToolResult> {
     options.run.overrides.base_url = argument::<Origin>(arguments, "baseUrl")?;
-    let checked = app::check(start, &options, rig, &|_| {})?;
+    let checked = app::check(start, &options, browsers, &|_| {})?;
     let mut content = vec![ContentBlock::text(render::markdown(&checked.report, checked.act))];
     for (scene, crop) in app::failure_crops(start, &checked, MAX_CROPS)? {
-        for (side, png) in
-            ["Before", "After"].into_iter().zip(crop.pictures).filter_map(|(side, png)| Some((side, png?)))
-        {
+        let [before, after] = crop.pictures;
+        for (side, png) in [("Before", before), ("After", after)] {
+            let Some(png) = png else { continue };
             content.push(ContentBlock::text(format!("{side}: {} in {scene}", crop.label)));
             content.push(ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"));
         }
     }
     // The scenes that passed have nothing to act on, and would crowd the agent's context.
-    let summary = json!({ "status": checked.report.status(), "act": checked.act, "attemptRecorded": checked.act.and(options.attempt).is_some() });
+    let attempt_recorded = checked.act.is_some() && options.attempt.is_some();
+    let summary = json!({ "status": checked.report.status(), "act": checked.act, "attemptRecorded": attempt_recorded });
     let mut result = answer(content, summary)?;
     result.is_error = Some(checked.act.is_none());
     Ok(result)
 }
 
-fn history(start: &Path, arguments: Value, _: &mut Rig) -> Result<CallToolResult> {
-    let (project, limit) = (Project::find(start)?, argument(&arguments, "limit")?.unwrap_or(20).min(MAX_HISTORY));
+fn history(start: &Path, arguments: Value, _: &mut Browsers) -> Result<CallToolResult> {
+    let project = Project::find(start)?;
+    let limit = argument(&arguments, "limit")?.unwrap_or(20).min(MAX_HISTORY);
     if let Some(scene) = argument::<Glob>(&arguments, "scene")? {
         let mut approvals = app::blame(&project, &scene, argument::<TargetName>(&arguments, "target")?.as_ref())?;
         approvals.truncate(limit);
-        approvals.iter_mut().for_each(|approval| approval.differences.truncate(20));
+        for approval in &mut approvals {
+            approval.differences.truncate(20);
+        }
         return Ok(CallToolResult::structured(json!({ "approvals": to_value(&approvals) })));
     }
     let mut acts = VecDeque::new();
     for recorded in app::log(&project)? {
         acts.push_back(recorded?);
-        acts.drain(..acts.len().saturating_sub(limit));
+        if acts.len() > limit {
+            acts.pop_front();
+        }
     }
-    let brief = |it: &app::Recorded| json!({ "seq": it.seq, "id": it.id, "time": it.act.time, "actor": it.act.actor, "kind": it.act.kind, "summary": it.act.body.summary() });
-    Ok(CallToolResult::structured(json!({ "acts": acts.iter().map(brief).collect::<Value>() })))
+    let row = |Recorded { seq, id, act, .. }: &Recorded| json!({ "seq": seq, "id": id, "time": act.time, "actor": act.actor, "kind": act.kind, "summary": act.body.summary() });
+    Ok(CallToolResult::structured(json!({ "acts": acts.iter().map(row).collect::<Value>() })))
 }

@@ -1,209 +1,57 @@
-//! A check's result as one HTML file with its pictures inside. Bundles show attempts with the same parts.
+//! A check's result as one HTML file with its pictures inside.
 
-use std::fmt;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use observer_engine::blob::Blobs;
 use observer_engine::bounded::px;
 use observer_engine::check::{Report, SceneReport, Status, failure_places};
-use observer_engine::contract::ClauseStatus;
 use observer_engine::history::Capture;
 use observer_engine::id::{ActId, Digest};
 use observer_engine::observation::Rect;
 use observer_engine::page::Picture;
 use observer_engine::project::SceneName;
-use observer_engine::reference::RequirementStatus;
+
+use super::lines::{Line, Tone, lines};
 
 /// A page stops embedding pictures beyond this many bytes of them.
 const MAX_PICTURE_BYTES: usize = 48 << 20;
 const MAX_MARKS: usize = 12;
+/// A mark that starts closer than this to the bottom of the first screen is scrolled to.
+const MARK_MARGIN_PX: f64 = 80.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Tone {
-    Good,
-    Bad,
-    Unsure,
+/// A scene's baseline and its candidate.
+#[derive(Default)]
+pub(crate) struct Captures {
+    pub before: Option<Capture>,
+    pub after: Option<Capture>,
 }
 
-/// Its class in the style sheet.
-impl fmt::Display for Tone {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["good", "bad", "unsure"][*self as usize])
-    }
-}
-
-pub(crate) fn verdict(status: Status) -> (Tone, &'static str) {
-    match status {
-        Status::Pass => (Tone::Good, "Passed"),
-        Status::Fail => (Tone::Bad, "Failed"),
-        Status::ReviewRequired => (Tone::Unsure, "Needs a look"),
-        Status::Blocked => (Tone::Unsure, "Could not be judged"),
-    }
-}
-
-pub(crate) struct SceneCard {
-    pub name: String,
-    pub verdict: (Tone, &'static str),
-    pub lines: Vec<Line>,
-    pub figures: Vec<Figure>,
-}
-
-pub(crate) struct Line {
-    pub tone: Tone,
-    pub label: &'static str,
-    pub text: String,
-    /// The id of its clause or requirement, or the name of its target.
-    pub subject: String,
-    pub area: Option<Rect>,
-}
-
-/// Lengths are in CSS pixels.
-pub(crate) struct Figure {
-    pub caption: &'static str,
-    /// Its place in the gallery, if it found one.
-    pub picture: Option<usize>,
-    pub width: f64,
-    pub height: f64,
-    /// The top and the height of the part that is shown at first.
-    pub window: (f64, f64),
-    pub marks: Vec<Rect>,
-}
-
-/// The pictures of a page, each embedded once however often it is shown.
-pub(crate) struct Gallery<'a> {
-    pub blobs: &'a dyn Blobs,
-    pub pictures: Vec<Embedded>,
-}
-
-pub(crate) struct Embedded {
-    digest: Digest,
-    pub width: f64,
-    pub height: f64,
-    pub base64: String,
-}
-
-impl<'a> Gallery<'a> {
-    pub fn new(blobs: &'a dyn Blobs) -> Self {
-        Self { blobs, pictures: Vec::new() }
-    }
-
-    fn embed(&mut self, capture: &Capture) -> Option<usize> {
-        let digest = capture.picture();
-        let known = self.pictures.iter().position(|picture| picture.digest == digest);
-        if known.is_some()
-            || self.pictures.iter().map(|picture| picture.base64.len()).sum::<usize>() > MAX_PICTURE_BYTES
-        {
-            return known;
-        }
-        let png = self.blobs.get(&digest).ok()?;
-        let [width, height] = Picture::size(&png)?.map(|side| px(side as f64 / capture.config.scale()));
-        self.pictures.push(Embedded { digest, width, height, base64: BASE64_STANDARD.encode(png) });
-        Some(self.pictures.len() - 1)
-    }
-
-    pub fn card(&mut self, report: &SceneReport, captures: [Option<Capture>; 2]) -> SceneCard {
-        let places = match &captures {
-            [Some(before), Some(after)] => failure_places(report, [before, after], self.blobs).unwrap_or_default(),
-            _ => Vec::new(),
-        };
-        let marks: Vec<_> = places
-            .into_iter()
-            .take(MAX_MARKS)
-            .map(|(_, it)| Rect::new(px(it.x), px(it.y), px(it.width), px(it.height)))
-            .collect();
-        let figure = |(caption, capture): (_, &Option<Capture>)| {
-            let (picture, screen) =
-                (self.embed(capture.as_ref()?), f64::from(capture.as_ref()?.config.viewport.height.get()));
-            let (width, height) =
-                picture.map_or((0.0, 0.0), |index| (self.pictures[index].width, self.pictures[index].height));
-            let top = marks
-                .first()
-                .filter(|first| first.y > screen - 80.0)
-                .map_or(0.0, |first| (first.y - screen / 3.0).floor());
-            let window = (top.min(height - screen).max(0.0), screen.min(height));
-            Some(Figure {
-                caption,
-                picture,
-                width,
-                height,
-                window,
-                marks: if caption == "After" { marks.clone() } else { Vec::new() },
-            })
-        };
-        let figures = ["Before", "After"].into_iter().zip(&captures).filter_map(figure).collect();
-        SceneCard {
-            name: report.scene.to_string(),
-            verdict: verdict(report.result.status),
-            lines: lines(report),
-            figures,
-        }
-    }
-}
-
-fn line(tone: Tone, label: &'static str, text: String) -> Line {
-    Line { tone, label, text, subject: String::new(), area: None }
-}
-
-pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
-    let blockers =
-        report.result.blockers.iter().map(|blocker| line(Tone::Unsure, "In the way", blocker.message.clone()));
-    let clauses = report.clauses.iter().map(|clause| {
-        let label = match clause.role.as_str() {
-            "requested" | "expected-dependent" => "Asked for",
-            "permitted" => "Allowed",
-            _ => "Must hold",
-        };
-        let tone = match clause.status {
-            ClauseStatus::Pass => Tone::Good,
-            ClauseStatus::Fail => Tone::Bad,
-            ClauseStatus::Unavailable | ClauseStatus::Conflict => Tone::Unsure,
-        };
-        Line {
-            subject: clause.clause_id.clone(),
-            ..line(tone, label, format!("{}: {}", clause.expected, clause.actual))
-        }
-    });
-    let requirements = report.requirements.iter().map(|requirement| {
-        let tone = match requirement.status {
-            RequirementStatus::Pass => Tone::Good,
-            RequirementStatus::Fail => Tone::Bad,
-            RequirementStatus::Unavailable => Tone::Unsure,
-        };
-        Line {
-            subject: requirement.requirement_id.to_string(),
-            ..line(tone, "Design", requirement.description.clone())
-        }
-    });
-    let (tone, label) = if report.result.contract.persisted.is_some() {
-        (Tone::Bad, "Not asked for")
-    } else {
-        (Tone::Unsure, "Changed")
+/// The worst scenes come first. Those that passed, and of which nothing was asked, are only named.
+pub(crate) fn html(
+    report: &Report,
+    act: Option<ActId>,
+    captures: &BTreeMap<SceneName, Captures>,
+    blobs: &dyn Blobs,
+) -> String {
+    let has_news = |scene: &&SceneReport| {
+        scene.result.status != Status::Pass || !scene.clauses.is_empty() || !scene.requirements.is_empty()
     };
-    let changes = report.changes.iter().map(|change| Line {
-        subject: change.target.clone(),
-        area: change.r#box,
-        ..line(tone, label, format!("{}: {}", change.target, change.description))
-    });
-    let more = Some(report.change_count.saturating_sub(report.changes.len())).filter(|more| *more > 0);
-    let rest = report.review.iter().map(|reason| line(Tone::Unsure, "Needs a look", reason.clone()));
-    let all = blockers
-        .chain(clauses)
-        .chain(requirements)
-        .chain(changes)
-        .chain(more.map(|more| line(tone, label, format!("and {more} more"))));
-    all.chain(rest).map(|line| Line { text: line.text.replace(" -> ", " → "), ..line }).collect()
-}
-
-/// What qualifies a result without changing it. A bundle's page has none of these lines, since its bytes are fixed.
-pub(crate) fn notes(report: &SceneReport) -> impl Iterator<Item = Line> {
-    report.warnings.iter().map(|warning| line(Tone::Unsure, "Note", warning.clone()))
+    let (mut shown, quiet): (Vec<_>, Vec<_>) = report.scenes().iter().partition(has_news);
+    shown.sort_by_key(|scene| Reverse(scene.result.status));
+    let mut gallery = Gallery { blobs, pictures: Vec::new() };
+    let none = Captures::default();
+    let scenes = shown.iter().map(|scene| gallery.card(scene, captures.get(&scene.scene).unwrap_or(&none))).collect();
+    let quiet = quiet.iter().map(|scene| scene.scene.as_str()).collect::<Vec<_>>().join(", ");
+    Page { verdict: Badge::of(report.status()), report, act, scenes, quiet, gallery }.to_string()
 }
 
 #[derive(Template)]
 #[template(path = "check.html")]
 struct Page<'a> {
-    verdict: (Tone, &'static str),
+    verdict: Badge,
     report: &'a Report,
     act: Option<ActId>,
     scenes: Vec<SceneCard>,
@@ -211,25 +59,101 @@ struct Page<'a> {
     gallery: Gallery<'a>,
 }
 
-/// `captures` gives a scene's baseline and candidate.
-pub(crate) fn html(
-    report: &Report,
-    act: Option<ActId>,
-    captures: &dyn Fn(&SceneName) -> [Option<Capture>; 2],
-    blobs: &dyn Blobs,
-) -> String {
-    let has_news = |scene: &&SceneReport| {
-        scene.result.status != Status::Pass || !scene.clauses.is_empty() || !scene.requirements.is_empty()
-    };
-    let ((mut shown, quiet), mut gallery): ((Vec<_>, Vec<_>), _) =
-        (report.scenes().iter().partition(has_news), Gallery::new(blobs));
-    shown.sort_by_key(|scene| std::cmp::Reverse(scene.result.status));
-    let card = |scene: &SceneReport| {
-        let mut card = gallery.card(scene, captures(&scene.scene));
-        card.lines.extend(notes(scene));
-        card
-    };
-    let scenes = shown.into_iter().map(card).collect();
-    let quiet = quiet.iter().map(|scene| scene.scene.as_str()).collect::<Vec<_>>().join(", ");
-    Page { verdict: verdict(report.status()), report, act, scenes, quiet, gallery }.to_string()
+struct Badge {
+    tone: Tone,
+    words: &'static str,
+}
+
+impl Badge {
+    fn of(status: Status) -> Self {
+        match status {
+            Status::Pass => Self { tone: Tone::Good, words: "Passed" },
+            Status::Fail => Self { tone: Tone::Bad, words: "Failed" },
+            Status::ReviewRequired => Self { tone: Tone::Unsure, words: "Needs a look" },
+            Status::Blocked => Self { tone: Tone::Unsure, words: "Could not be judged" },
+        }
+    }
+}
+
+struct SceneCard {
+    name: String,
+    verdict: Badge,
+    lines: Vec<Line>,
+    figures: Vec<Figure>,
+}
+
+/// Lengths are in CSS pixels.
+struct Figure {
+    caption: &'static str,
+    /// Its place in the gallery, if it found one.
+    picture: Option<usize>,
+    width: f64,
+    height: f64,
+    /// Where the part that is shown at first begins.
+    shown_top: f64,
+    shown_height: f64,
+    marks: Vec<Rect>,
+}
+
+/// The pictures of a page, each embedded once however often it is shown.
+struct Gallery<'a> {
+    blobs: &'a dyn Blobs,
+    pictures: Vec<Embedded>,
+}
+
+struct Embedded {
+    digest: Digest,
+    width: f64,
+    height: f64,
+    base64: String,
+}
+
+impl Gallery<'_> {
+    fn card(&mut self, report: &SceneReport, Captures { before, after }: &Captures) -> SceneCard {
+        let mut marks = Vec::new();
+        if let (Some(before), Some(after)) = (before, after) {
+            let places = failure_places(report, [before, after], self.blobs).unwrap_or_default();
+            for (_, area) in places.into_iter().take(MAX_MARKS) {
+                marks.push(Rect::new(px(area.x), px(area.y), px(area.width), px(area.height)));
+            }
+        }
+        let before = before.as_ref().map(|capture| self.figure("Before", capture, marks.first()));
+        let after = after
+            .as_ref()
+            .map(|capture| Figure { marks: marks.clone(), ..self.figure("After", capture, marks.first()) });
+        SceneCard {
+            name: report.scene.to_string(),
+            verdict: Badge::of(report.result.status),
+            lines: lines(report),
+            figures: before.into_iter().chain(after).collect(),
+        }
+    }
+
+    fn figure(&mut self, caption: &'static str, capture: &Capture, first_mark: Option<&Rect>) -> Figure {
+        let picture = self.embed(capture);
+        let width = picture.map_or(0.0, |index| self.pictures[index].width);
+        let height = picture.map_or(0.0, |index| self.pictures[index].height);
+        let screen = f64::from(capture.config.viewport.height.get());
+        let mut top = 0.0;
+        if let Some(mark) = first_mark
+            && mark.y > screen - MARK_MARGIN_PX
+        {
+            top = (mark.y - screen / 3.0).floor();
+        }
+        let shown_top = f64::min(top, height - screen).max(0.0);
+        Figure { caption, picture, width, height, shown_top, shown_height: screen.min(height), marks: Vec::new() }
+    }
+
+    fn embed(&mut self, capture: &Capture) -> Option<usize> {
+        let digest = capture.picture();
+        let known = self.pictures.iter().position(|picture| picture.digest == digest);
+        let is_full = self.pictures.iter().map(|picture| picture.base64.len()).sum::<usize>() > MAX_PICTURE_BYTES;
+        if known.is_some() || is_full {
+            return known;
+        }
+        let png = self.blobs.get(&digest).ok()?;
+        let [width, height] = Picture::size(&png)?.map(|side| px(side as f64 / capture.config.scale()));
+        self.pictures.push(Embedded { digest, width, height, base64: BASE64_STANDARD.encode(png) });
+        Some(self.pictures.len() - 1)
+    }
 }

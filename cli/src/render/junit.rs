@@ -6,7 +6,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 /// Only `PASS` is a success: a dashboard must not show missing evidence as skipped.
 pub fn junit(report: &Report) -> String {
     let case = |scene: &SceneReport| {
-        let (problems, status) = (scene.problems(), scene.result.status);
+        let problems = scene.problems();
+        let status = scene.result.status;
         let mut outcome = match status {
             Status::Pass => TestCaseStatus::success(),
             Status::Fail | Status::ReviewRequired => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -22,12 +23,9 @@ pub fn junit(report: &Report) -> String {
     };
     let mut suite = TestSuite::new("frontend-observer");
     suite.add_test_cases(report.scenes().iter().map(case));
-    suite.add_properties(
-        (!report.overrides.is_empty())
-            .then(|| ("flags", report.overrides.flags().join(" ")))
-            .as_ref()
-            .map(|(key, flags)| (*key, flags.as_str())),
-    );
+    if !report.overrides.is_empty() {
+        suite.add_properties([("flags", report.overrides.flags().join(" ").as_str())]);
+    }
     suite.add_properties(report.change.iter().map(|change| ("change", change.title.as_str())));
     let mut document = quick_junit::Report::new("frontend-observer");
     document.add_test_suite(suite);

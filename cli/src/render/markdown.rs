@@ -17,30 +17,33 @@ pub fn markdown(report: &Report, act: Option<ActId>) -> String {
     troubled.sort_by_key(|scene| std::cmp::Reverse(scene.result.status));
     let all = report.scenes().len();
     let mut blocks = vec![format!("## frontend-observer: {}", report.status())];
-    blocks.extend(act.map(|act| {
-        format!("{} of {} passed. Recorded as `{}`.", all - troubled.len(), counted(all, "scene"), act.short())
-    }));
-    blocks.extend(
-        report
-            .change
-            .iter()
-            .map(|change| format!("Judged by change `{}`: {}", change.id.short(), quote(change.title.as_str()))),
-    );
+    if let Some(act) = act {
+        blocks.push(format!(
+            "{} of {} passed. Recorded as `{}`.",
+            all - troubled.len(),
+            counted(all, "scene"),
+            act.short()
+        ));
+    }
+    if let Some(change) = &report.change {
+        blocks.push(format!("Judged by change `{}`: {}", change.id.short(), quote(change.title.as_str())));
+    }
     if !report.overrides.is_empty() {
         blocks.push(format!("This result holds only with {}.", quote(&report.overrides.flags().join(" "))));
     }
     for scene in troubled.iter().take(MAX_SCENES) {
         let name = if act.is_some() { format!(" {}", quote(scene.scene.as_str())) } else { String::new() };
-        let lines =
-            [scene.problems(), scene.warnings.iter().map(|warning| format!("note: {warning}")).collect()].concat();
+        let mut lines = scene.problems();
+        lines.extend(scene.warnings.iter().map(|warning| format!("note: {warning}")));
         let mut items: Vec<_> = lines.iter().take(MAX_LINES).map(|line| format!("- {}", quote(line))).collect();
-        items.extend((lines.len() > MAX_LINES).then(|| format!("- and {} more", lines.len() - MAX_LINES)));
+        if lines.len() > MAX_LINES {
+            items.push(format!("- and {} more", lines.len() - MAX_LINES));
+        }
         blocks.extend([format!("### {}{name}", scene.result.status), items.join("\n")]);
     }
-    blocks.extend(
-        (troubled.len() > MAX_SCENES)
-            .then(|| format!("{} did not pass either.", counted(troubled.len() - MAX_SCENES, "more scene"))),
-    );
+    if troubled.len() > MAX_SCENES {
+        blocks.push(format!("{} did not pass either.", counted(troubled.len() - MAX_SCENES, "more scene")));
+    }
     if !report.draft.is_empty() {
         let flags: Vec<_> = report.draft.iter().map(ToString::to_string).collect();
         blocks.push(format!(

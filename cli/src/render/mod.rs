@@ -2,8 +2,8 @@
 
 pub(crate) mod html;
 mod junit;
+pub(crate) mod lines;
 mod markdown;
 
-pub(crate) use html::html;
 pub use junit::junit;
 pub use markdown::markdown;

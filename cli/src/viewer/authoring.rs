@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use observer_engine::annotation::{Annotation, Item, Origin};
 use observer_engine::bounded::Text;
 use observer_engine::history::Rule;
+use observer_engine::id::ActId;
 use observer_engine::json;
 use observer_engine::observation::Sourced;
 use observer_engine::project::Glob;
@@ -16,12 +17,12 @@ use super::call::{Call, ItemIds, body};
 use super::reply::{Failure, Reply, created, ok};
 use crate::app::annotations::{self, Subject};
 use crate::app::formats::Persisted;
-use crate::app::shelf::{Family, handle};
-use crate::app::{self, CheckOptions, Rig, references};
+use crate::app::listing::{Family, handle};
+use crate::app::{self, Browsers, CheckOptions, references};
 
 impl Call {
     pub fn id_of(&self, handle: &str, families: &[Family]) -> Result<String, Failure> {
-        Ok(self.exhibit(handle, families)?.card.id().into())
+        Ok(self.open(handle, families)?.summary.id().into())
     }
 
     fn handle_of(&self, family: Family, folder: &Path) -> String {
@@ -29,27 +30,27 @@ impl Call {
     }
 
     fn design_made(&self, made: &Persisted<Reference>) -> Value {
-        let it = &made.manifest;
+        let design = &made.manifest;
         json!({
-            "referenceId": it.reference_id, "referenceRequestId": it.reference_request_id, "lifecycle": it.state(),
-            "handle": self.handle_of(if it.is_approved() { Family::Approved } else { Family::Imported }, &made.folder),
-            "supersedesReferenceId": it.supersedes_reference_id, "regionCount": it.regions().len(), "requirementCount": it.requirements().len(),
-            "approvalRequired": !it.is_approved(), "adequacy": it.adequacy(), "warnings": made.warnings,
+            "referenceId": design.reference_id, "referenceRequestId": design.reference_request_id, "lifecycle": design.state(),
+            "handle": self.handle_of(if design.is_approved() { Family::Approved } else { Family::Imported }, &made.folder),
+            "supersedesReferenceId": design.supersedes_reference_id, "regionCount": design.regions().len(), "requirementCount": design.requirements().len(),
+            "approvalRequired": !design.is_approved(), "adequacy": design.adequacy(), "warnings": made.warnings,
         })
     }
 }
 
 pub fn session(call: &Call) -> Reply {
-    ok(json!({ "enabled": call.viewer.gate.is_writable() }))
+    ok(json!({ "enabled": call.viewer.guard.is_writable() }))
 }
 
-pub fn sign_in(call: &Call, _: &mut Rig) -> Reply {
-    ok(json!({ "enabled": true, "token": call.viewer.gate.redeem(&body!(call, { code: String }).code)? }))
+pub fn sign_in(call: &Call, _: &mut Browsers) -> Reply {
+    ok(json!({ "enabled": true, "token": call.viewer.guard.redeem(&body!(call, { code: String }).code)? }))
 }
 
-pub fn annotate(call: &Call, _: &mut Rig) -> Reply {
+pub fn annotate(call: &Call, _: &mut Browsers) -> Reply {
     let body = body!(call, { source_handle: String, parent_annotation_handle: Option<String>, items: Vec<Value> });
-    let source = call.exhibit(&body.source_handle, &[Family::Observation, Family::Imported, Family::Approved])?.card;
+    let source = call.open(&body.source_handle, &[Family::Observation, Family::Imported, Family::Approved])?.summary;
     let subject = match &body.parent_annotation_handle {
         Some(parent) => {
             let parent: Annotation = call.typed(parent, &[Family::Annotation])?;
@@ -71,11 +72,12 @@ pub fn annotate(call: &Call, _: &mut Rig) -> Reply {
     )
 }
 
-pub fn promote(call: &Call, _: &mut Rig) -> Reply {
-    let (body, project) = (body!(call, { item_ids: ItemIds, activate_for_check: bool }), call.project()?);
+pub fn promote(call: &Call, _: &mut Browsers) -> Reply {
+    let body = body!(call, { item_ids: ItemIds, activate_for_check: bool });
+    let project = call.project()?;
     let made = annotations::promote(
         project,
-        &call.id_of(&call.parts[0], &[Family::Annotation])?,
+        &call.id_of(call.subject(), &[Family::Annotation])?,
         body.item_ids.0,
         &[],
         body.activate_for_check,
@@ -86,16 +88,13 @@ pub fn promote(call: &Call, _: &mut Rig) -> Reply {
     }))
 }
 
-pub fn materialize(call: &Call, _: &mut Rig) -> Reply {
+pub fn materialize(call: &Call, _: &mut Browsers) -> Reply {
     let items = body!(call, { item_ids: ItemIds }).item_ids.0;
-    created(call.design_made(&annotations::materialize(
-        call.project()?,
-        &call.id_of(&call.parts[0], &[Family::Annotation])?,
-        items,
-    )?))
+    let made = annotations::materialize(call.project()?, &call.id_of(call.subject(), &[Family::Annotation])?, items)?;
+    created(call.design_made(&made))
 }
 
-pub fn import(call: &Call, _: &mut Rig) -> Reply {
+pub fn import(call: &Call, _: &mut Browsers) -> Reply {
     let body = body!(call, { name: String, image: String, label: Option<String>, applicability: Option<Value> });
     let draft = ImportDraft {
         image: Sourced { value: BASE64_STANDARD.decode(body.image).map_err(Failure::malformed)?, source: body.name },
@@ -106,36 +105,28 @@ pub fn import(call: &Call, _: &mut Rig) -> Reply {
     created(call.design_made(&references::import(call.project()?.root(), &draft, None, None)?))
 }
 
-pub fn approve_reference(call: &Call, _: &mut Rig) -> Reply {
+pub fn approve_reference(call: &Call, _: &mut Browsers) -> Reply {
     body!(call, {});
-    let imported: Reference = call.typed(&call.parts[0], &[Family::Imported])?;
+    let imported: Reference = call.typed(call.subject(), &[Family::Imported])?;
     let predecessor = imported.supersedes_reference_id.as_ref().map(|id| Path::new(id.as_str()));
-    created(call.design_made(&references::approve(
-        call.project()?.root(),
-        imported.reference_id.as_str().as_ref(),
-        predecessor,
-        None,
-    )?))
+    let made = references::approve(call.project()?.root(), imported.reference_id.as_str().as_ref(), predecessor, None)?;
+    created(call.design_made(&made))
 }
 
-pub fn check(call: &Call, rig: &mut Rig) -> Reply {
+pub fn check(call: &Call, browsers: &mut Browsers) -> Reply {
     body!(call, {});
-    let (act, _) = call.run_check(&CheckOptions::default(), rig)?;
+    let (act, _) = call.run_check(&CheckOptions::default(), browsers)?;
     created(json!({ "act": act }))
 }
 
 impl Call {
     /// A check that was recorded, and its result.
-    pub fn run_check(
-        &self,
-        options: &CheckOptions,
-        rig: &mut Rig,
-    ) -> Result<(observer_engine::id::ActId, Value), Failure> {
-        let checked = app::check(self.project()?.root(), options, rig, &|_| {})?;
+    pub fn run_check(&self, options: &CheckOptions, browsers: &mut Browsers) -> Result<(ActId, Value), Failure> {
+        let checked = app::check(self.project()?.root(), options, browsers, &|_| {})?;
         let result = checked.report.to_json(checked.act);
         let Some(act) = checked.act else {
             let mut blocker = result["blockers"][0].clone();
-            blocker["message"] = self.placeless(blocker["message"].as_str().unwrap_or_default()).into();
+            blocker["message"] = self.without_local_paths(blocker["message"].as_str().unwrap_or_default()).into();
             let [code, message] = ["code", "message"].map(|key| blocker[key].as_str().unwrap_or_default());
             return Err(Failure::conflict(code, message)
                 .with("check", json!({ "status": result["status"], "blockers": [blocker] })));
@@ -144,8 +135,8 @@ impl Call {
     }
 }
 
-pub fn approve(call: &Call, _: &mut Rig) -> Reply {
+pub fn approve(call: &Call, _: &mut Browsers) -> Reply {
     let body = body!(call, { scenes: Vec<Glob>, message: Option<Text<1, 10_000>> });
-    let approved = app::approve_check(call.project()?, call.part()?, &body.scenes, body.message.as_ref())?;
+    let approved = app::approve_check(call.project()?, call.parsed_subject()?, &body.scenes, body.message.as_ref())?;
     created(json!({ "act": approved.act, "notes": approved.notes }))
 }

@@ -12,14 +12,14 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Viewer;
 use super::reply::{Failure, Reply};
+use super::state::Viewer;
 use crate::app::{Project, Records};
 
 pub struct Call {
     pub viewer: Arc<Viewer>,
     /// What stands in the route's braces.
-    pub parts: Vec<String>,
+    parts: Vec<String>,
     query: BTreeMap<String, String>,
     body: Value,
 }
@@ -36,8 +36,18 @@ impl Call {
         json::typed(&self.body, "$").map_err(Failure::malformed)
     }
 
-    pub fn part<T: FromStr<Err: Display>>(&self) -> Result<T, Failure> {
-        self.parts[0].parse().map_err(Failure::missing)
+    /// What stands in the route's first braces: the handle or the id of what the request is about.
+    pub fn subject(&self) -> &str {
+        &self.parts[0]
+    }
+
+    /// What stands in its second braces.
+    pub fn second_subject(&self) -> &str {
+        &self.parts[1]
+    }
+
+    pub fn parsed_subject<T: FromStr<Err: Display>>(&self) -> Result<T, Failure> {
+        self.subject().parse().map_err(Failure::missing)
     }
 
     pub fn query<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Failure> {
@@ -52,23 +62,28 @@ impl Call {
     }
 
     pub fn project(&self) -> Result<&Project, Failure> {
-        self.viewer.source.project_of().ok_or_else(|| Failure::missing("only a project has this"))
+        self.viewer.source.working_project().ok_or_else(|| Failure::missing("only a project has this"))
     }
 
     /// A message without the place of the project on this machine.
-    pub fn placeless(&self, message: &str) -> String {
-        let root = self.viewer.source.project_of().map_or(self.viewer.source.root(), Project::root);
-        let places = [Some(root.into()), std::env::home_dir()].into_iter().zip([".", "~"]);
-        places.fold(message.into(), |message, (place, sign)| match place.filter(|place| place.parent().is_some()) {
-            Some(place) => message.replace(&format!("{}/", place.display()), &format!("{sign}/")),
-            None => message,
-        })
+    pub fn without_local_paths(&self, message: &str) -> String {
+        let root = self.viewer.source.working_project().map_or(self.viewer.source.root(), Project::root);
+        let mut message = message.to_owned();
+        for (place, sign) in [(Some(root.to_owned()), "."), (std::env::home_dir(), "~")] {
+            // The root of the file system would match every slash.
+            if let Some(place) = place
+                && place.parent().is_some()
+            {
+                message = message.replace(&format!("{}/", place.display()), &format!("{sign}/"));
+            }
+        }
+        message
     }
 
     pub async fn answer(self, route: impl FnOnce(&Self) -> Reply + Send + 'static) -> Reply {
         let run = move || {
             route(&self).map_err(|mut failure| {
-                failure.message = self.placeless(&failure.message);
+                failure.message = self.without_local_paths(&failure.message);
                 failure
             })
         };
@@ -99,6 +114,6 @@ impl TryFrom<Vec<String>> for ItemIds {
 
     fn try_from(ids: Vec<String>) -> Result<Self, Self::Error> {
         let is_valid = (1..=100).contains(&ids.len()) && BTreeSet::from_iter(&ids).len() == ids.len();
-        is_valid.then_some(Self(ids)).ok_or("expected 1 to 100 different ids")
+        if is_valid { Ok(Self(ids)) } else { Err("expected 1 to 100 different ids") }
     }
 }

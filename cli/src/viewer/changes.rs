@@ -14,25 +14,26 @@ use serde_json::json;
 use super::call::{Call, ItemIds, body};
 use super::reply::{Failure, Reply, created, ok};
 use crate::app::changes::{self, Activation, Confirm, HandoffOptions, StartOptions};
-use crate::app::shelf::Family;
-use crate::app::{self, AttemptOptions, ChangeView, CheckOptions, Rig};
+use crate::app::listing::Family;
+use crate::app::{self, AttemptOptions, Browsers, ChangeView, CheckOptions};
 
 const ROWS: usize = 30;
 
 pub fn list(call: &Call) -> Reply {
-    let (all, page) = (call.records()?.changes()?, usize::from(call.query::<u16>("page")?.unwrap_or(0)));
+    let all = call.records()?.changes()?;
+    let page = usize::from(call.query::<u16>("page")?.unwrap_or(0));
     ok(
         json!({ "changes": all.iter().skip(page * ROWS).take(ROWS).collect::<Vec<_>>(), "total": all.len(), "pageSize": ROWS }),
     )
 }
 
 pub fn show(call: &Call) -> Reply {
-    let (change, rival) = call.records()?.change(&call.parts[0])?;
+    let (change, rival) = call.records()?.change(call.subject())?;
     ok(json!({ "change": change, "rival": rival }))
 }
 
 pub fn handoff(call: &Call) -> Reply {
-    let handoff = changes::handoff(call.project()?, Some(&call.parts[0]), &HandoffOptions::default())?;
+    let handoff = changes::handoff(call.project()?, Some(call.subject()), &HandoffOptions::default())?;
     ok(json!({ "markdown": handoff.to_markdown(), "json": String::from_utf8_lossy(&handoff.to_json()) }))
 }
 
@@ -43,11 +44,16 @@ pub fn confirming(
 ) -> Result<ChangeView, Failure> {
     let unconfirmed = RefCell::new(None);
     let started = start(&|view| {
-        let terms =
-            view.scenes.iter().map(|it| (&it.scene, &it.clauses, &it.supersedes, &it.reference_id, &it.bindings));
+        let terms = view
+            .scenes
+            .iter()
+            .map(|scene| (&scene.scene, &scene.clauses, &scene.supersedes, &scene.reference_id, &scene.bindings));
         let digest = Digest::of(&json::canonical(&(Vec::from_iter(terms), &view.unchanged_scenes)));
-        unconfirmed.replace((confirmed != Some(digest)).then(|| (view.clone(), digest)));
-        confirmed == Some(digest)
+        let is_confirmed = confirmed == Some(digest);
+        if !is_confirmed {
+            unconfirmed.replace(Some((view.clone(), digest)));
+        }
+        is_confirmed
     });
     started.map_err(|error| match unconfirmed.take() {
         Some((view, digest)) => Failure::from(error).with("proposed", view).with("digest", digest),
@@ -55,7 +61,7 @@ pub fn confirming(
     })
 }
 
-pub fn start(call: &Call, _: &mut Rig) -> Reply {
+pub fn start(call: &Call, _: &mut Browsers) -> Reply {
     let body = body!(call, {
         title: Title, note: Option<Message>, clauses: Vec<TypedClause>,
         annotation_handle: Option<String>, item_ids: Option<ItemIds>, reference_handle: Option<String>,
@@ -64,16 +70,15 @@ pub fn start(call: &Call, _: &mut Rig) -> Reply {
         #[serde(default)] from_diff: bool,
         confirmed: Option<Digest>,
     });
-    let [annotation, reference] =
-        [(body.annotation_handle, &[Family::Annotation][..]), (body.reference_handle, &Family::REFERENCES)]
-            .map(|(handle, families)| handle.map(|handle| call.id_of(&handle, families)).transpose());
+    let reference = body.reference_handle.map(|handle| call.id_of(&handle, &Family::REFERENCES)).transpose()?;
+    let annotation = body.annotation_handle.map(|handle| call.id_of(&handle, &[Family::Annotation])).transpose()?;
     let options = StartOptions {
         notes: Vec::from_iter(body.note),
         clauses: body.clauses,
         from_diff: body.from_diff,
-        reference: reference?.map(|id| (id, body.bindings)),
+        reference: reference.map(|id| (id, body.bindings)),
         scenes: body.scenes,
-        annotation: annotation?.map(|id| (id, body.item_ids.map(|ids| ids.0).unwrap_or_default())),
+        annotation: annotation.map(|id| (id, body.item_ids.map(|ids| ids.0).unwrap_or_default())),
         ..StartOptions::default()
     };
     let project = call.project()?;
@@ -104,20 +109,27 @@ pub fn attempt(which: &str) -> CheckOptions {
 }
 
 /// `revision` is the change's latest act as the page showed it, so that nobody decides on what they have not seen.
-pub fn step(call: &Call, rig: &mut Rig) -> Reply {
+pub fn step(call: &Call, browsers: &mut Browsers) -> Reply {
     let body = body!(call, { step: Step, revision: String, replaces: Option<ActId>, message: Option<Message>, confirmed: Option<Digest> });
-    let (project, seen) = (call.project()?, format!("{}@{}", call.parts[0], body.revision));
-    let (which, message) = (Some(seen.as_str()), body.message.as_ref());
+    let project = call.project()?;
+    let seen = format!("{}@{}", call.subject(), body.revision);
+    let which = Some(seen.as_str());
+    let message = body.message.as_ref();
     let change = match body.step {
         Step::Activate => changes::activate_over(project, &seen, body.replaces)?,
         Step::Restore => changes::restore(project, which)?,
         Step::Check => {
-            call.run_check(&attempt(&seen), rig).and_then(|_| Ok(call.records()?.change(&call.parts[0])?.0))?
+            call.run_check(&attempt(&seen), browsers)?;
+            let (change, _rival) = call.records()?.change(call.subject())?;
+            change
         }
         Step::Correct => changes::review(project, which, Verdict::CorrectionRequested, message)?,
         Step::Accept => changes::review(project, which, Verdict::Accepted, message)?,
         Step::Abandon => changes::review(project, which, Verdict::Abandoned, message)?,
-        Step::Land => changes::land(project, which, message)?.0,
+        Step::Land => {
+            let (change, _notes) = changes::land(project, which, message)?;
+            change
+        }
         Step::Rebase => confirming(body.confirmed, |confirm| changes::rebase(project, which, Activation::No, confirm))?,
         Step::Govern => changes::govern(project, which, changes::Governed::Approved)?,
     };

@@ -8,7 +8,7 @@ use super::call::Call;
 use super::evidence::link;
 use super::reply::{Reply, ok};
 use crate::app;
-use crate::app::shelf::Family;
+use crate::app::listing::Family;
 
 /// Whether a context has a schema version that is known. If it has, it must be valid.
 pub fn is_known(document: &Value) -> Result<bool, String> {
@@ -19,7 +19,8 @@ pub fn is_known(document: &Value) -> Result<bool, String> {
 }
 
 fn resolved(call: &Call, context: &Value) -> Reply {
-    let (scan, sources) = (call.scan(), &context["sources"]);
+    let scan = call.scan();
+    let sources = &context["sources"];
     let observed = |id: &Value| json!({ "observationId": id, "link": link(&scan, &[Family::Observation], id) });
     let mut links = json!({ "observations": sources["observationIds"].as_array().into_iter().flatten().map(observed).collect::<Vec<_>>() });
     for (name, families) in [
@@ -29,7 +30,9 @@ fn resolved(call: &Call, context: &Value) -> Reply {
         ("evaluation", &[Family::Evaluation]),
         ("reference", &Family::REFERENCES),
     ] {
-        sources.get(format!("{name}Id")).into_iter().for_each(|id| links[name] = link(&scan, families, id));
+        if let Some(id) = sources.get(format!("{name}Id")) {
+            links[name] = link(&scan, families, id);
+        }
     }
     ok(json!({ "status": "valid", "artifact": context, "sourceResolution": links }))
 }

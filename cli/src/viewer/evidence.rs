@@ -11,45 +11,45 @@ use serde_json::{Value, json};
 
 use super::call::Call;
 use super::reply::{Failure, Reply, file, ok};
-use crate::app::shelf::{Exhibit, Family, Link, Scan, Support};
+use crate::app::listing::{Family, Link, Opened, Scan, Support};
 
 impl Call {
     /// A readable artifact of one of these families, or of any if there are none.
-    pub fn exhibit(&self, handle: &str, families: &[Family]) -> Result<Exhibit, Failure> {
+    pub fn open(&self, handle: &str, families: &[Family]) -> Result<Opened, Failure> {
         let found = self
             .viewer
             .source
-            .shelf
+            .listing
             .open(handle)
             .ok_or_else(|| Failure::missing("there is no such artifact; `replay` writes missing views again"))?;
-        if found.card.support != Support::Supported {
+        if found.summary.support != Support::Supported {
             let problem =
-                format!("its manifest cannot be read: {}", found.card.facts["message"].as_str().unwrap_or_default());
+                format!("its manifest cannot be read: {}", found.summary.facts["message"].as_str().unwrap_or_default());
             return Err(
-                Failure::conflict("artifact-unloadable", problem).with("metadata", self.scan().record(&found.card))
+                Failure::conflict("artifact-unloadable", problem).with("metadata", self.scan().record(&found.summary))
             );
         }
-        if !families.is_empty() && !families.contains(&found.card.family) {
+        if !families.is_empty() && !families.contains(&found.summary.family) {
             return Err(Failure::conflict(
                 "family-mismatch",
-                format!("this route does not take a {}", found.card.family.name()),
+                format!("this route does not take a {}", found.summary.family.name()),
             ));
         }
         Ok(found)
     }
 
     pub fn typed<T: DeserializeOwned>(&self, handle: &str, families: &[Family]) -> Result<T, Failure> {
-        self.exhibit(handle, families)?.typed().map_err(|problem| Failure::conflict("artifact-unloadable", problem))
+        self.open(handle, families)?.typed().map_err(|problem| Failure::conflict("artifact-unloadable", problem))
     }
 
     pub fn scan(&self) -> Scan<'_> {
-        self.viewer.source.shelf.scan()
+        self.viewer.source.listing.scan()
     }
 }
 
 pub fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
     match scan.link(families, id) {
-        Link::Resolved(card) => json!({ "status": "resolved", "handle": card.handle() }),
+        Link::Resolved(summary) => json!({ "status": "resolved", "handle": summary.handle() }),
         Link::Missing => json!({ "status": "missing" }),
         Link::Ambiguous(count) => json!({ "status": "ambiguous", "count": count }),
     }
@@ -58,7 +58,9 @@ pub fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
 /// A link as annotations and workflows state it.
 pub fn availability(scan: &Scan, families: &[Family], id: &Value) -> Value {
     match scan.link(families, id) {
-        Link::Resolved(card) => json!({ "status": "available", "handle": card.handle(), "family": card.family.name() }),
+        Link::Resolved(summary) => {
+            json!({ "status": "available", "handle": summary.handle(), "family": summary.family.name() })
+        }
         Link::Missing => json!({ "status": "unavailable", "reason": "it is not in this folder" }),
         Link::Ambiguous(count) => {
             json!({ "status": "unavailable", "reason": format!("{count} artifacts have its id") })
@@ -68,60 +70,60 @@ pub fn availability(scan: &Scan, families: &[Family], id: &Value) -> Value {
 
 pub fn status(call: &Call) -> Reply {
     let source = &call.viewer.source;
-    let mode = source
-        .records
-        .as_ref()
-        .map_or("folder", |records| if records.project().is_some() { "project" } else { "bundle" });
+    let mode = match &source.records {
+        Some(records) if records.project().is_some() => "project",
+        Some(_) => "bundle",
+        None => "folder",
+    };
     ok(
         json!({ "viewerProtocolVersion": "1.3.0", "producer": Producer::current(), "root": source.name, "mode": mode, "bindings": call.viewer.given.bindings }),
     )
 }
 
 pub fn index(call: &Call) -> Reply {
-    let (family, aliased) =
-        (call.query::<String>("family")?.unwrap_or_default(), call.query("aliased")?.unwrap_or(false));
-    let (aliases, mut named) =
-        (call.records().ok().map(|records| records.read(|state| state.aliases())).transpose()?, BTreeMap::new());
-    for (alias, batch) in aliases.unwrap_or_default() {
-        for (scene, captured) in batch {
-            named.extend(
-                captured
-                    .capture
-                    .view(&alias)
-                    .path
-                    .below(EVIDENCE_DIR)
-                    .map(|folder| (folder.to_owned(), (json!(alias), json!(scene)))),
-            );
+    let family = call.query::<String>("family")?.unwrap_or_default();
+    let aliased = call.query("aliased")?.unwrap_or(false);
+    // The alias and the scene of each folder that an alias names.
+    let mut named = BTreeMap::new();
+    if let Ok(records) = call.records() {
+        for (alias, batch) in records.read(|state| state.aliases())? {
+            for (scene, captured) in batch {
+                if let Some(folder) = captured.capture.view(&alias).path.below(EVIDENCE_DIR) {
+                    named.insert(folder.to_owned(), (alias.clone(), scene));
+                }
+            }
         }
     }
     let name_of = |folder: &str| named.get(folder.trim_start_matches("evidence/"));
-    let (mut records, truncated) = call
-        .scan()
-        .index(|card| card.family.name().starts_with(&family) && (!aliased || name_of(&card.folder).is_some()));
+    let (mut records, truncated) = call.scan().index(|summary| {
+        summary.family.name().starts_with(&family) && (!aliased || name_of(&summary.folder).is_some())
+    });
     for record in &mut records {
-        if let Some(name) = record["relativeDir"].as_str().and_then(name_of) {
-            (record["alias"], record["scene"]) = name.clone();
+        if let Some((alias, scene)) = record["relativeDir"].as_str().and_then(name_of) {
+            record["alias"] = json!(alias);
+            record["scene"] = json!(scene);
         }
     }
     ok(json!({ "records": records, "truncated": truncated }))
 }
 
 pub fn artifact(call: &Call) -> Reply {
-    let Exhibit { card, document } = call.exhibit(&call.parts[0], &[])?;
-    ok(json!({ "handle": card.handle(), "family": card.family.name(), "artifact": document }))
+    let Opened { summary, document } = call.open(call.subject(), &[])?;
+    ok(json!({ "handle": summary.handle(), "family": summary.family.name(), "artifact": document }))
 }
 
 pub fn media(call: &Call) -> Reply {
-    let (shelf, role) = (&call.viewer.source.shelf, call.parts[1].as_str());
-    let found = shelf.open(&call.parts[0]).filter(|found| found.card.family.media_role() == Some(role));
+    let listing = &call.viewer.source.listing;
+    let role = call.second_subject();
+    let found = listing.open(call.subject()).filter(|found| found.summary.family.media_role() == Some(role));
     let (bytes, kind) = found
-        .and_then(|found| shelf.media(&found.card, role))
+        .and_then(|found| listing.media(&found.summary, role))
         .ok_or_else(|| Failure::missing("this picture is missing or altered"))?;
     file(bytes, &kind)
 }
 
 pub fn relationships(call: &Call) -> Reply {
-    ok(json!({ "graph": Graph::of(&call.typed(&call.parts[0], &[Family::Observation])?, DEFAULT_TOLERANCE_PX) }))
+    ok(json!({ "graph": Graph::of(&call.typed(call.subject(), &[Family::Observation])?, DEFAULT_TOLERANCE_PX) }))
 }
 
 fn sides(scan: &Scan, document: &Value) -> Value {
@@ -131,11 +133,12 @@ fn sides(scan: &Scan, document: &Value) -> Value {
 }
 
 pub fn comparison(call: &Call) -> Reply {
-    ok(sides(&call.scan(), &call.exhibit(&call.parts[0], &[Family::Comparison])?.document))
+    ok(sides(&call.scan(), &call.open(call.subject(), &[Family::Comparison])?.document))
 }
 
 pub fn evaluation(call: &Call) -> Reply {
-    let (document, scan) = (call.exhibit(&call.parts[0], &[Family::Evaluation])?.document, call.scan());
+    let document = call.open(call.subject(), &[Family::Evaluation])?.document;
+    let scan = call.scan();
     let mut links = sides(&scan, &document);
     links["comparison"] = link(&scan, &[Family::Comparison], &document["comparisonId"]);
     links["baseline"] = link(&scan, &[Family::BaselineContract], &document["contracts"]["baselineId"]);
@@ -145,7 +148,7 @@ pub fn evaluation(call: &Call) -> Reply {
 
 /// Each clause in its text form.
 pub fn contract(call: &Call) -> Reply {
-    let document = call.exhibit(&call.parts[0], &[Family::BaselineContract, Family::ChangeContract])?.document;
+    let document = call.open(call.subject(), &[Family::BaselineContract, Family::ChangeContract])?.document;
     let worded = |clause: &Value| {
         let primitive: Primitive = json::typed(&clause["primitive"], "$").ok()?;
         Some(
@@ -158,14 +161,15 @@ pub fn contract(call: &Call) -> Reply {
 }
 
 pub fn annotation(call: &Call) -> Reply {
-    let (document, scan) = (call.exhibit(&call.parts[0], &[Family::Annotation])?.document, call.scan());
+    let document = call.open(call.subject(), &[Family::Annotation])?.document;
+    let scan = call.scan();
     let (families, id) = match document["source"].get("observationId") {
         Some(id) => (&[Family::Observation][..], id),
         None => (&Family::REFERENCES[..], &document["source"]["referenceId"]),
     };
     let mut source = availability(&scan, families, id);
-    if let Link::Resolved(card) = scan.link(families, id) {
-        source["mediaRole"] = card.family.media_role().into();
+    if let Link::Resolved(summary) = scan.link(families, id) {
+        source["mediaRole"] = summary.family.media_role().into();
     }
     ok(json!({ "annotation": document, "source": source }))
 }

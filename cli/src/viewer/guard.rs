@@ -11,11 +11,11 @@ use observer_engine::json;
 use serde_json::Value;
 
 use super::reply::Failure;
-use crate::app::nonce;
+use crate::app::random_bytes;
 
 const TOKEN: &str = "x-frontend-observer-authoring-token";
 
-pub struct Gate {
+pub struct Guard {
     port: u16,
     token: Option<String>,
     /// The one code that has not been used.
@@ -24,14 +24,14 @@ pub struct Gate {
 
 /// 256 random bits, in hex.
 fn secret() -> String {
-    format!("{}{}", nonce(), nonce())
+    const_hex::encode(random_bytes::<32>())
 }
 
 fn forbidden(code: &str, problem: &str) -> Failure {
     Failure::new(StatusCode::FORBIDDEN, code, problem)
 }
 
-impl Gate {
+impl Guard {
     pub(super) fn new(port: u16, writable: bool) -> Self {
         Self { port, token: writable.then(secret), code: Mutex::default() }
     }
@@ -46,7 +46,10 @@ impl Gate {
 
     /// An address that lets one page write. It voids the one before.
     pub fn invite(&self) -> Option<String> {
-        let code = self.token.as_ref().map(|_| secret())?;
+        if !self.is_writable() {
+            return None;
+        }
+        let code = secret();
         *self.code.lock().unwrap_or_else(PoisonError::into_inner) = Some(code.clone());
         Some(format!("{}/#code={code}", self.origin()))
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::call::Call;
 use super::reply::{Failure, Reply, file, ok};
-use crate::app::shelf::picture_type;
+use crate::app::listing::picture_type;
 use crate::app::{self, Filter, Recorded};
 
 const TILES: usize = 12;
@@ -19,19 +19,16 @@ pub fn pulse(call: &Call) -> Reply {
 }
 
 pub fn overview(call: &Call) -> Reply {
-    let (text, page) = (call.query::<String>("find")?.unwrap_or_default(), call.query::<u16>("page")?.unwrap_or(0));
-    let mut overview = json::to_value(&call.records()?.overview(
-        call.query("at")?.as_ref(),
-        &text,
-        usize::from(page) * TILES,
-        TILES,
-    )?);
+    let text = call.query::<String>("find")?.unwrap_or_default();
+    let page = call.query::<u16>("page")?.unwrap_or(0);
+    let overview = call.records()?.overview(call.query("at")?.as_ref(), &text, usize::from(page) * TILES, TILES)?;
+    let mut overview = json::to_value(&overview);
     overview["pageSize"] = TILES.into();
     ok(overview)
 }
 
 pub fn filmstrip(call: &Call) -> Reply {
-    ok(json!({ "frames": call.records()?.filmstrip(&call.part()?)? }))
+    ok(json!({ "frames": call.records()?.filmstrip(&call.parsed_subject()?)? }))
 }
 
 fn row(recorded @ Recorded { seq, id, act, signer, .. }: &Recorded) -> Value {
@@ -43,16 +40,19 @@ fn row(recorded @ Recorded { seq, id, act, signer, .. }: &Recorded) -> Value {
 }
 
 pub fn check(call: &Call) -> Reply {
-    let (records, scene) = (call.records()?, call.query::<String>("scene")?);
-    let recorded = records.act(call.part()?)?;
+    let records = call.records()?;
+    let scene = call.query::<String>("scene")?;
+    let recorded = records.act(call.parsed_subject()?)?;
     let mut inspection = records.inspect(&recorded, scene.as_deref())?;
-    inspection.findings.iter_mut().for_each(|finding| finding.text = call.placeless(&finding.text));
+    for finding in &mut inspection.findings {
+        finding.text = call.without_local_paths(&finding.text);
+    }
     ok(json!({ "act": row(&recorded), "check": inspection }))
 }
 
 pub fn acts(call: &Call) -> Reply {
-    let moment = |name, end| {
-        call.query::<String>(name)?.map(|text| Filter::moment(&text, end).map_err(Failure::malformed)).transpose()
+    let moment = |name, parse: fn(&str) -> Result<jiff::Timestamp, &'static str>| {
+        call.query::<String>(name)?.map(|text| parse(&text).map_err(Failure::malformed)).transpose()
     };
     let kind = call
         .query::<String>("kind")?
@@ -63,26 +63,32 @@ pub fn acts(call: &Call) -> Reply {
         kinds: Vec::from_iter(kind),
         scene: call.query("scene")?,
         change: call.query("change")?,
-        since: moment("since", false)?,
-        until: moment("until", true)?,
+        since: moment("since", app::earliest_moment)?,
+        until: moment("until", app::latest_moment)?,
     };
     let acts = call.records()?.page(&filter, call.query("before")?.unwrap_or(u64::MAX), ROWS + 1)?;
     ok(json!({ "acts": acts.iter().take(ROWS).map(row).collect::<Vec<_>>(), "more": acts.len() > ROWS }))
 }
 
 pub fn act(call: &Call) -> Reply {
-    let recorded = call.records()?.act(call.part()?)?;
+    let recorded = call.records()?.act(call.parsed_subject()?)?;
     ok(json!({ "act": row(&recorded), "whole": recorded.to_json() }))
 }
 
 pub fn picture(call: &Call) -> Reply {
-    let bytes = call.records()?.get(&call.part()?).ok().and_then(|bytes| Some((picture_type(&bytes)?, bytes)));
-    bytes.map_or(Err(Failure::missing("this picture is not here")), |(kind, bytes)| file(bytes, &kind))
+    if let Ok(bytes) = call.records()?.get(&call.parsed_subject()?)
+        && let Some(kind) = picture_type(&bytes)
+    {
+        return file(bytes, &kind);
+    }
+    Err(Failure::missing("this picture is not here"))
 }
 
 pub fn verification(call: &Call) -> Reply {
     let mut verification = call.records()?.verify(&call.viewer.given.anchors);
-    verification.findings.iter_mut().for_each(|finding| finding.message = call.placeless(&finding.message));
+    for finding in &mut verification.findings {
+        finding.message = call.without_local_paths(&finding.message);
+    }
     ok(verification)
 }
 

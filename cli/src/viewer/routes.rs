@@ -13,11 +13,12 @@ use serde_json::Value;
 
 use super::call::Call;
 use super::reply::{Failure, Reply};
-use super::{Viewer, assets, authoring, changes, context, designs, evidence, history, workflows};
-use crate::app::Rig;
+use super::state::Viewer;
+use super::{assets, authoring, changes, context, designs, evidence, history, workflows};
+use crate::app::Browsers;
 
 type Read = fn(&Call) -> Reply;
-type Write = fn(&Call, &mut Rig) -> Reply;
+type Write = fn(&Call, &mut Browsers) -> Reply;
 
 const READS: &[(&str, Read)] = &[
     ("status", evidence::status),
@@ -89,14 +90,15 @@ pub fn router(viewer: Arc<Viewer>) -> Router {
     }
     for &(path, route) in WRITES {
         let write = move |State(viewer): State<Arc<Viewer>>, parts: RawPathParams, request: Request| async move {
-            let ((head, body), limit) =
-                (request.into_parts(), if path == IMPORT { MAX_IMPORT_BYTES } else { MAX_BODY_BYTES });
-            let body = match viewer.gate.admit(&head.headers, body, path != SESSION, limit).await {
+            let (head, body) = request.into_parts();
+            let limit = if path == IMPORT { MAX_IMPORT_BYTES } else { MAX_BODY_BYTES };
+            let body = match viewer.guard.admit(&head.headers, body, path != SESSION, limit).await {
                 Ok(body) => body,
                 Err(failure) => return ([(CONNECTION, "close")], failure).into_response(),
             };
-            let in_turn =
-                move |call: &Call| route(call, &mut call.viewer.rig.lock().unwrap_or_else(PoisonError::into_inner));
+            let in_turn = move |call: &Call| {
+                route(call, &mut call.viewer.browsers.lock().unwrap_or_else(PoisonError::into_inner))
+            };
             Call::new(viewer, &parts, &head.uri, body).answer(in_turn).await.into_response()
         };
         router = router.route(&format!("/api/{path}"), post(write));
@@ -105,27 +107,24 @@ pub fn router(viewer: Arc<Viewer>) -> Router {
         .route("/api/{*unknown}", axum::routing::any(async || Failure::missing("there is no such route")))
         .method_not_allowed_fallback(async || (StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method."))
         .fallback_service(get(assets::serve))
-        .layer(from_fn_with_state(viewer.clone(), screen))
+        .layer(from_fn_with_state(viewer.clone(), check_address_and_add_headers))
         .with_state(viewer)
 }
 
-async fn screen(State(viewer): State<Arc<Viewer>>, request: Request, next: Next) -> Response {
-    let (gate, path) = (&viewer.gate, request.uri().path());
+async fn check_address_and_add_headers(State(viewer): State<Arc<Viewer>>, request: Request, next: Next) -> Response {
+    let guard = &viewer.guard;
+    let path = request.uri().path();
     let is_escape =
         |rest: &str| rest.get(..2).is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
     let is_encoded =
         path.split('%').skip(1).all(is_escape) && percent_encoding::percent_decode_str(path).decode_utf8().is_ok();
-    let mut response = if request.method() == Method::GET && gate.is_addressed_as("localhost", request.headers()) {
-        Redirect::temporary(&format!(
-            "{}{}",
-            gate.origin(),
-            request.uri().path_and_query().map_or("/", |it| it.as_str())
-        ))
-        .into_response()
-    } else if !gate.is_addressed_as("127.0.0.1", request.headers()) {
+    let mut response = if request.method() == Method::GET && guard.is_addressed_as("localhost", request.headers()) {
+        let rest = request.uri().path_and_query().map_or("/", |rest| rest.as_str());
+        Redirect::temporary(&format!("{}{rest}", guard.origin())).into_response()
+    } else if !guard.is_addressed_as("127.0.0.1", request.headers()) {
         (
             [(CONNECTION, "close")],
-            Failure::new(StatusCode::FORBIDDEN, "host-invalid", format!("open {}", gate.origin())),
+            Failure::new(StatusCode::FORBIDDEN, "host-invalid", format!("open {}", guard.origin())),
         )
             .into_response()
     } else if !is_encoded {

@@ -1,3 +1,5 @@
+//! `change`: one subcommand for each step of a change.
+
 mod start;
 mod text;
 
@@ -6,9 +8,9 @@ use std::path::PathBuf;
 use observer_engine::change::{Coordination, Message, Verdict};
 use observer_engine::project::Glob;
 
+use super::common::{SUCCESS, project};
 use super::flags::{JsonFlag, MessageFlag, OriginFlags};
 use super::output::{say_document, say_json};
-use super::{SUCCESS, project};
 use crate::app::changes::{self, Governed, HandoffOptions};
 use crate::app::{self, AttemptOptions, CheckOptions, Error, Result};
 
@@ -144,31 +146,37 @@ struct Govern {
 }
 
 impl Decision {
-    fn parts(&self) -> (Option<&str>, Option<&Message>) {
-        (self.which.change.as_deref(), self.why.message.as_ref())
+    fn which(&self) -> Option<&str> {
+        self.which.change.as_deref()
+    }
+
+    fn message(&self) -> Option<&Message> {
+        self.why.message.as_ref()
     }
 
     fn review(&self, verdict: Verdict) -> Result<app::ChangeView> {
-        changes::review(&project()?, self.parts().0, verdict, self.parts().1)
+        changes::review(&project()?, self.which(), verdict, self.message())
     }
 }
 
 pub fn run(Args { action, format }: Args) -> Result<u8> {
-    let (with_scope, with_story) = (
-        matches!(action, Action::Start(_) | Action::Rebase { .. } | Action::Show(_)),
-        matches!(action, Action::Show(_)),
-    );
+    let with_scope = matches!(action, Action::Start(_) | Action::Rebase { .. } | Action::Show(_));
+    let with_story = matches!(action, Action::Show(_));
     let view = match action {
         Action::Check(args) => return attempt(&args, format.json),
         Action::Handoff(args) => return handoff(args),
         Action::List => {
             let all = changes::list(&project()?)?;
-            all.iter().for_each(|change| if format.json { say_json(change) } else { text::say_row(change) });
+            for change in &all {
+                if format.json { say_json(change) } else { text::say_row(change) }
+            }
             return Ok(SUCCESS);
         }
         Action::Start(args) => args.run()?,
         Action::Rebase { which, launch } => {
-            changes::rebase(&project()?, which.change.as_deref(), launch.activation(), &|it| launch.confirm(it))?
+            changes::rebase(&project()?, which.change.as_deref(), launch.activation(), &|proposed| {
+                launch.confirm(proposed)
+            })?
         }
         Action::Activate { which, replace } => changes::activate(&project()?, which.change.as_deref(), replace)?,
         Action::Correct(args) => args.review(Verdict::CorrectionRequested)?,
@@ -176,24 +184,27 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
         Action::Abandon(args) => args.review(Verdict::Abandoned)?,
         Action::Restore(which) => {
             let restored = changes::restore(&project()?, which.change.as_deref())?;
-            let back = Some(changes::show(&project()?, None)?.summary).filter(|change| change.active);
-            back.iter()
-                .for_each(|change| note!("note: change {} is active again: {}", change.id.short(), change.title));
+            let current = changes::show(&project()?, None)?.summary;
+            if current.active {
+                note!("note: change {} is active again: {}", current.id.short(), current.title);
+            }
             restored
         }
         Action::Land(args) => {
-            let (mut view, notes) = changes::land(&project()?, args.parts().0, args.parts().1)?;
-            notes.iter().for_each(|text| note!("note: {text}"));
+            let (mut view, notes) = changes::land(&project()?, args.which(), args.message())?;
+            for text in &notes {
+                note!("note: {text}");
+            }
             view.summary.next = Some(format!("commit {} with the code", observer_engine::project::LOCK_FILE));
             view
         }
         Action::Govern(args) => {
-            let named = args
-                .reference
-                .as_deref()
-                .map(Governed::Reference)
-                .or(args.baseline_contract.as_deref().map(Governed::Contract));
-            changes::govern(&project()?, args.which.change.as_deref(), named.unwrap_or(Governed::Approved))?
+            let approval = match (&args.reference, &args.baseline_contract) {
+                (Some(reference), _) => Governed::Reference(reference),
+                (None, Some(folder)) => Governed::Contract(folder),
+                (None, None) => Governed::Approved,
+            };
+            changes::govern(&project()?, args.which.change.as_deref(), approval)?
         }
         Action::Show(which) => changes::show(&project()?, which.change.as_deref())?,
     };
@@ -202,9 +213,19 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
         return Ok(SUCCESS);
     }
     say_standing(&view.summary);
-    text::scope(&view).iter().filter(|_| with_scope).for_each(|line| say!("{line}"));
-    text::story(&view).iter().filter(|_| with_story).for_each(|line| say!("{line}"));
-    view.summary.next.iter().for_each(|next| say!("Next: {next}"));
+    if with_scope {
+        for line in text::scope(&view) {
+            say!("{line}");
+        }
+    }
+    if with_story {
+        for line in text::story(&view) {
+            say!("{line}");
+        }
+    }
+    if let Some(next) = &view.summary.next {
+        say!("Next: {next}");
+    }
     Ok(SUCCESS)
 }
 
@@ -212,13 +233,15 @@ fn attempt(args: &Check, as_json: bool) -> Result<u8> {
     let attempt = AttemptOptions { change: args.which.change.clone(), coordination: args.coordination.read()? };
     let mut options = CheckOptions { alias: None, run: args.origin.options(), attempt: Some(attempt) };
     options.run.overrides.accept_insecure_certs = args.accept_insecure_certs;
-    let checked = super::check::once(&options, &mut args.origin.browser.rig(), as_json, &args.reports)?;
+    let checked = super::check::once(&options, &mut args.origin.browser.browsers(), as_json, &args.reports)?;
     if checked.act.is_none() {
         note!("note: no attempt was recorded");
     } else if !as_json {
         let summary = changes::show(&project()?, args.which.change.as_deref())?.summary;
         say!("Attempt: {} of at most {}", summary.attempt_count, observer_engine::change::MAX_ATTEMPTS);
-        summary.next.iter().for_each(|next| say!("Next: {next}"));
+        if let Some(next) = &summary.next {
+            say!("Next: {next}");
+        }
     }
     Ok(checked.report.status().exit_code())
 }

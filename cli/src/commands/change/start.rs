@@ -1,3 +1,5 @@
+//! `change start`: its flags, and asking for confirmation.
+
 use std::io::{IsTerminal, stdin};
 
 use observer_engine::change::{Message, Title};
@@ -6,8 +8,8 @@ use observer_engine::project::Glob;
 
 use crate::app::changes::{self, Activation, StartOptions};
 use crate::app::{ChangeView, Error, Result};
+use crate::commands::common::project;
 use crate::commands::flags::{BindingFlags, ClauseFlags, TargetFlags};
-use crate::commands::project;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("picture").args(["reference", "annotation"]).multiple(true))]
@@ -72,18 +74,22 @@ impl Launch {
         if self.yes {
             return true;
         }
-        super::text::scope(proposed).iter().for_each(|line| note!("{line}"));
-        let mut answer = String::new();
-        stdin().is_terminal() && {
-            note!("Start a change with this scope? [y/N]");
-            stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+        for line in super::text::scope(proposed) {
+            note!("{line}");
         }
+        if !stdin().is_terminal() {
+            return false;
+        }
+        note!("Start a change with this scope? [y/N]");
+        let mut answer = String::new();
+        stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
     }
 }
 
 impl Start {
     pub fn run(self) -> Result<ChangeView> {
-        let (authored, bindings) = (self.targets.read()?.unwrap_or_default(), self.bindings.read()?);
+        let authored = self.targets.read()?.unwrap_or_default();
+        let bindings = self.bindings.read()?;
         let targets = Targets::read(Targets::places("$.targets", &authored.value));
         if bindings.is_some() && self.reference.is_none() {
             return Err(Error::Usage("bindings need `--reference <ID>`".into()));

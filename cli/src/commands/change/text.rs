@@ -6,10 +6,17 @@ use observer_engine::change::{Deed, Review};
 use crate::app::{ChangeSummary, ChangeView, SceneView};
 
 fn standing(change: &ChangeSummary) -> String {
-    let attempts =
-        change.last_status.map(|status| format!(", {}, the last {status}", counted(change.attempt_count, "attempt")));
-    let rebased = change.rebased_as.map(|id| format!(", rebased as {}", id.short())).unwrap_or_default();
-    format!("{}{}{}{rebased}", change.state, if change.active { ", active" } else { "" }, attempts.unwrap_or_default())
+    let mut parts = vec![change.state.to_string()];
+    if change.active {
+        parts.push("active".into());
+    }
+    if let Some(status) = change.last_status {
+        parts.push(format!("{}, the last {status}", counted(change.attempt_count, "attempt")));
+    }
+    if let Some(id) = change.rebased_as {
+        parts.push(format!("rebased as {}", id.short()));
+    }
+    parts.join(", ")
 }
 
 pub fn say_standing(change: &ChangeSummary) {
@@ -28,15 +35,13 @@ pub fn decision(review: &Review) -> String {
 }
 
 fn terms(scene: &SceneView) -> Vec<String> {
-    let design = scene
-        .reference_id
-        .iter()
-        .map(|id| format!("  match     design {}, with {}", id.short(), listed(&scene.bindings)));
-    let clauses = scene.clauses.iter().map(|clause| format!("  {:8}  {}", clause.purpose, clause.text));
-    design
-        .chain(clauses)
-        .chain(scene.supersedes.iter().map(|clause| format!("  supersede {clause} (a baseline clause)")))
-        .collect()
+    let mut lines = Vec::new();
+    if let Some(id) = &scene.reference_id {
+        lines.push(format!("  match     design {}, with {}", id.short(), listed(&scene.bindings)));
+    }
+    lines.extend(scene.clauses.iter().map(|clause| format!("  {:8}  {}", clause.purpose, clause.text)));
+    lines.extend(scene.supersedes.iter().map(|clause| format!("  supersede {clause} (a baseline clause)")));
+    lines
 }
 
 /// Scenes with the same terms stand together.
@@ -49,20 +54,23 @@ pub fn scope(view: &ChangeView) -> Vec<String> {
         }
     }
     let mut lines = vec![format!("Origin: {}", view.origin)];
-    lines.extend(view.rebases.map(|id| format!("Rebases: {}", id.short())));
-    lines.extend(view.after_edit.then(|| "Drafted: after the edit".into()));
+    if let Some(id) = view.rebases {
+        lines.push(format!("Rebases: {}", id.short()));
+    }
+    if view.after_edit {
+        lines.push("Drafted: after the edit".into());
+    }
     lines.extend(view.notes.iter().map(|note| format!("Note: {}", quoted(note.as_str()))));
-    lines.extend(
-        (!view.added_targets.is_empty()).then(|| format!("New targets: {}", listed(view.added_targets.names()))),
-    );
-    lines.extend(
-        groups
-            .into_iter()
-            .flat_map(|(scenes, terms)| [format!("Scenes: {}", scenes.join(", "))].into_iter().chain(terms)),
-    );
-    lines.extend(
-        (!view.unchanged_scenes.is_empty()).then(|| format!("Must not change: {}", listed(&view.unchanged_scenes))),
-    );
+    if !view.added_targets.is_empty() {
+        lines.push(format!("New targets: {}", listed(view.added_targets.names())));
+    }
+    for (scenes, terms) in groups {
+        lines.push(format!("Scenes: {}", scenes.join(", ")));
+        lines.extend(terms);
+    }
+    if !view.unchanged_scenes.is_empty() {
+        lines.push(format!("Must not change: {}", listed(&view.unchanged_scenes)));
+    }
     lines
 }
 
@@ -71,18 +79,17 @@ pub fn story(view: &ChangeView) -> Vec<String> {
     let mut events = vec![(&view.summary.started, by("started", &view.summary.started))];
     events.extend(view.activations.iter().map(|deed| (deed, by("activated", deed))));
     for (attempt, number) in view.attempts.iter().zip(1..) {
-        let run = attempt.coordination.as_ref().map(|it| format!(", in run {}", it.run_id)).unwrap_or_default();
+        let run = attempt.coordination.as_ref().map(|run| format!(", in run {}", run.run_id)).unwrap_or_default();
         events.push((&attempt.by, by(&format!("attempt {number}, {},", attempt.status), &attempt.by) + &run));
     }
     events.extend(view.reviews.iter().map(|review| (&review.by, decision(review))));
     events.extend(view.restorations.iter().map(|deed| (deed, by("restored", deed))));
     events.extend(view.landing.iter().map(|landing| (&landing.by, by("landed", &landing.by))));
     events.sort_by_key(|(deed, _)| deed.time);
-    let lines =
-        events.into_iter().map(|(deed, what)| format!("  {}  {}  {what}", deed.act.short(), deed.time.to_second()));
-    ["History:".into()]
-        .into_iter()
-        .chain(lines)
-        .chain(view.governance.iter().map(|kind| format!("Governance: {kind}")))
-        .collect()
+    let mut lines = vec!["History:".into()];
+    for (deed, what) in events {
+        lines.push(format!("  {}  {}  {what}", deed.act.short(), deed.time.to_second()));
+    }
+    lines.extend(view.governance.iter().map(|kind| format!("Governance: {kind}")));
+    lines
 }

@@ -1,0 +1,7 @@
+//! Listing a folder of manifests, whoever wrote it. What is read here is only shown: no decision rests on it.
+
+mod family;
+mod folder;
+
+pub use self::family::{Family, Support};
+pub use self::folder::{Link, Listing, Opened, Scan, Summary, handle, picture_type};

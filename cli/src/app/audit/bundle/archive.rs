@@ -1,0 +1,125 @@
+//! The ZIP file of a bundle. One from elsewhere is refused on its directory alone, and is never unpacked to disk.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use observer_engine::blob::Blobs;
+use observer_engine::bounded::quoted;
+use observer_engine::history::Refusal;
+use observer_engine::path::RelativePath;
+use observer_store::files;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::contents::Content;
+use crate::app::project::{Error, Result};
+
+const MAX_FILES: usize = 500_000;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_TOTAL_BYTES: u64 = 16 << 30;
+
+fn check_count(count: usize) -> Result<(), String> {
+    if count > MAX_FILES {
+        return Err(format!("it has more than {MAX_FILES} files"));
+    }
+    Ok(())
+}
+
+/// `total` is the size of the files up to this one.
+fn check_size(name: &str, size: u64, total: u64) -> Result<(), String> {
+    if size > MAX_FILE_BYTES {
+        return Err(format!("{} has more than {} MiB", quoted(name), MAX_FILE_BYTES >> 20));
+    }
+    if total > MAX_TOTAL_BYTES {
+        return Err(format!("its files have more than {} GiB", MAX_TOTAL_BYTES >> 30));
+    }
+    Ok(())
+}
+
+pub fn write_archive(output: &Path, contents: &BTreeMap<String, Content>, blobs: &dyn Blobs) -> Result<()> {
+    let failed =
+        |problem: &dyn std::fmt::Display| Error::project("bundle-failure", format!("{}: {problem}", output.display()));
+    let too_large = |problem| failed(&format!("{problem}; bundle one change, or use `sync`"));
+    check_count(contents.len()).map_err(too_large)?;
+    let staged = files::staged(output, b"").map_err(|error| failed(&error))?;
+    let mut zip = ZipWriter::new(BufWriter::new(staged.as_file()));
+    let mut total = 0;
+    for (name, content) in contents {
+        let bytes = match content {
+            Content::Made(bytes) => bytes,
+            Content::Blob(digest) => &blobs.get(digest).map_err(Refusal::Evidence)?,
+        };
+        total += bytes.len() as u64;
+        check_size(name, bytes.len() as u64, total).map_err(too_large)?;
+        let method =
+            if bytes.starts_with(b"\x89PNG") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        let options = SimpleFileOptions::default()
+            .compression_method(method)
+            .last_modified_time(zip::DateTime::default())
+            .unix_permissions(0o644);
+        zip.start_file(name, options).map_err(|error| failed(&error))?;
+        zip.write_all(bytes).map_err(|error| failed(&error))?;
+    }
+    zip.finish().map_err(|error| failed(&error))?.flush().map_err(|error| failed(&error))?;
+    staged.persist(output).map(drop).map_err(|error| failed(&error))
+}
+
+pub struct Archive {
+    zip: Mutex<ZipArchive<BufReader<File>>>,
+    /// Each file's place in the directory, and its size.
+    files: BTreeMap<String, (usize, u64)>,
+}
+
+impl Archive {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let unreadable = |error: zip::result::ZipError| format!("it is not a readable ZIP file ({error})");
+        let mut zip = ZipArchive::new(BufReader::new(File::open(path).map_err(|error| error.to_string())?))
+            .map_err(unreadable)?;
+        check_count(zip.len())?;
+        if zip.has_duplicate_names() {
+            return Err("two of its files have the same name".into());
+        }
+        let mut files = BTreeMap::new();
+        let mut total = 0u64;
+        for index in 0..zip.len() {
+            let file = zip.by_index_raw(index).map_err(unreadable)?;
+            let name = file.name().map_err(unreadable)?.into_owned();
+            total = total.saturating_add(file.size());
+            check_size(&name, file.size(), total)?;
+            if name.trim_end_matches('/').parse::<RelativePath>().is_err() {
+                return Err(format!("the path {} leads out of it", quoted(&name)));
+            } else if file.is_symlink() {
+                return Err(format!("{} is a link", quoted(&name)));
+            } else if !file.is_dir() && files.insert(name, (index, file.size())).is_some() {
+                return Err("two of its files have the same name".into());
+            }
+        }
+        Ok(Self { zip: zip.into(), files })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, String> {
+        let &(index, size) = self.files.get(name).ok_or_else(|| format!("{name} is missing"))?;
+        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = Vec::new();
+        let read = zip
+            .by_index(index)
+            .map_err(std::io::Error::from)
+            .and_then(|file| file.take(size + 1).read_to_end(&mut bytes));
+        match read {
+            Ok(length) if length as u64 == size => Ok(bytes),
+            Ok(_) => Err(format!("{name} does not have the size that it claims")),
+            Err(error) => Err(format!("{name} cannot be read: {error}")),
+        }
+    }
+}

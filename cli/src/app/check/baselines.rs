@@ -1,0 +1,75 @@
+//! The first step of a plan: which scenes are checked, and against which captures.
+
+use std::collections::BTreeMap;
+
+use observer_engine::blob::Blobs;
+use observer_engine::check::{Baseline, Blocker, BlockerCode};
+use observer_engine::observation::Observation;
+use observer_engine::project::{Alias, Config, LOCK_FILE, Lock, SceneName};
+
+use super::options::CheckOptions;
+use super::stop::{Stop, or_block};
+use crate::app::log::Ledger;
+use crate::app::project::{Project, Result, nonce};
+
+pub(super) struct Baselines {
+    pub alias: Alias,
+    pub lock: Lock,
+    /// The scenes that this run checks, in the order of the config.
+    pub selected: Vec<SceneName>,
+    /// Of every scene, whether or not this run checks it: `--scene` must not change what a clause means.
+    by_scene: BTreeMap<SceneName, Result<Baseline, Blocker>>,
+}
+
+impl Baselines {
+    /// Opens the project's log, and looks the baselines up in it.
+    pub fn resolve(project: &Project, config: &Config, options: &CheckOptions) -> Result<(Self, Ledger), Stop> {
+        let alias = Baseline::alias(config, options.alias.as_deref())?;
+        let selected = config
+            .select(&options.run.overrides.scenes)
+            .map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(problem))?;
+        let selected: Vec<SceneName> = selected.into_iter().map(|(name, _)| name.clone()).collect();
+        let mut ledger = or_block(Ledger::open(project), BlockerCode::BaselineArtifactInvalid)?;
+        let lock = or_block(project.lock(), BlockerCode::BaselineArtifactInvalid)?.unwrap_or_else(|| {
+            if ledger.position().head.seq > 0 {
+                tracing::warn!(
+                    "{LOCK_FILE} is missing, so nothing counts as approved; restore it from git, or run `replay`"
+                );
+            }
+            Lock::new(nonce())
+        });
+        let by_scene = ledger.read(|state| {
+            let of_scene = |name: &SceneName| (name.clone(), Baseline::resolve(state, config, &lock, &alias, name));
+            config.scenes.keys().map(of_scene).collect()
+        });
+        let by_scene = or_block(by_scene, BlockerCode::BaselineArtifactInvalid)?;
+        let baselines = Self { alias, lock, selected, by_scene };
+        // A 1.x project has one scene, and nothing is captured unless its baseline can be read.
+        if !config.sees_whole_page() {
+            baselines.of_first_scene().map_err(Blocker::clone)?.observation(&ledger.blobs)?;
+        }
+        Ok((baselines, ledger))
+    }
+
+    /// The baseline of a scene of the config, or why it has none.
+    pub fn of(&self, scene: &SceneName) -> Result<&Baseline, &Blocker> {
+        self.by_scene[scene].as_ref()
+    }
+
+    pub fn of_first_scene(&self) -> Result<&Baseline, &Blocker> {
+        self.of(&self.selected[0])
+    }
+
+    /// The observation of each baseline that can be read.
+    pub fn observations(&self, blobs: &dyn Blobs) -> Vec<(SceneName, Observation)> {
+        let mut observations = Vec::new();
+        for (scene, baseline) in &self.by_scene {
+            if let Ok(baseline) = baseline
+                && let Ok(observation) = baseline.observation(blobs)
+            {
+                observations.push((scene.clone(), observation));
+            }
+        }
+        observations
+    }
+}

@@ -1,0 +1,156 @@
+//! The check itself. It is handed captures, judges each by the plan, and records the result.
+//!
+//! It does not know where a capture comes from.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use observer_engine::check::{ActiveChange, RULES, Report, SceneCheck, SceneOutcome, SceneReport, Status};
+use observer_engine::contract::{Scope, TypedClause, shortest_wording};
+use observer_engine::diagnostic::{Code, Diagnostic};
+use observer_engine::history::{Body, Capture, CheckBody, CheckedScene, Decider, Kind, Refusal};
+use observer_engine::id::ActId;
+use observer_engine::json;
+use observer_engine::project::SceneName;
+
+use super::plan::Plan;
+use super::stop::capture_failed;
+use crate::app::log::{Ledger, StoredBlobs};
+use crate::app::project::{Environment, Result, stamp};
+
+/// The result of a check, and the act that records it.
+pub struct Checked {
+    pub report: Report,
+    /// None if nothing was recorded.
+    pub act: Option<ActId>,
+}
+
+pub(super) struct Check<'a> {
+    plan: &'a Plan<'a>,
+    blobs: StoredBlobs,
+    judged: Mutex<BTreeMap<SceneName, SceneOutcome>>,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(plan: &'a Plan<'a>, blobs: StoredBlobs) -> Self {
+        Self { plan, blobs, judged: Mutex::default() }
+    }
+
+    /// Judges one scene of the plan. Scenes may come in any order, and from several threads at once.
+    pub fn judge(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>) -> Result<Status> {
+        let outcome = self.outcome_of(scene, candidate)?;
+        let status = outcome.record.status;
+        self.judged.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.clone(), outcome);
+        Ok(status)
+    }
+
+    fn outcome_of(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>) -> Result<SceneOutcome> {
+        let plan = self.plan;
+        let candidate = candidate.map_err(|problem| capture_failed(&problem));
+        let check = SceneCheck {
+            scene,
+            rules: RULES,
+            whole_page: plan.config.sees_whole_page(),
+            alias: &plan.baselines.alias,
+            baseline: plan.baselines.of(scene),
+            candidate: candidate.as_ref(),
+            terms: &plan.terms[scene],
+            clauses: plan.typed_clauses.get(scene).map_or(&[], Vec::as_slice),
+        };
+        let mut outcome = check.run(&self.blobs, &stamp());
+        self.blobs.store(&std::mem::take(&mut outcome.blobs))?;
+        Ok(outcome)
+    }
+
+    /// Records the check, or the attempt, as one act.
+    pub fn record(mut self, ledger: &mut Ledger, environment: Environment) -> Result<Checked> {
+        let plan = self.plan;
+        let overrides = &plan.options.run.overrides;
+        let outcomes = self.take_outcomes()?;
+        let draft = self.draft(&outcomes);
+
+        let mut scenes = BTreeMap::new();
+        let mut reports = Vec::new();
+        for outcome in outcomes {
+            scenes.insert(outcome.report.scene.clone(), outcome.record);
+            reports.push(outcome.report);
+        }
+        if plan.baselines.alias == plan.config.default_baseline {
+            for dropped in SceneReport::of_dropped_scenes(plan.config, &plan.baselines.lock, &overrides.scenes) {
+                scenes.insert(dropped.scene.clone(), CheckedScene::blocked());
+                reports.push(dropped);
+            }
+        }
+        let mut report = Report::new(plan.config, overrides, reports);
+        report.draft = draft;
+        report.change =
+            plan.change.as_ref().map(|change| ActiveChange { id: change.id(), title: change.title.clone() });
+
+        let context = ledger.context(environment)?;
+        let (act, _) = ledger.append(&context, |decider| decide(decider, plan, &report, &scenes))?;
+        Ok(Checked { report, act: Some(act) })
+    }
+
+    /// One outcome for each scene of the plan, in its order. A scene that was never handed in is blocked.
+    fn take_outcomes(&mut self) -> Result<Vec<SceneOutcome>> {
+        let mut judged = std::mem::take(self.judged.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let mut outcomes = Vec::new();
+        for scene in &self.plan.scenes {
+            outcomes.push(match judged.remove(&scene.name) {
+                Some(outcome) => outcome,
+                None => {
+                    let missing = Diagnostic::new(Code::BrowserRuntimeFailure, "this scene was not captured");
+                    self.outcome_of(&scene.name, Err(missing))?
+                }
+            });
+        }
+        Ok(outcomes)
+    }
+
+    /// After a failure outside a change: the clauses under which every scene would pass, if there are any.
+    fn draft(&self, outcomes: &[SceneOutcome]) -> Vec<TypedClause> {
+        let has_failed = outcomes.iter().any(|outcome| outcome.record.status == Status::Fail);
+        if !has_failed || self.plan.change.is_some() {
+            return Vec::new();
+        }
+        let mut drafts = Scope::new();
+        for outcome in outcomes {
+            let Some(draft) = &outcome.draft else { return Vec::new() };
+            drafts.insert(outcome.report.scene.clone(), draft.clone());
+        }
+        shortest_wording(&drafts, &self.plan.baselines.observations(&self.blobs))
+    }
+}
+
+fn decide(
+    decider: &mut Decider,
+    plan: &Plan,
+    report: &Report,
+    scenes: &BTreeMap<SceneName, CheckedScene>,
+) -> Result<ActId, Refusal> {
+    let acceptance = match &plan.change {
+        // A change has frozen the block in its own start.
+        Some(_) => None,
+        None => decider.acceptance(&plan.acceptance.configured, &plan.acceptance.blobs)?,
+    };
+    let body = CheckBody {
+        alias: plan.baselines.alias.clone(),
+        rules: RULES,
+        overrides: plan.options.run.overrides.clone(),
+        acceptance,
+        change: plan.change.as_ref().map(|change| change.id()),
+        status: report.status(),
+        scenes: scenes.clone(),
+        report: decider.blobs.add(json::compact(report).into()),
+    };
+    let (Some(change), Some(attempt)) = (&plan.change, &plan.options.attempt) else {
+        return decider.act(Kind::Check, Body::Check(body.into()));
+    };
+    let mut judged = BTreeMap::new();
+    for (scene, terms) in &plan.terms {
+        if let Ok(baseline) = plan.baselines.of(scene) {
+            judged.insert(scene, (baseline, terms));
+        }
+    }
+    Ok(decider.attempt(change, (body, report), &judged, attempt.coordination.as_ref())?.revision)
+}

@@ -1,0 +1,20 @@
+//! Checking pages and approving them.
+//!
+//! A check has three parts, which `run` joins. The `plan` says what to capture and what to judge it by, a scene source
+//! yields the captures, and `judge` takes both and records the result.
+
+mod approve;
+mod baselines;
+mod judge;
+mod last_check;
+mod options;
+mod plan;
+mod run;
+mod stop;
+
+pub use self::approve::{Approved, approve};
+pub(crate) use self::approve::{append_approving, approve_check};
+pub use self::judge::Checked;
+pub use self::last_check::{context, failure_crops, html_report};
+pub use self::options::{AttemptOptions, CheckOptions};
+pub use self::run::check;

@@ -1,0 +1,24 @@
+//! What a check is asked to do.
+
+use observer_engine::change::Coordination;
+
+use crate::app::scenes::RunOptions;
+
+/// By default, every scene is checked against the default baseline.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// What to check against, if not the default baseline.
+    pub alias: Option<String>,
+    pub run: RunOptions,
+    /// Makes it an attempt at a change.
+    pub attempt: Option<AttemptOptions>,
+}
+
+/// Which change a check is an attempt at.
+#[derive(Clone, Debug, Default)]
+pub struct AttemptOptions {
+    /// The start of the change's id, if it is not this branch's.
+    pub change: Option<String>,
+    pub coordination: Option<Coordination>,
+}

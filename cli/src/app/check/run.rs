@@ -1,0 +1,96 @@
+//! `check` and `change check`: joining a plan, a source of captures and the check.
+
+use std::path::Path;
+
+use observer_engine::check::{BlockerCode, Report};
+use observer_engine::project::{Alias, Config};
+
+use super::baselines::Baselines;
+use super::judge::{Check, Checked};
+use super::options::CheckOptions;
+use super::plan::Plan;
+use super::stop::{Stop, or_block};
+use crate::app::log::Ledger;
+use crate::app::project::{Environment, Error, Project, Result};
+use crate::app::scenes::{Browsers, CaptureOrder, Pages, Progress, SceneSource};
+
+/// Checks the project at or above `start`. Whatever goes wrong gives `BLOCKED`; the only error is an interruption.
+pub fn check(
+    start: &Path,
+    options: &CheckOptions,
+    browsers: &mut Browsers,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Checked> {
+    check_from(&mut Pages { browsers }, start, options, progress)
+}
+
+fn check_from(
+    source: &mut dyn SceneSource,
+    start: &Path,
+    options: &CheckOptions,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Checked> {
+    let (project, config) = match open(start) {
+        Ok(opened) => opened,
+        Err(stop) => return stopped(stop, None, None),
+    };
+    let environment = Environment::read_meanwhile(project.root());
+    let (baselines, mut ledger) = match Baselines::resolve(&project, &config, options) {
+        Ok(resolved) => resolved,
+        Err(stop) => return stopped(stop, Some(&config), None),
+    };
+    let outcome = Plan::new(&config, &baselines, options, &mut ledger).and_then(|plan| {
+        let checked = carry_out(&plan, source, &mut ledger, environment, progress);
+        or_block(checked, BlockerCode::ProjectStateWriteFailure)
+    });
+    outcome.or_else(|stop| stopped(stop, Some(&config), Some(&baselines)))
+}
+
+fn open(start: &Path) -> Result<(Project, Config), Stop> {
+    let project = or_block(Project::find(start), BlockerCode::ProjectNotInitialized)?;
+    let config = or_block(project.config(), BlockerCode::AcceptanceConfigInvalid)?;
+    Ok((project, config))
+}
+
+/// Hands each capture to the check as it arrives, so that one scene is judged while others load.
+fn carry_out(
+    plan: &Plan,
+    source: &mut dyn SceneSource,
+    ledger: &mut Ledger,
+    environment: impl FnOnce() -> Environment,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Checked> {
+    let order = CaptureOrder {
+        project: &ledger.project,
+        config: plan.config,
+        options: &plan.options.run,
+        alias: &Alias::current(),
+        scenes: &plan.scenes,
+    };
+    let check = Check::new(plan, ledger.blobs.clone());
+    source.capture(&order, &|scene, captured| {
+        let status = check.judge(scene, captured)?;
+        progress(Progress { scene, outcome: &status.to_string(), total: plan.scenes.len() });
+        Ok(())
+    })?;
+    check.record(ledger, environment())
+}
+
+/// The result of a check that recorded nothing, with as much as was known by then.
+fn stopped(stop: Stop, config: Option<&Config>, baselines: Option<&Baselines>) -> Result<Checked> {
+    let blocker = match stop {
+        Stop::Blocked(blocker) => blocker,
+        Stop::Interrupted => return Err(Error::Interrupted),
+    };
+    // Only the result of a 1.x project names its one baseline.
+    let baseline = match (config, baselines) {
+        (Some(config), Some(baselines)) if !config.sees_whole_page() => {
+            baselines.of_first_scene().ok().map(|baseline| (&baselines.alias, baseline))
+        }
+        _ => None,
+    };
+    Ok(Checked { report: Report::blocked(config, baseline, blocker), act: None })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,150 @@
+//! A project's folder and the files in it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use observer_engine::id::Nonce;
+use observer_engine::path::{RelativePath, STATE_DIR};
+use observer_engine::project::{CONFIG_FILE, Config, LOCK_FILE, Lock};
+use observer_store::{BlobStore, Log, StoreError, files};
+
+use super::environment::nonce;
+use super::error::{Error, Result};
+use super::input::{read_bounded, read_document};
+
+/// A folder with a config. It holds nothing open, so each call sees the files as they are then.
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: PathBuf,
+}
+
+impl Project {
+    /// The project in `start` or the nearest folder above it.
+    pub fn find(start: &Path) -> Result<Self> {
+        Self::around(start).ok_or_else(|| {
+            Error::project(
+                "project-not-initialized",
+                format!("there is no {CONFIG_FILE} here or above; run `frontend-observer init --url <url>`"),
+            )
+        })
+    }
+
+    pub(crate) fn around(start: &Path) -> Option<Self> {
+        start.canonicalize().ok()?.ancestors().find(|folder| may_exist(&folder.join(CONFIG_FILE))).map(Self::at)
+    }
+
+    pub(crate) fn at(root: &Path) -> Self {
+        Self { root: root.into() }
+    }
+
+    /// The folder of the config, without links.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where a path that an act names is on this machine.
+    pub fn path(&self, relative: &RelativePath) -> PathBuf {
+        self.root.join(relative.as_str())
+    }
+
+    /// The name that acts know `path` by, if it lies in the project. It must be free of links and `..`.
+    pub(crate) fn relative(&self, path: &Path) -> Option<RelativePath> {
+        path.strip_prefix(&self.root).ok()?.components().collect::<PathBuf>().to_str()?.parse().ok()
+    }
+
+    /// A file or a folder in the state folder.
+    pub(crate) fn state(&self, name: &str) -> PathBuf {
+        self.root.join(STATE_DIR).join(name)
+    }
+
+    pub(crate) fn log(&self) -> Log {
+        Log::at(self.state("log"))
+    }
+
+    pub(crate) fn blobs(&self) -> BlobStore {
+        BlobStore::at(self.state("blobs"))
+    }
+
+    /// Reads and validates the config.
+    pub fn config(&self) -> Result<Config> {
+        let config = read_document(&self.root.join(CONFIG_FILE))
+            .and_then(|document| Config::read(&document).map_err(|error| error.to_string()));
+        config.map_err(|problem| Error::project("project-config-invalid", format!("{CONFIG_FILE}: {problem}")))
+    }
+
+    /// A file that the config names. No link may lead out of the project.
+    pub(crate) fn read_inside(&self, relative: &RelativePath) -> Result<Vec<u8>, String> {
+        let path = self.path(relative);
+        if path.canonicalize().is_ok_and(|real| !real.starts_with(&self.root)) {
+            return Err(format!("{relative}: a link leads out of the project; copy the file into it"));
+        }
+        read_bounded(&path).map_err(|problem| format!("{relative}: {problem}"))
+    }
+
+    /// Reads the lock file, if there is one.
+    pub fn lock(&self) -> Result<Option<Lock>> {
+        let path = self.root.join(LOCK_FILE);
+        if !may_exist(&path) {
+            return Ok(None);
+        }
+        let invalid = |problem: String| Error::project("project-lock-invalid", problem);
+        let bytes = read_bounded(&path).map_err(|problem| invalid(format!("{LOCK_FILE}: {problem}")))?;
+        let lock = Lock::parse(&bytes).map_err(|error| invalid(error.to_string()))?;
+        Ok(Some(lock))
+    }
+
+    /// It changes with each act, and when the config or the lock file is written.
+    pub(crate) fn pulse(&self) -> String {
+        let written =
+            [CONFIG_FILE, LOCK_FILE].map(|name| self.root.join(name).metadata().and_then(|it| it.modified()).ok());
+        let all = format!("{written:?} {:?}", std::fs::read(self.state("log/head")).ok());
+        observer_engine::id::Digest::of(all.as_bytes()).short()
+    }
+
+    /// Keeps other processes from changing the config, the lock file or the clone's id, until it is dropped.
+    pub(crate) fn guard(&self) -> Result<Guard<'_>> {
+        Ok(Guard { project: self, _file: files::lock(&self.state("guard"))? })
+    }
+
+    /// Tells this working copy's checks from those of others that share the log.
+    pub(crate) fn clone_id(&self) -> Result<Option<Nonce>, StoreError> {
+        let stored = files::read_if_present(&self.state("clone"))?;
+        Ok(stored.and_then(|bytes| String::from_utf8_lossy(&bytes).trim().parse().ok()))
+    }
+}
+
+/// A file that cannot be looked at is not thereby absent. Reading it gives the error.
+pub(crate) fn may_exist(path: &Path) -> bool {
+    path.try_exists().unwrap_or(true)
+}
+
+/// The right to write the config, the lock file and the clone's id.
+pub(crate) struct Guard<'a> {
+    project: &'a Project,
+    _file: File,
+}
+
+impl Guard<'_> {
+    pub fn write_lock(&self, lock: &Lock) -> Result<()> {
+        Ok(files::replace_durably(&self.project.root.join(LOCK_FILE), lock.to_string().as_bytes())?)
+    }
+
+    /// The project's id, which is made up if neither the lock file nor the log has one.
+    pub fn project_id(&self, logged: Option<Nonce>) -> Result<Nonce> {
+        if let Some(known) = self.project.lock()?.map(|lock| lock.project).or(logged) {
+            return Ok(known);
+        }
+        let lock = Lock::new(nonce());
+        self.write_lock(&lock)?;
+        Ok(lock.project)
+    }
+
+    pub fn clone_id(&self) -> Result<Nonce> {
+        if let Some(known) = self.project.clone_id()? {
+            return Ok(known);
+        }
+        let id = nonce();
+        files::replace_durably(&self.project.state("clone"), format!("{id}\n").as_bytes())?;
+        Ok(id)
+    }
+}

@@ -1,0 +1,21 @@
+//! Getting captures. A [`SceneSource`] yields them, and [`Pages`] is the one for the config's pages.
+
+mod browsers;
+mod capture;
+mod dev_server;
+mod pages;
+mod source;
+mod waiter;
+mod watch;
+
+pub use self::browsers::Browsers;
+pub use self::capture::{CapturedScene, capture};
+pub(crate) use self::dev_server::answers;
+pub(crate) use self::pages::Pages;
+pub(crate) use self::source::{CaptureOrder, SceneSource, WantedScene};
+pub use self::source::{Progress, RunOptions};
+pub(crate) use self::waiter::Waiter;
+pub(crate) use self::watch::Watcher;
+
+#[cfg(test)]
+pub(crate) use self::source::Deliver;

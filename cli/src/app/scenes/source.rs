@@ -1,0 +1,58 @@
+//! What a source of scenes is asked for, and what it yields.
+//!
+//! A source knows how to get captures. It knows nothing of baselines, clauses or acts, and those who use it know
+//! nothing of browsers.
+
+use std::num::NonZeroUsize;
+
+use observer_engine::diagnostic::Diagnostic;
+use observer_engine::history::Capture;
+use observer_engine::project::{Alias, Config, Overrides, SceneConfig, SceneName};
+
+use crate::app::project::{Project, Result};
+
+/// How one run of captures differs from what the config says.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    pub overrides: Overrides,
+    /// How many scenes are captured at once.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// One more scene has finished.
+pub struct Progress<'a> {
+    pub scene: &'a SceneName,
+    /// Its status in a check. In a capture, how complete it is, or `failed`.
+    pub outcome: &'a str,
+    /// How many scenes the run has.
+    pub total: usize,
+}
+
+/// The captures that a command needs.
+pub(crate) struct CaptureOrder<'a> {
+    pub project: &'a Project,
+    pub config: &'a Config,
+    pub options: &'a RunOptions,
+    /// The alias that they will be kept under.
+    pub alias: &'a Alias,
+    /// Never empty.
+    pub scenes: &'a [WantedScene],
+}
+
+/// One scene, and how to capture it. That may differ from the config, so that the capture matches its baseline.
+pub(crate) struct WantedScene {
+    pub name: SceneName,
+    pub config: SceneConfig,
+}
+
+/// Is handed one scene's capture, whose blobs are stored, or the reason that it has none.
+pub(crate) type Deliver<'a> = &'a (dyn Fn(&SceneName, Result<Capture, Diagnostic>) -> Result<()> + Sync);
+
+/// A way of getting captures.
+pub(crate) trait SceneSource {
+    /// Calls `deliver` once for each scene of the order, in any sequence and from any thread.
+    ///
+    /// A scene that fails is delivered with its reason. An error means that the run as a whole cannot go on.
+    fn capture(&mut self, order: &CaptureOrder, deliver: Deliver) -> Result<()>;
+}
