@@ -50,19 +50,18 @@ impl Faults {
     /// What the network policy refused is reported elsewhere.
     pub fn warnings(&self, job: &Job) -> Vec<Diagnostic> {
         // Secrets go first, since one that is cut in two is no longer found.
-        let brief = |mut text: String, ends: &[char]| {
+        let shortened = |mut text: String, ends: &[char]| {
             job.secrets.redact(&mut text);
             shortened(text.split(ends).next().unwrap_or_default(), 160).replace(char::is_control, " ")
         };
         let missing = self.missing.iter().filter(|url| job.policy.permits(url));
-        let missing: BTreeSet<_> = missing.map(|url| brief(without_credentials(url), &['?'])).collect();
+        let missing: BTreeSet<_> = missing.map(|url| shortened(without_credentials(url), &['?'])).collect();
         let files = (!missing.is_empty()).then(|| {
             format!("the page may be broken: {} failed: {}", counted(missing.len(), "request"), listed(&missing))
         });
-        let error =
-            self.errors.values().next().map(|first| {
-                format!("the page may be broken: a script stopped with {}", brief(first.clone(), &['\n']))
-            });
+        let error = self.errors.values().next().map(|first| {
+            format!("the page may be broken: a script stopped with {}", shortened(first.clone(), &['\n']))
+        });
         files.into_iter().chain(error).map(|message| Diagnostic::new(Code::PartialEvidence, message)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The use cases. Each joins the engine, the store and the browser, and prints nothing.
 //!
-//! Most take a [`Project`], or a folder at or below one. Those that capture pages also take a [`Browsers`], which keeps the
-//! browser between calls. All of them block.
+//! Most take a [`Project`], or a folder at or below one. Those that capture pages also take [`Browsers`], which keeps
+//! the browser between calls. All of them block.
 //!
 //! | To | Call |
 //! |---|---|

@@ -160,9 +160,13 @@ fn show(saved: &Saved, as_json: bool) {
     let Saved { known, manifest, newest } = saved;
     if as_json {
         let path = &known.body.artifact.path;
-        return say_json(
-            &json!({ "annotation": manifest, "act": known.act, "actor": known.actor, "artifactPath": path, "newest": newest }),
-        );
+        return say_json(&json!({
+            "annotation": manifest,
+            "act": known.act,
+            "actor": known.actor,
+            "artifactPath": path,
+            "newest": newest,
+        }));
     }
     say!("Annotation: {}", manifest.annotation_id);
     say!("Source: {}", drawn_on(saved));

@@ -83,7 +83,7 @@ pub fn say_applicability(reference: &Reference) {
 }
 
 fn listed(flag: &str, items: Vec<Value>) -> Option<Sourced<Value>> {
-    (!items.is_empty()).then(|| Sourced { source: flag.into(), value: items.into() })
+    if items.is_empty() { None } else { Some(Sourced { source: flag.into(), value: items.into() }) }
 }
 
 fn typed_regions(typed: &[String]) -> Result<Option<Sourced<Value>>, Diagnostic> {

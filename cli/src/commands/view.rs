@@ -54,8 +54,8 @@ pub fn run(args: Args) -> Result<u8> {
         Given { bindings: bindings.unwrap_or_default(), context, anchors: args.anchors.read()? },
         args.browser.browsers(),
     )?;
-    let origin = viewer.guard.origin();
-    let invitation = viewer.guard.invite();
+    let origin = viewer.access.origin();
+    let invitation = viewer.access.invite();
     say!("Viewer: {origin}");
     say!("Root: {}", args.bundle.as_deref().unwrap_or(viewer.source.root()).display());
     if let Some(link) = &invitation {
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<u8> {
         say!("That link works once, and lets its page act as you. Press Enter for another.");
         let viewer = viewer.clone();
         std::thread::spawn(move || {
-            let links = stdin().lines().map_while(|line| line.ok().and_then(|_| viewer.guard.invite()));
+            let links = stdin().lines().map_while(|line| line.ok().and_then(|_| viewer.access.invite()));
             for link in links {
                 say!("Sign in: {link}");
             }

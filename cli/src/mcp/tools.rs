@@ -203,6 +203,15 @@ fn history(start: &Path, arguments: Value, _: &mut Browsers) -> Result<CallToolR
             acts.pop_front();
         }
     }
-    let row = |Recorded { seq, id, act, .. }: &Recorded| json!({ "seq": seq, "id": id, "time": act.time, "actor": act.actor, "kind": act.kind, "summary": act.body.summary() });
+    let row = |Recorded { seq, id, act, .. }: &Recorded| {
+        json!({
+            "seq": seq,
+            "id": id,
+            "time": act.time,
+            "actor": act.actor,
+            "kind": act.kind,
+            "summary": act.body.summary(),
+        })
+    };
     Ok(CallToolResult::structured(json!({ "acts": acts.iter().map(row).collect::<Value>() })))
 }

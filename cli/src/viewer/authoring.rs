@@ -32,20 +32,26 @@ impl Call {
     fn design_made(&self, made: &Persisted<Reference>) -> Value {
         let design = &made.manifest;
         json!({
-            "referenceId": design.reference_id, "referenceRequestId": design.reference_request_id, "lifecycle": design.state(),
+            "referenceId": design.reference_id,
+            "referenceRequestId": design.reference_request_id,
+            "lifecycle": design.state(),
             "handle": self.handle_of(if design.is_approved() { Family::Approved } else { Family::Imported }, &made.folder),
-            "supersedesReferenceId": design.supersedes_reference_id, "regionCount": design.regions().len(), "requirementCount": design.requirements().len(),
-            "approvalRequired": !design.is_approved(), "adequacy": design.adequacy(), "warnings": made.warnings,
+            "supersedesReferenceId": design.supersedes_reference_id,
+            "regionCount": design.regions().len(),
+            "requirementCount": design.requirements().len(),
+            "approvalRequired": !design.is_approved(),
+            "adequacy": design.adequacy(),
+            "warnings": made.warnings,
         })
     }
 }
 
 pub fn session(call: &Call) -> Reply {
-    ok(json!({ "enabled": call.viewer.guard.is_writable() }))
+    ok(json!({ "enabled": call.viewer.access.is_writable() }))
 }
 
 pub fn sign_in(call: &Call, _: &mut Browsers) -> Reply {
-    ok(json!({ "enabled": true, "token": call.viewer.guard.redeem(&body!(call, { code: String }).code)? }))
+    ok(json!({ "enabled": true, "token": call.viewer.access.redeem(&body!(call, { code: String }).code)? }))
 }
 
 pub fn annotate(call: &Call, _: &mut Browsers) -> Reply {
@@ -67,9 +73,11 @@ pub fn annotate(call: &Call, _: &mut Browsers) -> Reply {
     let project = call.project()?;
     let saved = annotations::save(project, &subject, &items, &[], Origin::Viewer)?;
     let handle = call.handle_of(Family::Annotation, &project.path(&saved.known.body.artifact.path));
-    created(
-        json!({ "annotationId": saved.manifest.annotation_id, "annotationRequestId": saved.manifest.annotation_request_id, "handle": handle }),
-    )
+    created(json!({
+        "annotationId": saved.manifest.annotation_id,
+        "annotationRequestId": saved.manifest.annotation_request_id,
+        "handle": handle,
+    }))
 }
 
 pub fn promote(call: &Call, _: &mut Browsers) -> Reply {
@@ -83,8 +91,11 @@ pub fn promote(call: &Call, _: &mut Browsers) -> Reply {
         body.activate_for_check,
     )?;
     created(json!({
-        "contractId": made.contract.contract_id, "contractRequestId": made.contract.contract_request_id, "clauseCount": made.contract.clauses.len(),
-        "handle": call.handle_of(Family::ChangeContract, &project.path(&made.artifact_path)), "activation": made.activation,
+        "contractId": made.contract.contract_id,
+        "contractRequestId": made.contract.contract_request_id,
+        "clauseCount": made.contract.clauses.len(),
+        "handle": call.handle_of(Family::ChangeContract, &project.path(&made.artifact_path)),
+        "activation": made.activation,
     }))
 }
 

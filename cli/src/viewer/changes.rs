@@ -22,9 +22,11 @@ const ROWS: usize = 30;
 pub fn list(call: &Call) -> Reply {
     let all = call.records()?.changes()?;
     let page = usize::from(call.query::<u16>("page")?.unwrap_or(0));
-    ok(
-        json!({ "changes": all.iter().skip(page * ROWS).take(ROWS).collect::<Vec<_>>(), "total": all.len(), "pageSize": ROWS }),
-    )
+    ok(json!({
+        "changes": all.iter().skip(page * ROWS).take(ROWS).collect::<Vec<_>>(),
+        "total": all.len(),
+        "pageSize": ROWS,
+    }))
 }
 
 pub fn show(call: &Call) -> Reply {
@@ -82,9 +84,9 @@ pub fn start(call: &Call, _: &mut Browsers) -> Reply {
         ..StartOptions::default()
     };
     let project = call.project()?;
-    created(
-        json!({ "change": confirming(body.confirmed, |confirm| changes::start(project, body.title, options, confirm))? }),
-    )
+    created(json!({
+        "change": confirming(body.confirmed, |confirm| changes::start(project, body.title, options, confirm))?,
+    }))
 }
 
 #[derive(Deserialize)]

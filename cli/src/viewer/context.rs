@@ -22,7 +22,9 @@ fn resolved(call: &Call, context: &Value) -> Reply {
     let scan = call.scan();
     let sources = &context["sources"];
     let observed = |id: &Value| json!({ "observationId": id, "link": link(&scan, &[Family::Observation], id) });
-    let mut links = json!({ "observations": sources["observationIds"].as_array().into_iter().flatten().map(observed).collect::<Vec<_>>() });
+    let mut links = json!({
+        "observations": sources["observationIds"].as_array().into_iter().flatten().map(observed).collect::<Vec<_>>(),
+    });
     for (name, families) in [
         ("comparison", &[Family::Comparison][..]),
         ("baselineContract", &[Family::BaselineContract]),

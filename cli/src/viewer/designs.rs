@@ -52,9 +52,11 @@ pub fn candidate(call: &Call) -> Reply {
     };
     let evaluations: Vec<_> =
         scan.summaries.iter().filter(|summary| is_about_it(summary)).map(|summary| summary.handle()).collect();
-    ok(
-        json!({ "compatibility": reference.compatibility(&candidate), "evaluationHandles": evaluations, "coordinateMapping": mapping }),
-    )
+    ok(json!({
+        "compatibility": reference.compatibility(&candidate),
+        "evaluationHandles": evaluations,
+        "coordinateMapping": mapping,
+    }))
 }
 
 pub fn bindings(call: &Call) -> Reply {

@@ -75,9 +75,13 @@ pub fn status(call: &Call) -> Reply {
         Some(_) => "bundle",
         None => "folder",
     };
-    ok(
-        json!({ "viewerProtocolVersion": "1.3.0", "producer": Producer::current(), "root": source.name, "mode": mode, "bindings": call.viewer.given.bindings }),
-    )
+    ok(json!({
+        "viewerProtocolVersion": "1.3.0",
+        "producer": Producer::current(),
+        "root": source.name,
+        "mode": mode,
+        "bindings": call.viewer.given.bindings,
+    }))
 }
 
 pub fn index(call: &Call) -> Reply {
@@ -151,13 +155,16 @@ pub fn contract(call: &Call) -> Reply {
     let document = call.open(call.subject(), &[Family::BaselineContract, Family::ChangeContract])?.document;
     let worded = |clause: &Value| {
         let primitive: Primitive = json::typed(&clause["primitive"], "$").ok()?;
-        Some(
-            json!({ "clauseId": clause["clauseId"], "category": clause["category"], "text": primitive.to_string(), "targets": primitive.targets() }),
-        )
+        Some(json!({
+            "clauseId": clause["clauseId"],
+            "category": clause["category"],
+            "text": primitive.to_string(),
+            "targets": primitive.targets(),
+        }))
     };
-    ok(
-        json!({ "clauses": document["clauses"].as_array().into_iter().flatten().filter_map(worded).collect::<Vec<_>>() }),
-    )
+    ok(json!({
+        "clauses": document["clauses"].as_array().into_iter().flatten().filter_map(worded).collect::<Vec<_>>(),
+    }))
 }
 
 pub fn annotation(call: &Call) -> Reply {

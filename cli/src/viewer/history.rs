@@ -33,9 +33,18 @@ pub fn filmstrip(call: &Call) -> Reply {
 
 fn row(recorded @ Recorded { seq, id, act, signer, .. }: &Recorded) -> Value {
     json!({
-        "seq": seq, "id": id, "hash": recorded.hash.to_hex().as_str(), "kind": act.kind, "time": act.time, "actor": act.actor, "branch": act.branch,
-        "summary": act.body.summary(), "signer": signer.as_ref().map(|key| key.fingerprint()), "imported": act.imported,
-        "change": act.body.change(*id), "status": act.body.check().map(|check| check.status),
+        "seq": seq,
+        "id": id,
+        "hash": recorded.hash.to_hex().as_str(),
+        "kind": act.kind,
+        "time": act.time,
+        "actor": act.actor,
+        "branch": act.branch,
+        "summary": act.body.summary(),
+        "signer": signer.as_ref().map(|key| key.fingerprint()),
+        "imported": act.imported,
+        "change": act.body.change(*id),
+        "status": act.body.check().map(|check| check.status),
     })
 }
 

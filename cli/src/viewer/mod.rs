@@ -1,5 +1,6 @@
 //! The viewer's server. Its routes call [`crate::app`], and the pages are in `web/`.
 
+mod access;
 mod assets;
 mod authoring;
 mod call;
@@ -7,7 +8,6 @@ mod changes;
 mod context;
 mod designs;
 mod evidence;
-mod guard;
 mod history;
 mod reply;
 mod routes;
@@ -19,7 +19,7 @@ use std::sync::{Arc, PoisonError};
 
 use observer_engine::diagnostic::{Code, Diagnostic};
 
-use self::guard::Guard;
+use self::access::Access;
 pub use self::state::{Given, Source, Viewer};
 use crate::app::{Browsers, Error, Result, Waiter};
 
@@ -37,8 +37,8 @@ impl Viewer {
         if let Some(context) = &given.context {
             context::is_known(context).map_err(Error::Usage)?;
         }
-        let guard = Guard::new(listener.local_addr().map_err(failed)?.port(), source.working_project().is_some());
-        Ok(Arc::new(Self { source, guard, given, browsers: browsers.into() }))
+        let access = Access::new(listener.local_addr().map_err(failed)?.port(), source.working_project().is_some());
+        Ok(Arc::new(Self { source, access, given, browsers: browsers.into() }))
     }
 
     /// Serves until it is interrupted.

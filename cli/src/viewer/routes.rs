@@ -92,7 +92,7 @@ pub fn router(viewer: Arc<Viewer>) -> Router {
         let write = move |State(viewer): State<Arc<Viewer>>, parts: RawPathParams, request: Request| async move {
             let (head, body) = request.into_parts();
             let limit = if path == IMPORT { MAX_IMPORT_BYTES } else { MAX_BODY_BYTES };
-            let body = match viewer.guard.admit(&head.headers, body, path != SESSION, limit).await {
+            let body = match viewer.access.admit(&head.headers, body, path != SESSION, limit).await {
                 Ok(body) => body,
                 Err(failure) => return ([(CONNECTION, "close")], failure).into_response(),
             };
@@ -112,19 +112,19 @@ pub fn router(viewer: Arc<Viewer>) -> Router {
 }
 
 async fn check_address_and_add_headers(State(viewer): State<Arc<Viewer>>, request: Request, next: Next) -> Response {
-    let guard = &viewer.guard;
+    let access = &viewer.access;
     let path = request.uri().path();
     let is_escape =
         |rest: &str| rest.get(..2).is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
     let is_encoded =
         path.split('%').skip(1).all(is_escape) && percent_encoding::percent_decode_str(path).decode_utf8().is_ok();
-    let mut response = if request.method() == Method::GET && guard.is_addressed_as("localhost", request.headers()) {
+    let mut response = if request.method() == Method::GET && access.is_addressed_as("localhost", request.headers()) {
         let rest = request.uri().path_and_query().map_or("/", |rest| rest.as_str());
-        Redirect::temporary(&format!("{}{rest}", guard.origin())).into_response()
-    } else if !guard.is_addressed_as("127.0.0.1", request.headers()) {
+        Redirect::temporary(&format!("{}{rest}", access.origin())).into_response()
+    } else if !access.is_addressed_as("127.0.0.1", request.headers()) {
         (
             [(CONNECTION, "close")],
-            Failure::new(StatusCode::FORBIDDEN, "host-invalid", format!("open {}", guard.origin())),
+            Failure::new(StatusCode::FORBIDDEN, "host-invalid", format!("open {}", access.origin())),
         )
             .into_response()
     } else if !is_encoded {

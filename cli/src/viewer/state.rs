@@ -8,7 +8,7 @@ use observer_engine::path::EVIDENCE_DIR;
 use observer_engine::reference::Binding;
 use serde_json::Value;
 
-use super::guard::Guard;
+use super::access::Access;
 use crate::app::listing::Listing;
 use crate::app::{Anchors, Browsers, Error, Project, Records, Result};
 
@@ -64,7 +64,7 @@ pub struct Given {
 
 pub struct Viewer {
     pub source: Source,
-    pub guard: Guard,
+    pub access: Access,
     pub(super) given: Given,
     /// Its lock runs one write at a time.
     pub(super) browsers: Mutex<Browsers>,

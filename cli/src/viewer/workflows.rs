@@ -86,7 +86,11 @@ impl Call {
         let handle =
             handle(Family::Workflow, view.and_then(|view| view.artifact_path.below(EVIDENCE_DIR)).unwrap_or_default());
         let workflow = self.open(&handle, &[])?.document;
-        let ids = json!({ "visualChangeRequestId": workflow["visualChangeRequestId"], "visualChangeWorkflowId": workflow["visualChangeWorkflowId"], "handle": handle });
+        let ids = json!({
+            "visualChangeRequestId": workflow["visualChangeRequestId"],
+            "visualChangeWorkflowId": workflow["visualChangeWorkflowId"],
+            "handle": handle,
+        });
         Ok(Revision { ids, workflow })
     }
 

@@ -29,7 +29,7 @@ pub(crate) fn read_ahead<T, Spent, E: From<StoreError> + Send>(
     let threads = if reader.bytes_left() > BYTES_FOR_A_THREAD { cores() } else { 1 };
     // `take` is passed from each share to the next. A thread that stops drops it, which stops all the others.
     let (start, first_turn) = sync_channel(1);
-    drop(start.send(take));
+    let _ = start.send(take); // It cannot fail, since `first_turn` is still here.
     let queue =
         Mutex::new(Queue { source: Source { reader, until, frame: vec::IntoIter::default() }, turn: first_turn });
     let work = || loop {
@@ -45,7 +45,7 @@ pub(crate) fn read_ahead<T, Spent, E: From<StoreError> + Send>(
         if let Some(end) = share.end {
             return Ok(end?);
         }
-        drop(pass_on.send(take));
+        let _ = pass_on.send(take); // The next thread may have stopped.
     };
     thread::scope(|scope| {
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();

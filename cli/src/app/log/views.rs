@@ -41,7 +41,8 @@ fn create(folder: &Path, view: &Artifact, blobs: &StoredBlobs) -> Result<(), Sto
 /// Creates a view's folder, or the files that are missing from it. It says whether the folder is new.
 pub(crate) fn complete(folder: &Path, view: &Artifact, blobs: &StoredBlobs) -> Result<bool, StoreError> {
     if !holds_anything(folder) {
-        return create(folder, view, blobs).map(|()| true);
+        create(folder, view, blobs)?;
+        return Ok(true);
     }
     for (name, digest) in &view.files {
         let file = folder.join(name.as_str());

@@ -95,8 +95,8 @@ impl Project {
 
     /// It changes with each act, and when the config or the lock file is written.
     pub(crate) fn pulse(&self) -> String {
-        let written =
-            [CONFIG_FILE, LOCK_FILE].map(|name| self.root.join(name).metadata().and_then(|it| it.modified()).ok());
+        let written = [CONFIG_FILE, LOCK_FILE]
+            .map(|name| self.root.join(name).metadata().and_then(|about| about.modified()).ok());
         let all = format!("{written:?} {:?}", std::fs::read(self.state("log/head")).ok());
         observer_engine::id::Digest::of(all.as_bytes()).short()
     }

@@ -19,6 +19,9 @@ use crate::app::log::Recorded;
 use crate::app::project::{Error, Project, Result};
 use crate::render::lines::lines;
 
+const EVIDENCE_GONE: &str =
+    "Some of its evidence is not here. That of plain checks is not shared, and `gc` drops it when it is old.";
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
@@ -111,11 +114,7 @@ impl Records {
             captured: check.captures().map(|(name, _)| name.clone()).collect(),
             diff: checked.artifacts.iter().find_map(|artifact| artifact.file("diff.png")),
             findings: explained.map(|report| findings(report, stored.ok().as_ref())).unwrap_or_default(),
-            missing: gone.then(|| {
-                "Some of its evidence is not here. \
-                 That of plain checks is not shared, and `gc` drops it when it is old."
-                    .into()
-            }),
+            missing: if gone { Some(EVIDENCE_GONE.into()) } else { None },
             draft: report.map(|report| report.draft).unwrap_or_default(),
             scenes,
             scene: name,

@@ -40,7 +40,7 @@ pub struct Tile {
 }
 
 #[derive(Serialize)]
-pub struct Frame {
+pub struct FilmstripFrame {
     #[serde(flatten)]
     pub blamed: Blamed,
     pub image: Option<Digest>,
@@ -91,14 +91,14 @@ impl Records {
     }
 
     /// A scene's baselines, newest first.
-    pub fn filmstrip(&self, scene: &SceneName) -> Result<Vec<Frame>> {
+    pub fn filmstrip(&self, scene: &SceneName) -> Result<Vec<FilmstripFrame>> {
         let mut ledger = self.ledger()?;
         let all = blame_in(&mut ledger, &Glob::only(scene), None)?;
         ledger.read(|state| {
             let image = |blamed: &Blamed| {
                 state.approval(blamed.approval, scene).map(|approval| approval.captured.capture.screenshot)
             };
-            all.iter().map(|blamed| Frame { image: image(blamed), blamed: blamed.clone() }).collect()
+            all.iter().map(|blamed| FilmstripFrame { image: image(blamed), blamed: blamed.clone() }).collect()
         })
     }
 }

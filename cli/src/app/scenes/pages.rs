@@ -126,7 +126,7 @@ fn read_secrets(order: &CaptureOrder) -> Result<Secrets, Diagnostic> {
     {
         variables.extend(login.variables());
     }
-    Secrets::from_environment(variables.into_iter())
+    Secrets::from_environment(variables)
 }
 
 fn workers(order: &CaptureOrder) -> usize {

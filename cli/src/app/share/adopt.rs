@@ -27,29 +27,29 @@ pub struct Adopted {
 pub(super) fn adopt(project: &Project, base: Head, theirs: &[Vec<Entry>]) -> Result<Adopted> {
     let log = project.log();
     loop {
-        let Some(plan) = Plan::new(project, base, theirs)? else { return Ok(Adopted::default()) };
+        let Some(adoption) = Adoption::new(project, base, theirs)? else { return Ok(Adopted::default()) };
         let mut writer = log.lock()?;
-        if !log.holds(plan.end) || log.read(plan.end)?.next().is_some() {
+        if !log.holds(adoption.end) || log.read(adoption.end)?.next().is_some() {
             continue; // Another command has appended meanwhile.
         }
-        StoredBlobs::of(project).require(plan.pinned.iter().copied())?;
-        for (file, lines) in &plan.kept {
+        StoredBlobs::of(project).require(adoption.pinned.iter().copied())?;
+        for (file, lines) in &adoption.kept {
             files::replace_durably(&project.state(file), lines.as_bytes())?;
         }
         // These go first, since a view that is missing is no fault, and one without its act is.
-        views::withdraw_catalog(project, plan.end == Position::START)?;
+        views::withdraw_catalog(project, adoption.end == Position::START)?;
         let run = nonce();
-        for folder in plan.orphans.iter().filter(|folder| may_exist(&project.path(folder))) {
+        for folder in adoption.orphans.iter().filter(|folder| may_exist(&project.path(folder))) {
             views::set_aside(project, folder, &run)?;
         }
-        writer.replace(plan.fork, plan.end, plan.frames)?;
+        writer.replace(adoption.fork, adoption.end, adoption.frames)?;
         drop(writer);
         let mut ledger = Ledger::open(project)?;
         ledger.refresh_catalog()?;
-        for view in plan.views.values() {
+        for view in adoption.views.values() {
             views::show(&project.path(&view.path), view, &ledger.blobs)?;
         }
-        return Ok(plan.adopted);
+        return Ok(adoption.adopted);
     }
 }
 
@@ -96,7 +96,7 @@ impl Fork {
 }
 
 /// What the log will be, if it still ends at `end`.
-struct Plan {
+struct Adoption {
     fork: Position,
     end: Position,
     /// What will follow `fork`.
@@ -112,7 +112,7 @@ struct Plan {
     adopted: Adopted,
 }
 
-impl Plan {
+impl Adoption {
     /// Nothing, if this log has all of `theirs`.
     fn new(project: &Project, base: Head, theirs: &[Vec<Entry>]) -> Result<Option<Self>> {
         let mut their_hashes: BTreeMap<_, _> = theirs.iter().flatten().map(|entry| (entry.seq, entry.hash)).collect();
@@ -139,7 +139,7 @@ impl Plan {
             return Err(Error::project("log-diverged", problem));
         }
 
-        let mut plan = Self {
+        let mut adoption = Self {
             fork,
             end,
             frames: Vec::new(),
@@ -154,11 +154,11 @@ impl Plan {
         for recorded in &carried {
             audit.assume(recorded);
         }
-        plan.add_frame(&carried);
+        adoption.add_frame(&carried);
         let own = ours.iter().flatten().map(|recorded| recorded.id).collect();
-        plan.add_theirs(theirs, &own, project.clone_id()?.as_ref(), &mut audit)?;
-        plan.add_ours(ours, &mut audit);
-        Ok(Some(plan))
+        adoption.add_theirs(theirs, &own, project.clone_id()?.as_ref(), &mut audit)?;
+        adoption.add_ours(ours, &mut audit);
+        Ok(Some(adoption))
     }
 
     fn add_frame(&mut self, acts: &[Recorded]) {

@@ -28,7 +28,7 @@ pub struct Written {
 pub fn replay(project: &Project) -> Result<Written> {
     let views_on_disk = ViewInventory::of(project);
     let clone = project.clone_id()?;
-    let mut plan = Plan::new(project)?;
+    let mut plan = ViewPlan::new(project)?;
     let mut ledger = Ledger::rebuilt(project, |recorded| {
         for view in views::local(&recorded.act, clone.as_ref()) {
             plan.note(recorded, &view, views_on_disk.claim(&view));
@@ -73,7 +73,7 @@ pub fn export(project: &Project, into: &Path, at: Option<&Point>) -> Result<Writ
         ));
     }
     let mut written = Written::default();
-    let mut plan = Plan::new(project)?;
+    let mut plan = ViewPlan::new(project)?;
     let projections = rebuild(project, at, |recorded| {
         written.acts = recorded.seq;
         for view in recorded.act.body.views() {
@@ -95,7 +95,7 @@ struct ViewsOfAct {
 }
 
 /// Which views to write.
-struct Plan<'a> {
+struct ViewPlan<'a> {
     project: &'a Project,
     /// The [prefixes](Digest::prefix) of the blobs that are stored.
     stored: HashSet<u64>,
@@ -105,7 +105,7 @@ struct Plan<'a> {
     dropped: usize,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> ViewPlan<'a> {
     fn new(project: &'a Project) -> Result<Self> {
         let stored = project.blobs().list()?.into_iter().map(|digest| Digest(digest).prefix()).collect();
         Ok(Self { project, stored, last_word: HashMap::new(), dropped: 0 })

@@ -109,10 +109,14 @@ impl Family {
         let after = &manifest["after"]["observationId"];
         let completion = &manifest["completion"]["state"];
         let list = |key: &str| manifest[key].as_array().map_or(&[][..], Vec::as_slice);
+        let is_confirmed = |item: &&Value| item["interpretation"]["state"] == "confirmed";
         match self {
             Self::Observation => json!({
-                "logicalId": manifest["observationId"], "completion": completion, "label": manifest["requestConfig"]["targetUrl"],
-                "viewport": manifest["requestConfig"]["viewport"], "files": { "screenshot": manifest["screenshot"]["value"]["path"] },
+                "logicalId": manifest["observationId"],
+                "completion": completion,
+                "label": manifest["requestConfig"]["targetUrl"],
+                "viewport": manifest["requestConfig"]["viewport"],
+                "files": { "screenshot": manifest["screenshot"]["value"]["path"] },
             }),
             Self::Comparison => json!({
                 "logicalId": manifest["comparisonId"], "comparability": manifest["comparability"]["state"],
@@ -124,40 +128,63 @@ impl Family {
             }),
             Self::ChangeContract => json!({ "logicalId": manifest["contractId"], "contractClass": "change" }),
             Self::Evaluation => json!({
-                "logicalId": manifest["evaluationId"], "overallVerdict": manifest["overallVerdict"],
+                "logicalId": manifest["evaluationId"],
+                "overallVerdict": manifest["overallVerdict"],
                 "relatedIds": {
-                    "comparisonId": manifest["comparisonId"], "baselineId": manifest["contracts"]["baselineId"], "contractId": manifest["contracts"]["contractId"],
-                    "beforeObservationId": before, "afterObservationId": after,
+                    "comparisonId": manifest["comparisonId"],
+                    "baselineId": manifest["contracts"]["baselineId"],
+                    "contractId": manifest["contracts"]["contractId"],
+                    "beforeObservationId": before,
+                    "afterObservationId": after,
                 },
             }),
             Self::Imported | Self::Approved => {
                 let owner = &manifest["sourceReference"];
                 let image = manifest.get("image").unwrap_or(&manifest["sourceReference"]["image"]);
                 json!({
-                    "logicalId": manifest["referenceId"], "lifecycleState": manifest["lifecycle"]["state"], "completion": completion,
+                    "logicalId": manifest["referenceId"],
+                    "lifecycleState": manifest["lifecycle"]["state"],
+                    "completion": completion,
                     "label": manifest["provenance"]["label"],
-                    "relatedIds": { "sourceReferenceId": owner["referenceId"], "supersedesReferenceId": manifest["supersedesReferenceId"] },
-                    "files": { "image": manifest["image"]["path"], "owner": owner["referenceId"], "sha256": image["sha256"] },
+                    "relatedIds": {
+                        "sourceReferenceId": owner["referenceId"],
+                        "supersedesReferenceId": manifest["supersedesReferenceId"],
+                    },
+                    "files": {
+                        "image": manifest["image"]["path"],
+                        "owner": owner["referenceId"],
+                        "sha256": image["sha256"],
+                    },
                 })
             }
             Self::Annotation => json!({
-                "logicalId": manifest["annotationId"], "annotationSourceKind": manifest["source"]["kind"], "annotationItemCount": list("items").len(),
-                "annotationConfirmedItemCount": list("items").iter().filter(|item| item["interpretation"]["state"] == "confirmed").count(),
+                "logicalId": manifest["annotationId"],
+                "annotationSourceKind": manifest["source"]["kind"],
+                "annotationItemCount": list("items").len(),
+                "annotationConfirmedItemCount": list("items").iter().filter(is_confirmed).count(),
                 "relatedIds": {
-                    "sourceObservationId": manifest["source"]["observationId"], "sourceReferenceId": manifest["source"]["referenceId"],
+                    "sourceObservationId": manifest["source"]["observationId"],
+                    "sourceReferenceId": manifest["source"]["referenceId"],
                     "supersedesAnnotationId": manifest["supersedesAnnotationId"],
                 },
-                "files": { "annotation-overlay": manifest["overlay"]["path"], "sha256": manifest["overlay"]["sha256"] },
+                "files": {
+                    "annotation-overlay": manifest["overlay"]["path"],
+                    "sha256": manifest["overlay"]["sha256"],
+                },
             }),
             Self::Workflow => {
                 let scope = &manifest["scope"];
                 let last = list("attempts").last().unwrap_or(&Value::Null);
                 json!({
-                    "logicalId": manifest["visualChangeWorkflowId"], "visualChangeRequestId": manifest["visualChangeRequestId"],
-                    "visualChangeEntryMode": scope["entryMode"], "visualChangeAttemptCount": list("attempts").len(),
-                    "latestVisualChangeCheckStatus": last["check"]["status"], "latestVisualChangeReviewState": last["review"]["state"],
+                    "logicalId": manifest["visualChangeWorkflowId"],
+                    "visualChangeRequestId": manifest["visualChangeRequestId"],
+                    "visualChangeEntryMode": scope["entryMode"],
+                    "visualChangeAttemptCount": list("attempts").len(),
+                    "latestVisualChangeCheckStatus": last["check"]["status"],
+                    "latestVisualChangeReviewState": last["review"]["state"],
                     "relatedIds": {
-                        "baselineObservationId": scope["baselineObservation"]["observationId"], "annotationId": scope["annotationId"],
+                        "baselineObservationId": scope["baselineObservation"]["observationId"],
+                        "annotationId": scope["annotationId"],
                         "referenceId": scope["approvedReference"]["referenceId"],
                         "supersedesVisualChangeWorkflowId": manifest["supersedesVisualChangeWorkflowId"],
                     },

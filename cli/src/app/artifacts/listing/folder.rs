@@ -95,7 +95,7 @@ impl Listing {
             return None;
         }
         let about = path.metadata().ok()?;
-        about.is_file().then_some((path, about))
+        if about.is_file() { Some((path, about)) } else { None }
     }
 
     fn read(&self, folder: &str) -> Option<Opened> {
@@ -202,11 +202,17 @@ impl Scan<'_> {
         let Link::Resolved(import) = self.link(&[Family::Imported], &approved.facts["files"]["owner"]) else {
             return None;
         };
-        (import.facts["files"]["sha256"] == approved.facts["files"]["sha256"]).then_some(import)
+        let has_same_image = import.facts["files"]["sha256"] == approved.facts["files"]["sha256"];
+        if has_same_image { Some(import) } else { None }
     }
 
     pub fn record(&self, summary: &Summary) -> Value {
-        let mut record = json!({ "handle": summary.handle(), "family": summary.family.name(), "supportState": summary.support, "relativeDir": summary.folder });
+        let mut record = json!({
+            "handle": summary.handle(),
+            "family": summary.family.name(),
+            "supportState": summary.support,
+            "relativeDir": summary.folder,
+        });
         for (key, fact) in summary.facts.as_object().into_iter().flatten() {
             if key != "files" {
                 record[key] = fact.clone();
@@ -226,10 +232,11 @@ impl Scan<'_> {
             } else {
                 has(summary, role)
             };
-            record["media"] = json!([{ "role": role, "available": available }]);
+            let mut media = json!({ "role": role, "available": available });
             if !available {
-                record["media"][0]["reason"] = "its file is missing".into();
+                media["reason"] = "its file is missing".into();
             }
+            record["media"] = json!([media]);
         }
         record
     }

@@ -64,7 +64,8 @@ pub fn write_archive(output: &Path, contents: &BTreeMap<String, Content>, blobs:
         zip.write_all(bytes).map_err(|error| failed(&error))?;
     }
     zip.finish().map_err(|error| failed(&error))?.flush().map_err(|error| failed(&error))?;
-    staged.persist(output).map(drop).map_err(|error| failed(&error))
+    staged.persist(output).map_err(|error| failed(&error))?;
+    Ok(())
 }
 
 pub struct Archive {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use observer_engine::check::Status;
 use observer_engine::history::Capture;
 use observer_engine::project::SceneName;
 
@@ -29,7 +28,7 @@ impl SceneSource for Stored {
 }
 
 /// Checks a copy of the sample with a source that has the baselines of these scenes.
-fn statuses_when_handed(handed: &[&str]) -> Vec<String> {
+fn statuses_when_handed(handed: &[&str]) -> String {
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../migrations/samples/rules-2");
     let folder = tempfile::tempdir().unwrap();
     for entry in walkdir::WalkDir::new(&sample).min_depth(1).into_iter().flatten() {
@@ -52,16 +51,17 @@ fn statuses_when_handed(handed: &[&str]) -> Vec<String> {
     }
     let checked = check_from(&mut source, folder.path(), &CheckOptions::default(), &|_| {}).unwrap();
     assert!(checked.act.is_some(), "{:?}", checked.report);
-    assert_eq!(checked.report.status() == Status::Pass, handed.len() == 2);
-    checked.report.scenes().iter().map(|scene| format!("{} {}", scene.scene, scene.result.status)).collect()
+
+    let scenes = checked.report.scenes().iter().map(|scene| format!("{} {}", scene.scene, scene.result.status));
+    format!("{}: {}", checked.report.status(), scenes.collect::<Vec<_>>().join(", "))
 }
 
 #[test]
 fn captures_are_judged_wherever_they_come_from_and_reported_in_the_order_of_the_config() {
-    assert_eq!(statuses_when_handed(&["home@small", "about@small"]), ["home@small PASS", "about@small PASS"]);
+    assert_eq!(statuses_when_handed(&["home@small", "about@small"]), "PASS: home@small PASS, about@small PASS");
 }
 
 #[test]
 fn a_scene_that_the_source_leaves_out_is_blocked() {
-    assert_eq!(statuses_when_handed(&["home@small"]), ["home@small PASS", "about@small BLOCKED"]);
+    assert_eq!(statuses_when_handed(&["home@small"]), "BLOCKED: home@small PASS, about@small BLOCKED");
 }

@@ -15,7 +15,7 @@ use crate::app::random_bytes;
 
 const TOKEN: &str = "x-frontend-observer-authoring-token";
 
-pub struct Guard {
+pub struct Access {
     port: u16,
     token: Option<String>,
     /// The one code that has not been used.
@@ -31,7 +31,7 @@ fn forbidden(code: &str, problem: &str) -> Failure {
     Failure::new(StatusCode::FORBIDDEN, code, problem)
 }
 
-impl Guard {
+impl Access {
     pub(super) fn new(port: u16, writable: bool) -> Self {
         Self { port, token: writable.then(secret), code: Mutex::default() }
     }
