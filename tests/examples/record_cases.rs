@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use case::{Case, Page, Recording};
-use observer_store::{Blobs, Hash};
+use observer_store::{BlobStore, Hash};
 use observer_tests::{Reply, Site, Workspace, repository};
 use serde_json::{Map, Value, json};
 
@@ -72,7 +72,7 @@ fn capture(site: &Site, workspace: &Workspace, cases: &[&Case], side: fn(&Case) 
 
 /// Writes a recording, and copies its blobs out of the project.
 fn store(case: &Case, recording: &Recording, workspace: &Workspace) {
-    let project_blobs = Blobs::at(workspace.path(".frontend-observer/blobs"));
+    let project_blobs = BlobStore::at(workspace.path(".frontend-observer/blobs"));
     let document = serde_json::to_value(recording).unwrap();
     for digest in digests_in(&document) {
         // Some ids look like digests, and name no blob.

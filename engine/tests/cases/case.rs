@@ -66,8 +66,8 @@ pub fn folder() -> PathBuf {
 }
 
 /// The blobs of all recordings, in the product's own store.
-pub fn blobs() -> observer_store::Blobs {
-    observer_store::Blobs::at(folder().join("recordings/blobs"))
+pub fn blobs() -> observer_store::BlobStore {
+    observer_store::BlobStore::at(folder().join("recordings/blobs"))
 }
 
 impl Case {
