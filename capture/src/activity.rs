@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use observer_engine::bounded::listed;
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::observation::{NetworkPolicy, Origin, without_credentials};
+use observer_engine::model::bounded::listed;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::observation::{NetworkPolicy, Origin, without_credentials};
 use serde_json::Value;
 
 use crate::cdp::Event;

@@ -6,8 +6,7 @@ use crate::chromium::Chromium;
 use crate::driver::Driven;
 use crate::job::{Goal, Reached};
 #[cfg(unix)]
-use crate::warm;
-use crate::{Evidence, Job, Programs, ProposedTarget, Result, Session, runtime_failure};
+use crate::{Evidence, Job, Programs, ProposedTarget, Result, Session, runtime_failure, warm};
 
 /// Any number of jobs may run in it at once. Dropping one that it started ends every process of it.
 pub struct Browser(Kind);
@@ -129,6 +128,6 @@ fn plain_address(address: &str) -> String {
     Url::parse(address).map(|url| url.origin().ascii_serialization() + url.path()).unwrap_or_default()
 }
 
-fn other_answer() -> observer_engine::diagnostic::Diagnostic {
+fn other_answer() -> observer_engine::model::diagnostic::Diagnostic {
     runtime_failure("the warm browser answered another question; run `browser stop`")
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use observer_engine::observation::{NetworkPolicy, Viewport};
+use observer_engine::model::observation::{NetworkPolicy, Viewport};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;

@@ -1,20 +1,19 @@
 //! WebDriver sessions: on a chromedriver of our own, or on a Selenium Grid.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
-use observer_engine::observation::without_credentials;
+use observer_engine::model::observation::without_credentials;
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
 use tokio::time::timeout;
 use url::Url;
 
 use crate::cdp::Connection;
+use crate::chromedriver::ChromeDriver;
 use crate::programs::{self, Programs, find_driver};
-use crate::{Result, Supervised, runtime_failure};
+use crate::{Result, runtime_failure};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 
@@ -23,15 +22,15 @@ pub(crate) struct Driven {
     pub connection: Connection,
     pub platform: String,
     client: Client,
-    driver: Option<Supervised>,
+    driver: Option<ChromeDriver>,
 }
 
 impl Driven {
     pub async fn local(programs: &Programs) -> Result<Self> {
-        let (driver, port) = start_driver().await?;
+        let driver = ChromeDriver::start(Command::new(find_driver()?)).await?;
         let options = json!({ "binary": programs.browser, "args": programs.flags });
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        let address = format!("http://127.0.0.1:{port}");
+        let address = driver.address();
         let session = timeout(START_LIMIT, builder.capabilities(capabilities(options)).connect(&address)).await;
         let client = session
             .map_err(|_| "it did not answer".into())
@@ -67,7 +66,7 @@ impl Driven {
         Self::attach(client.map_err(|error| refused(one_line(error)))?, None, Some(grid)).await
     }
 
-    async fn attach(client: Client, driver: Option<Supervised>, grid: Option<&Url>) -> Result<Self> {
+    async fn attach(client: Client, driver: Option<ChromeDriver>, grid: Option<&Url>) -> Result<Self> {
         let granted = Value::Object(client.capabilities().cloned().unwrap_or_default());
         let connected = match socket_address(&granted, grid) {
             Some(address) => Connection::over_websocket(&address).await,
@@ -120,46 +119,6 @@ fn socket_address(granted: &Value, grid: Option<&Url>) -> Option<String> {
     let active =
         std::fs::read_to_string(format!("{}/DevToolsActivePort", granted["chrome"]["userDataDir"].as_str()?)).ok()?;
     Some(format!("ws://127.0.0.1:{port}{}", active.lines().nth(1)?))
-}
-
-async fn start_driver() -> Result<(Supervised, u16)> {
-    let program = find_driver()?;
-    let failed = |problem: &dyn std::fmt::Display| {
-        runtime_failure(format!("{} did not start: {problem}; run `frontend-observer doctor`", program.display()))
-    };
-    let mut said = String::new();
-    // It takes a free IPv6 port and gives up if that number is taken for IPv4, which another try avoids.
-    for _ in 0..3 {
-        let mut driver = Supervised::spawn(|folder| {
-            let mut command = Command::new(&program);
-            command
-                .arg("--port=0")
-                .envs(programs::variables(folder))
-                .stdin(Stdio::null())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null());
-            Ok(command)
-        })
-        .map_err(|error| failed(&error))?;
-        let (tell, told) = oneshot::channel();
-        let output = driver.child.stdout.take().expect("its output is piped");
-        std::thread::spawn(move || {
-            let (mut lines, mut last) =
-                (BufReader::new(output).lines().map_while(std::io::Result::ok), "it ended at once".to_owned());
-            let port = lines.find_map(|line| {
-                last = line;
-                last.split_once("successfully on port ")?.1.trim_end_matches('.').parse::<u16>().ok()
-            });
-            let _ = tell.send(port.ok_or(last));
-            lines.for_each(drop);
-        });
-        match timeout(Duration::from_secs(20), told).await {
-            Ok(Ok(Ok(port))) => return Ok((driver, port)),
-            Ok(Ok(Err(last))) => said = last,
-            _ => return Err(failed(&"it did not answer")),
-        }
-    }
-    Err(failed(&said))
 }
 
 /// The innermost cause says the most: "connection refused", and not "client error".

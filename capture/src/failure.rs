@@ -1,6 +1,6 @@
 //! How this crate fails: always with a diagnostic.
 
-use observer_engine::diagnostic::{Code, Diagnostic};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use observer_engine::bounded::{counted, listed, shortened};
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::observation::without_credentials;
+use observer_engine::model::bounded::{counted, listed, shortened};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::observation::without_credentials;
 use serde_json::Value;
 
 use crate::Job;

@@ -1,7 +1,7 @@
 //! What a browser is asked to do, and what it gives back.
 
-use observer_engine::observation::{Measurement, NetworkPolicy, Request};
-use observer_engine::project::SceneConfig;
+use observer_engine::model::observation::{Measurement, NetworkPolicy, Request};
+use observer_engine::model::project::SceneConfig;
 use serde::{Deserialize, Serialize};
 
 use crate::{Secrets, Session};

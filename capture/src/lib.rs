@@ -3,17 +3,19 @@
 //! WebDriver owns the browser, and each page is driven over that browser's DevTools socket, in a
 //! context of its own. This crate knows nothing of the log. Every failure is a [`Diagnostic`].
 //!
-//! [`Diagnostic`]: observer_engine::diagnostic::Diagnostic
+//! [`Diagnostic`]: observer_engine::model::diagnostic::Diagnostic
 
 mod activity;
 mod browser;
 mod cdp;
+mod chromedriver;
 mod chromium;
 mod driver;
 mod failure;
 mod faults;
 mod job;
 mod moment;
+mod port;
 mod prepare;
 mod process;
 mod programs;
@@ -29,7 +31,9 @@ mod visit;
 pub mod warm;
 
 pub use browser::Browser;
+pub use chromedriver::ChromeDriver;
 pub use job::{Evidence, Job, ProposedTarget, WholePage};
+pub use port::ReservedPort;
 pub use process::Supervised;
 pub use programs::{Programs, find_driver};
 pub use secrets::Secrets;

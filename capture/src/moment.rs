@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use observer_engine::observation::{Reading, Rect};
-use observer_engine::page::{Picture, Snapshot, pictures_differ};
+use observer_engine::model::geometry::Rect;
+use observer_engine::model::observation::Reading;
+use observer_engine::model::picture::{Picture, pictures_differ};
+use observer_engine::model::snapshot::Snapshot;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
@@ -127,7 +129,7 @@ impl Shutter<'_> {
             return Ok(earlier == later);
         }
         let masks: Vec<Rect> = self.tab.run("maskedBoxes", json!([scene.mask, whole])).await.unwrap_or_default();
-        let [earlier, later] = Picture::decode_pair(earlier, later).map_err(runtime_failure)?;
-        Ok(!pictures_differ(&earlier, &later, &masks, scene.scale()))
+        let pictures = Picture::decode_pair(earlier, later).map_err(runtime_failure)?;
+        Ok(!pictures_differ(pictures.as_ref(), &masks, scene.scale()))
     }
 }

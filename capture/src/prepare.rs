@@ -1,7 +1,7 @@
 //! Setting a tab up as its scene asks, before anything is loaded.
 
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::observation::Origin;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::observation::Origin;
 use serde::de::IgnoredAny;
 use serde_json::json;
 

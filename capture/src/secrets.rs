@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::observation::Reading;
-use observer_engine::project::{Input, Variable};
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::observation::Reading;
+use observer_engine::model::project::{Input, Variable};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -89,7 +89,7 @@ impl Secrets {
     pub(crate) fn redact_reading(&self, mut reading: Reading) -> Reading {
         let names =
             reading.targets.iter_mut().filter_map(|target| target.element.as_mut()?.semantics.as_mut()?.name.as_mut());
-        reading.page.url = observer_engine::observation::without_credentials(&reading.page.url);
+        reading.page.url = observer_engine::model::observation::without_credentials(&reading.page.url);
         names.chain([&mut reading.page.url, &mut reading.page.title]).for_each(|text| self.redact(text));
         reading
     }

@@ -1,6 +1,6 @@
 //! The cookies and storage of a signed-in user.
 
-use observer_engine::json::{self, JsonError};
+use observer_engine::model::json::{self, JsonError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

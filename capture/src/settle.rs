@@ -5,8 +5,8 @@
 
 use std::time::Duration;
 
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::observation::without_credentials;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::observation::without_credentials;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};

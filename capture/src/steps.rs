@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::project::{Key, Scroll, Step};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::project::{Key, Scroll, Step};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::observation::{NetworkPolicy, Rect};
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::geometry::Rect;
+use observer_engine::model::observation::NetworkPolicy;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::observation::{Measurement, Origin};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::observation::{Measurement, Origin};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 

@@ -5,13 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use frontend_observer::app::{self, Anchors, Project};
-use observer_engine::contract::parse_clause;
 use observer_engine::history::Act;
-use observer_engine::id::Digest;
-use observer_engine::observation::TargetName;
-use observer_engine::project::Lock;
-use observer_store::{Checkpoint, Head, read_frames, write_frames};
-use observer_tests::{Workspace, is_thorough, repository, zipped};
+use observer_engine::model::clause::parse_clause;
+use observer_engine::model::id::Digest;
+use observer_engine::model::project::Lock;
+use observer_engine::model::target::TargetName;
+use observer_store::{Checkpoint, Head, StoreError, read_frames, write_frames};
+use observer_tests::{Forged, Workspace, is_thorough, repository, zipped};
 use serde_json::Value;
 
 const ODD: [&[u8]; 24] = [
@@ -92,7 +92,12 @@ fn a_frame_is_refused_or_is_the_one_that_was_written() {
         bytes.extend(Digest::of(&bytes).0);
         let bytes = if random.u8(..8) == 0 { mutated(random, &[bytes]) } else { bytes };
         let read = read_frames(&bytes, &mut frames[at - 1].last().unwrap().head());
-        assert!(read.is_err() || bytes == sound || bytes.is_empty());
+        match read {
+            Ok(_) => assert!(bytes == sound || bytes.is_empty()),
+            Err(error) => {
+                assert!(matches!(error, StoreError::Damaged { .. } | StoreError::NewerFormat { .. }), "{error}");
+            }
+        }
     });
 }
 
@@ -129,7 +134,7 @@ fn a_clause_is_refused_or_reads_back_the_same() {
         let typed = String::from_utf8_lossy(&mutated(random, &seeds)).into_owned();
         let Ok((primitive, scenes)) = parse(&typed) else { return };
         let printed = scenes.as_ref().map_or(primitive.to_string(), |glob| format!("{primitive} in {glob}"));
-        let stored = observer_engine::json::parse(&observer_engine::json::canonical(&primitive));
+        let stored = observer_engine::model::json::parse(&observer_engine::model::json::canonical(&primitive));
         assert_eq!(stored.as_ref(), Ok(&primitive), "{typed:?} cannot be stored");
         assert_eq!(parse(&printed), Ok((primitive, scenes)), "{typed:?} is printed as {printed:?}");
     });
@@ -185,21 +190,16 @@ fn a_bundle_has_a_finding_unless_its_files_are_the_same() {
 /// Values are swapped among the acts and the chain is made anew, so that the edit gets past every hash.
 #[test]
 fn no_forged_log_makes_a_command_panic() {
-    let original = Workspace::default();
-    let source = repository().join("migrations/samples/format-1");
-    for file in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        let name = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
-        original.write(&name.replace("state/", ".frontend-observer/"), std::fs::read(file.path()).unwrap());
-    }
+    let original = Workspace::sample("format-1");
     fuzz(10, |random| {
         let forged = original.copy();
         forged.forge(|acts| {
-            acts.retain(|(act, _)| act["kind"] != "trust");
-            for (act, signature) in acts.iter_mut() {
+            acts.retain(|entry| entry.act["kind"] != "trust");
+            for Forged { act, signature, .. } in acts.iter_mut() {
                 act.as_object_mut().unwrap().shift_remove("trust");
                 signature.clear();
             }
-            swap_values(random, Vec::from_iter(acts.iter_mut().map(|(act, _)| &mut act["body"])));
+            swap_values(random, Vec::from_iter(acts.iter_mut().map(|entry| &mut entry.act["body"])));
         });
         let (project, file) = (Project::find(&forged.path("")).unwrap(), forged.path("log.zip"));
         let is_sound = app::verify(&project, &Anchors::default()).findings.is_empty();

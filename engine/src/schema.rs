@@ -7,14 +7,15 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use crate::annotation::Annotation;
-use crate::change::Workflow;
-use crate::check::PrintedReport;
-use crate::comparison::Comparison;
-use crate::contract::{BaselineContract, ChangeContract, Evaluation};
-use crate::observation::Observation;
-use crate::project::Config;
-use crate::reference::Reference;
+use crate::history::annotation::Annotation;
+use crate::history::change::Workflow;
+use crate::judge::comparison::Comparison;
+use crate::judge::contracts::Evaluation;
+use crate::judge::design::Reference;
+use crate::judge::report::PrintedReport;
+use crate::model::contract::{BaselineContract, ChangeContract};
+use crate::model::observation::Observation;
+use crate::model::project::Config;
 
 /// A document that has a schema.
 #[derive(Clone, Copy, Debug)]

@@ -4,18 +4,21 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use observer_engine::annotation::{AnnotateBody, Annotation, Picture};
-use observer_engine::artifact::{MANIFEST, SCREENSHOT};
-use observer_engine::blob::NewBlobs;
+use observer_engine::history::annotation::{AnnotateBody, Annotation, CanvasBlobs};
 use observer_engine::history::{
-    Artifact, Body, CATALOG, Capture, CaptureBody, Decider, Kind, ORIGINAL_CATALOG, OutputBody, ReferenceBody, Refusal,
+    Body, CATALOG, CaptureBody, Decider, Kind, ORIGINAL_CATALOG, OutputBody, ReferenceBody, Refusal,
 };
-use observer_engine::id::{ArtifactId, Digest};
-use observer_engine::json;
-use observer_engine::observation::Observation;
-use observer_engine::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
-use observer_engine::project::{Alias, Overrides, PagePath, SceneConfig, SceneName};
-use observer_engine::reference::Reference;
+use observer_engine::judge::design::Reference;
+use observer_engine::model::artifact::{MANIFEST, SCREENSHOT};
+use observer_engine::model::blob::NewBlobs;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::id::{ArtifactId, Digest};
+use observer_engine::model::json;
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::observation::Observation;
+use observer_engine::model::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
+use observer_engine::model::project::{Overrides, PagePath, SceneConfig};
+use observer_engine::model::view::Artifact;
 use serde::Deserialize;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -43,7 +46,7 @@ pub struct Original {
     captures: Vec<(Alias, Capture)>,
     references: Vec<(RelativePath, Reference)>,
     annotations: Vec<(RelativePath, Annotation)>,
-    pictures: BTreeMap<ArtifactId, Picture>,
+    pictures: BTreeMap<ArtifactId, CanvasBlobs>,
     /// What was left out.
     pub notes: Vec<String>,
 }
@@ -116,7 +119,7 @@ impl Original {
         }
         let artifact = Artifact { path: path.clone(), files };
         if let Ok(observation) = json::parse::<Observation>(&manifest) {
-            let picture = artifact.file(SCREENSHOT).map(|image| Picture { manifest: Digest::of(&manifest), image });
+            let picture = artifact.file(SCREENSHOT).map(|image| CanvasBlobs { manifest: Digest::of(&manifest), image });
             self.pictures.extend(picture.map(|picture| (observation.observation_id, picture)));
         } else if let Ok(reference) = json::parse(&manifest) {
             self.references.push((path.clone(), reference));
@@ -173,7 +176,7 @@ impl Original {
                 .pictures
                 .get(source)
                 .copied()
-                .or_else(|| decider.state().reference(source).as_ref().map(Picture::from));
+                .or_else(|| decider.state().reference(source).as_ref().map(CanvasBlobs::from));
             let is_known = decider.state().annotation(&id).is_some();
             let body = picture.filter(|_| !is_known).map(|picture| AnnotateBody {
                 id,

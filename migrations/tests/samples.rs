@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use frontend_observer::app::{self, Anchors, BaselineState, Level, Project, Verification};
-use observer_engine::check::Status;
+use observer_engine::model::status::Status;
 use tempfile::TempDir;
 
 struct Sample {
@@ -136,7 +136,7 @@ fn format_1_holds_every_kind_of_act_and_readable_results() {
     let body = app::show(&project, &app::Point::Seq(1)).unwrap().recorded.to_json()["body"].clone();
     let digest = body["scenes"]["home@phone"]["snapshot"].as_str().unwrap().parse().unwrap();
     let snapshot = observer_store::BlobStore::at(project.root().join(".frontend-observer/blobs")).get(digest).unwrap();
-    assert_eq!(observer_engine::page::Snapshot::parse(&snapshot).unwrap().element_count(), 4);
+    assert_eq!(observer_engine::model::snapshot::Snapshot::parse(&snapshot).unwrap().element_count(), 4);
 }
 
 #[test]

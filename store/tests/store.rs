@@ -39,6 +39,11 @@ fn small_log() -> (TempDir, Log, Vec<usize>) {
     (dir, log, ends.into())
 }
 
+/// The entry that begins the frame of the small log which holds this byte.
+fn first_entry_of_frame(ends: &[usize], byte: usize) -> u64 {
+    [1, 2, 4][ends.iter().position(|end| byte < *end).unwrap()]
+}
+
 fn events(dir: &TempDir) -> PathBuf {
     dir.path().join("events.log")
 }
@@ -76,7 +81,7 @@ fn an_entry_hash_covers_the_documented_bytes() {
 fn any_changed_bit_of_the_log_names_its_frame() {
     let (dir, log, ends) = small_log();
     with_each_bit_flipped(&events(&dir), |at| {
-        let expected = [1, 2, 4][ends.iter().position(|end| at < *end).unwrap()];
+        let expected = first_entry_of_frame(&ends, at);
         assert!(matches!(read_all(&log), Err(StoreError::Damaged { seq, .. }) if seq == expected), "byte {at}");
     });
 }
@@ -84,20 +89,29 @@ fn any_changed_bit_of_the_log_names_its_frame() {
 #[test]
 fn any_changed_bit_of_the_head_is_an_error() {
     let (dir, log, _) = small_log();
-    with_each_bit_flipped(&dir.path().join("head"), |at| assert!(read_all(&log).is_err(), "byte {at}"));
+    with_each_bit_flipped(&dir.path().join("head"), |at| match read_all(&log).unwrap_err() {
+        StoreError::Head(_) => {}
+        // The head may have come to name an entry beyond the last.
+        StoreError::Damaged { seq: 5, problem, .. } if problem.starts_with("the file ends here") => {}
+        other => panic!("byte {at}: {other}"),
+    });
     fs::remove_file(dir.path().join("head")).unwrap();
     assert_eq!(read_all(&log).unwrap_err().to_string(), "log/head is missing");
 }
 
 #[test]
 fn a_log_cut_anywhere_is_an_error_and_cannot_be_appended_to() {
-    let (dir, log, _) = small_log();
+    let (dir, log, ends) = small_log();
     let sound = fs::read(events(&dir)).unwrap();
     for length in 0..sound.len() {
         fs::write(events(&dir), &sound[..length]).unwrap();
         let mut reader = log.read(Position::START).unwrap();
-        assert!(reader.by_ref().any(|frame| frame.is_err()), "cut at {length}");
-        assert!(log.lock().unwrap().append(reader.position(), vec![act("five")]).is_err());
+        let reading = reader.by_ref().find_map(Result::err).unwrap();
+        let appending = log.lock().unwrap().append(reader.position(), vec![act("five")]).unwrap_err();
+        for error in [reading, appending] {
+            let expected = first_entry_of_frame(&ends, length);
+            assert!(matches!(error, StoreError::Damaged { seq, .. } if seq == expected), "cut at {length}: {error}");
+        }
         assert_eq!(fs::read(events(&dir)).unwrap(), &sound[..length]);
     }
 }

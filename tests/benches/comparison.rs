@@ -5,7 +5,12 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use observer_engine::page::{PageDiff, Picture, PixelDiff, Snapshot};
+use observer_engine::judge::diff::PixelDiff;
+use observer_engine::judge::explain::change_lines;
+use observer_engine::judge::rules::diff_page;
+use observer_engine::model::picture::Picture;
+use observer_engine::model::sides::Sides;
+use observer_engine::model::snapshot::Snapshot;
 use observer_tests::bench::{is_selected, medians, npm_install, print_ratio, timed};
 use observer_tests::{Site, Workspace, repository};
 use serde_json::json;
@@ -18,8 +23,8 @@ fn main() {
     if let [_, flag, before, after, output] = &std::env::args().collect::<Vec<_>>()[..]
         && flag == AS_TOOL
     {
-        let [before, after] = Picture::decode_pair(&fs::read(before).unwrap(), &fs::read(after).unwrap()).unwrap();
-        let diff = PixelDiff::new([&before, &after], &[], 1.0);
+        let pictures = Picture::decode_pair(&fs::read(before).unwrap(), &fs::read(after).unwrap()).unwrap();
+        let diff = PixelDiff::new(pictures.as_ref(), &[], 1.0);
         assert!(!diff.regions().is_empty());
         return fs::write(output, diff.to_png()).unwrap();
     }
@@ -87,9 +92,9 @@ impl Edit {
     /// From the stored bytes to the explanation.
     fn compare(&self) -> Duration {
         let started = Instant::now();
-        let snapshots = self.snapshots.each_ref().map(|bytes| Snapshot::parse(bytes).unwrap());
-        let diff = PageDiff::new(snapshots.each_ref(), 0.5).unwrap();
-        assert_eq!(diff.explain(&Vec::from_iter(&diff.changes)).len(), 1 + usize::from(self.inserts));
+        let [before, after] = self.snapshots.each_ref().map(|bytes| Snapshot::parse(bytes).unwrap());
+        let diff = diff_page(Sides::new(&before, &after), 0.5).unwrap();
+        assert_eq!(change_lines(&diff, &Vec::from_iter(&diff.changes)).len(), 1 + usize::from(self.inserts));
         started.elapsed()
     }
 

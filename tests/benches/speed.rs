@@ -7,8 +7,9 @@ use std::io::Cursor;
 use std::thread::sleep;
 use std::time::Duration;
 
+use observer_capture::Programs;
 use observer_tests::bench::{is_selected, medians, npm_install, print_limit, print_ratio, timed};
-use observer_tests::{Programs, Reply, Site, Workspace, repository};
+use observer_tests::{Reply, Site, Workspace, repository};
 use serde_json::{Map, json};
 
 const PLAYWRIGHT: &str = "playwright-core@1.66.1";
@@ -18,7 +19,7 @@ const PAGES: usize = 10;
 const VIEWPORTS: [(&str, u32, u32); 2] = [("desktop", 1280, 720), ("phone", 375, 667)];
 
 fn main() {
-    let (site, chromium) = (shop(), Programs::find().browser);
+    let (site, chromium) = (shop(), Programs::find().unwrap().browser.display().to_string());
     println!("Browser: {chromium}");
     if is_selected("cold-page") {
         let (project, playwright) = (approved(&site, 1, 1), playwright(&site, &chromium));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use observer_engine::json;
+use observer_engine::model::json;
 use observer_store::{Log, NewEntry, Position};
 use observer_tests::bench::{is_selected, medians, print_ratio};
 use observer_tests::{Site, Tab, Viewer, Workspace};

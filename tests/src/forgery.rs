@@ -3,36 +3,42 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
-use observer_engine::id::ActId;
-use observer_engine::json;
-use observer_store::{Log, NewEntry, Position};
+use observer_engine::model::id::ActId;
+use observer_engine::model::json;
+use observer_store::{Entry, Log, NewEntry, Position};
 use serde_json::Value;
 
-use crate::{Outcome, Workspace};
+use crate::Workspace;
 
-/// An act, and its signature.
-pub type Forged = (Value, Vec<u8>);
+const LOG_FOLDER: &str = ".frontend-observer/log";
+
+/// An entry of a log that is being written again.
+#[derive(Clone)]
+pub struct Forged {
+    pub act: Value,
+    pub signature: Vec<u8>,
+    /// The id that it had, by which later acts name it. An act that is new to the log has none.
+    pub former_id: Option<String>,
+}
 
 impl Workspace {
     /// Writes the log again from edited acts, with every id and hash made anew. Signatures stay as `edit` leaves them.
     pub fn forge(&self, edit: impl FnOnce(&mut Vec<Forged>)) {
-        let (folder, mut renamed) = (self.path(".frontend-observer/log"), Vec::<(String, String)>::new());
-        let entries = Log::at(&folder).read(Position::START).unwrap().flat_map(Result::unwrap);
-        let mut acts: Vec<Forged> =
-            entries.map(|entry| (serde_json::from_slice(&entry.act).unwrap(), entry.signature)).collect();
-        acts.iter_mut().for_each(|(act, _)| act["was"] = ActId::of(&json::canonical(act)).to_string().into());
+        let mut acts = self.forgeable();
         edit(&mut acts);
-        let entry = |(mut act, signature): Forged| {
-            let was = act.as_object_mut().unwrap().shift_remove("was");
-            act =
-                serde_json::from_str(&renamed.iter().fold(act.to_string(), |text, (old, new)| text.replace(old, new)))
-                    .unwrap();
+        let mut new_ids = Vec::<(String, String)>::new();
+        let mut entries = Vec::new();
+        for Forged { act, signature, former_id } in acts {
+            let text = new_ids.iter().fold(act.to_string(), |text, (former, new)| text.replace(former, new));
+            let mut act: Value = serde_json::from_str(&text).unwrap();
             act["uses"].as_array_mut().unwrap().sort_by_key(Value::to_string);
             let bytes = json::canonical(&act);
-            renamed.extend(was.map(|was| (was.as_str().unwrap().into(), ActId::of(&bytes).to_string())));
-            NewEntry { stream: act["stream"].as_str().unwrap().into(), act: bytes, signature }
-        };
-        let entries = acts.into_iter().map(entry).collect();
+            if let Some(former) = former_id {
+                new_ids.push((former, ActId::of(&bytes).to_string()));
+            }
+            entries.push(NewEntry { stream: act["stream"].as_str().unwrap().into(), act: bytes, signature });
+        }
+        let folder = self.path(LOG_FOLDER);
         std::fs::remove_dir_all(&folder).unwrap();
         Log::at(&folder).lock().unwrap().append(Position::START, entries).unwrap();
         for derived in ["evidence", "index"] {
@@ -41,15 +47,25 @@ impl Workspace {
         std::fs::remove_file(self.path(".frontend-observer/catalog.json")).ok();
     }
 
-    /// Another folder with the same files.
-    pub fn copy(&self) -> Self {
-        let copy = Self::default();
-        // With their times, by which an index knows that its log has not been edited.
-        let copied = self.program("cp", &["-a", "."]).arg(copy.path("")).output().unwrap();
-        Outcome::from(copied).exits(0);
-        copy
+    /// The log's entries, as [`Self::forge`] hands them to its edit.
+    pub fn forgeable(&self) -> Vec<Forged> {
+        let entries = Log::at(self.path(LOG_FOLDER)).read(Position::START).unwrap().flat_map(Result::unwrap);
+        let open = |entry: Entry| Forged {
+            act: serde_json::from_slice(&entry.act).unwrap(),
+            signature: entry.signature,
+            former_id: Some(ActId::of(&entry.act).to_string()),
+        };
+        entries.map(open).collect()
     }
 
+    /// The file that holds the blob with this digest, as a path in the project.
+    pub fn blob(&self, digest: &Value) -> String {
+        let files = self.files(".frontend-observer/blobs");
+        let file = files.keys().find(|file| file.file_stem().unwrap() == digest.as_str().unwrap()).unwrap();
+        format!(".frontend-observer/blobs/{}", file.display())
+    }
+
+    /// The files in a ZIP archive, by name.
     pub fn unzip(&self, file: &str) -> BTreeMap<String, Vec<u8>> {
         let mut zip = zip::ZipArchive::new(std::fs::File::open(self.path(file)).unwrap()).unwrap();
         let count = zip.len();

@@ -2,20 +2,24 @@
 
 pub mod bench;
 mod disk;
-mod doctor;
 mod forgery;
 mod long_log;
+mod outcome;
+mod shared_browser;
 mod site;
 mod tab;
 mod trace;
+mod transcript;
 mod viewer;
 mod workspace;
 
 pub use disk::{Disk, Image, Loss};
-pub use doctor::Programs;
 pub use forgery::{Forged, zipped};
 pub use long_log::Recording;
+pub use outcome::Outcome;
 pub use site::{Reply, Request, Site};
 pub use tab::Tab;
+pub use trace::Trace;
+pub use transcript::{normalised, table};
 pub use viewer::{Answer, Viewer};
-pub use workspace::{Outcome, Workspace, binary, eventually, is_thorough, repository};
+pub use workspace::{Workspace, binary, eventually, is_thorough, repository};

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use observer_engine::history::Act;
-use observer_engine::id::{ActId, Digest};
+use observer_engine::model::id::{ActId, Digest};
 use observer_store::{BlobStore, Entry, Log, NewEntry, Position};
 use serde_json::{Value, json};
 
@@ -154,10 +154,8 @@ fn page(height: u32) -> String {
 }
 
 fn change(project: &Workspace, site: &Site, branch: &str, height: u32) {
-    let run = |line: &str, code| {
-        let output = project.command_line(line).env("FRONTEND_OBSERVER_BRANCH", branch).output().unwrap();
-        crate::Outcome::from(output).exits(code);
-    };
+    let project = project.with_variable("FRONTEND_OBSERVER_BRANCH", branch);
+    let run = |line: &str, code| drop(project.line(line).exits(code));
     run(&format!("change start Header --request 'header.height = {height}' --allow 'page reflow' --activate"), 0);
     for (drawn, code, review) in [(70, 1, "change correct -m 'Not yet'"), (height, 0, "change accept")] {
         site.route("/", Reply::new(page(drawn)));

@@ -65,6 +65,7 @@ struct Shared {
     connections: AtomicUsize,
 }
 
+/// It answers until the tests end, even if it is dropped before.
 #[derive(Clone)]
 pub struct Site {
     pub port: u16,

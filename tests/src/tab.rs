@@ -1,8 +1,5 @@
 //! A browser tab that a test works as a person would: by the words on the page, with real clicks and keys.
 
-use std::io::{BufRead, BufReader};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
@@ -10,17 +7,18 @@ use fantoccini::elements::Element;
 use fantoccini::error::CmdError;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
+use observer_capture::{ChromeDriver, Programs, find_driver};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
-use crate::{Programs, Workspace};
+use crate::Workspace;
 
 const PATIENCE: Duration = Duration::from_secs(40);
 
 pub struct Tab {
     runtime: Runtime,
     client: Client,
-    driver: Child,
+    _driver: ChromeDriver,
     _home: Workspace,
 }
 
@@ -41,17 +39,9 @@ impl fantoccini::wd::WebDriverCompatibleCommand for Extension {
 impl Tab {
     /// In a fresh profile, 1440 pixels wide.
     pub fn open(address: &str) -> Self {
-        let (programs, home) = (Programs::find(), Workspace::default());
-        let mut driver = home
-            .program(&programs.driver, &["--port=0"])
-            .stderr(std::process::Stdio::null())
-            .process_group(0)
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port = lines
-            .find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()))
-            .unwrap();
+        let runtime = Runtime::new().unwrap();
+        let home = Workspace::default();
+        let driver = runtime.block_on(ChromeDriver::start(home.program(find_driver().unwrap(), &[]))).unwrap();
         let flags = [
             "--headless",
             "--no-sandbox",
@@ -60,11 +50,14 @@ impl Tab {
             "--disable-dev-shm-usage",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ];
-        let wanted = json!({ "goog:chromeOptions": { "binary": programs.browser, "args": flags }, "goog:loggingPrefs": { "browser": "ALL" } });
-        let (runtime, mut builder) = (Runtime::new().unwrap(), ClientBuilder::new(HttpConnector::new()));
+        let wanted = json!({
+            "goog:chromeOptions": { "binary": Programs::find().unwrap().browser, "args": flags },
+            "goog:loggingPrefs": { "browser": "ALL" },
+        });
+        let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(wanted.as_object().unwrap().clone());
-        let client = runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}"))).unwrap();
-        let tab = Self { runtime, client, driver, _home: home };
+        let client = runtime.block_on(builder.connect(&driver.address())).unwrap();
+        let tab = Self { runtime, client, _driver: driver, _home: home };
         tab.resize(1440, 900).load(address);
         tab
     }
@@ -184,13 +177,5 @@ impl Tab {
             .filter(|entry| entry["level"] == "SEVERE")
             .map(|entry| entry["message"].to_string())
             .collect()
-    }
-}
-
-impl Drop for Tab {
-    fn drop(&mut self) {
-        self.runtime.block_on(self.client.clone().close()).ok();
-        Command::new("sh").args(["-c", &format!("kill -9 -{}", self.driver.id())]).status().ok();
-        self.driver.wait().ok();
     }
 }

@@ -28,6 +28,12 @@ impl Answer {
         assert_eq!(self.status, status, "{}", String::from_utf8_lossy(&self.body));
         serde_json::from_slice(&self.body).unwrap_or_default()
     }
+
+    /// Asserts that it is a refusal with this status, and gives the error's code.
+    #[track_caller]
+    pub fn refusal(self, status: u16) -> String {
+        self.is(status)["code"].as_str().expect("a refusal has a code").into()
+    }
 }
 
 impl Viewer {

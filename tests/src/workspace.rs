@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use observer_capture::Supervised;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::Site;
+use crate::{Outcome, Site, table};
 
 /// The binary of the profile that this test or benchmark was built with.
 pub fn binary() -> PathBuf {
@@ -38,19 +40,12 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// A clone is the same folder. [`Workspace::copy`] makes another.
+#[derive(Clone)]
 pub struct Workspace {
     folder: Arc<TempDir>,
     name: &'static str,
     variables: Vec<(String, String)>,
-}
-
-#[derive(Debug)]
-pub struct Outcome {
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-    /// Keeps the files that the output names.
-    _folder: Option<Arc<TempDir>>,
 }
 
 impl Default for Workspace {
@@ -62,8 +57,10 @@ impl Default for Workspace {
 impl Workspace {
     /// An empty folder of this name.
     pub fn named(name: &'static str) -> Self {
-        let folder = tempfile::Builder::new().prefix("fo").tempdir().unwrap();
-        [name, "tmp"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
+        let folder =
+            tempfile::Builder::new().prefix("fo").tempdir_in(std::env::temp_dir().canonicalize().unwrap()).unwrap();
+        fs::create_dir(folder.path().join(name)).unwrap();
+        fs::create_dir(folder.path().join("tmp")).unwrap();
         Self { folder: folder.into(), name, variables: Vec::new() }
     }
 
@@ -73,6 +70,15 @@ impl Workspace {
         workspace.write("frontend-observer.json", "{}");
         workspace.configure(json!({ "schemaVersion": "2.0.0", "baseUrl": site.url(), "viewports": { "desktop": "800x600" }, "pages": { "home": { "path": "/" } } }));
         workspace.configure(keys);
+        workspace
+    }
+
+    /// A frozen project of `migrations/samples`, whose `state` folder is its `.frontend-observer`.
+    pub fn sample(name: &str) -> Self {
+        let workspace = Self::default();
+        let files = repository().join("migrations/samples").join(name).join(".");
+        workspace.tool("cp", &["-R", files.to_str().unwrap(), "."]).exits(0);
+        fs::rename(workspace.path("state"), workspace.path(".frontend-observer")).unwrap();
         workspace
     }
 
@@ -92,9 +98,19 @@ impl Workspace {
         self.write("frontend-observer.json", Value::Object(config).to_string());
     }
 
-    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
-        self.variables.push((name.into(), value.into()));
-        self
+    /// The same folder, whose commands also get this variable.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut same = self.clone();
+        same.variables.push((name.into(), value.into()));
+        same
+    }
+
+    /// Another folder with the same files and variables.
+    pub fn copy(&self) -> Self {
+        let copy = Self { variables: self.variables.clone(), ..Self::default() };
+        // The files keep their times, by which an index knows that its log has not been edited.
+        self.tool("cp", &["-a", ".", copy.path("").to_str().unwrap()]).exits(0);
+        copy
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -109,6 +125,27 @@ impl Workspace {
     pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
         fs::write(self.path(relative), content).unwrap();
+    }
+
+    /// Writes a file that can be run, and gives its absolute path.
+    pub fn write_script(&self, relative: &str, script: &str) -> String {
+        // A file that this process had open for writing might still be open in a child of another thread, and so busy.
+        self.tool("sh", &["-c", r#"mkdir -p "$(dirname "$0")" && printf %s "$1" >"$0""#, relative, script]).exits(0);
+        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(0o755)).unwrap();
+        self.path(relative).display().to_string()
+    }
+
+    /// Removes a file, or a folder with all that is in it.
+    #[track_caller]
+    pub fn remove(&self, relative: &str) {
+        let path = self.path(relative);
+        let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        removed.unwrap_or_else(|error| panic!("{relative}: {error}"));
+    }
+
+    #[track_caller]
+    pub fn bytes(&self, relative: &str) -> Vec<u8> {
+        fs::read(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
     }
 
     #[track_caller]
@@ -144,12 +181,23 @@ impl Workspace {
         command
     }
 
+    /// Runs another program than ours to its end.
+    #[track_caller]
+    pub fn tool(&self, program: &str, arguments: &[&str]) -> Outcome {
+        Outcome::of(&mut self.program(program, arguments))
+    }
+
+    /// Starts a server. It ends when the result is dropped or the tests end, even if they fail.
+    pub fn background(&self, program: &str, arguments: &[&str]) -> Supervised {
+        Supervised::spawn(|_| Ok(self.program(program, arguments))).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         self.program(binary(), arguments)
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        Outcome { _folder: Some(self.folder.clone()), ..self.command(arguments).output().unwrap().into() }
+        Outcome { _folder: Some(self.folder.clone()), ..Outcome::of(&mut self.command(arguments)) }
     }
 
     /// The arguments are split as a shell would split them.
@@ -158,7 +206,21 @@ impl Workspace {
     }
 
     pub fn line(&self, line: &str) -> Outcome {
-        Outcome { _folder: Some(self.folder.clone()), ..self.command_line(line).output().unwrap().into() }
+        Outcome { _folder: Some(self.folder.clone()), ..Outcome::of(&mut self.command_line(line)) }
+    }
+
+    /// Runs command lines that must all succeed.
+    #[track_caller]
+    pub fn succeeds(&self, lines: &[&str]) {
+        for line in lines {
+            let outcome = self.line(line);
+            assert_eq!(outcome.code, Some(0), "$ {line}\n{outcome}");
+        }
+    }
+
+    /// Runs command lines, and gives each with its outcome.
+    pub fn transcript(&self, lines: &[&str]) -> String {
+        table(lines.iter().map(|line| (format!("$ {line}"), self.line(line))))
     }
 
     pub fn spawn(&self, arguments: &[&str]) -> Child {
@@ -168,11 +230,7 @@ impl Workspace {
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) -> String {
         let identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.test"];
-        Outcome::from(self.program("git", &[&identity, arguments].concat()).output().unwrap())
-            .exits(0)
-            .stdout
-            .trim()
-            .into()
+        self.tool("git", &[&identity, arguments].concat()).exits(0).stdout.trim().into()
     }
 
     /// The acts in the log, oldest first.
@@ -181,78 +239,44 @@ impl Workspace {
         self.run(&["log", "--json"]).exits(0).stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// The command lines of the processes that runs of the binary have left, and the temporary files.
+    /// The kinds of those acts, with a space between them.
+    #[track_caller]
+    pub fn kinds(&self) -> String {
+        self.acts().iter().map(|act| act["kind"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The processes that runs of the binary have left, each as its id and command line, and the temporary files.
     pub fn leftovers(&self) -> Vec<String> {
         let marker = self.temporary().display().to_string();
-        let process = |entry: fs::DirEntry| {
-            let read =
-                |name| String::from_utf8_lossy(&fs::read(entry.path().join(name)).unwrap_or_default()).into_owned();
-            let (command, group) = (read("cmdline"), read("stat").rsplit(") ").next()?.split(' ').nth(2)?.to_owned());
-            let marked = command.contains(&marker) || read("environ").contains(&marker);
-            Some((entry.file_name().into_string().ok()?, group, command, marked))
-        };
-        let all: Vec<_> = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(process).collect();
+        let all = Process::all();
+        let is_marked = |process: &Process| process.command.contains(&marker) || process.environment.contains(&marker);
         // Chromium's children overwrite their environment, and are known by the leader of their group.
-        let led = |group: &String| all.iter().any(|(pid, .., marked)| pid == group && *marked);
-        let ours = all.iter().filter(|(_, group, command, marked)| *marked || (led(group) && !command.is_empty()));
+        let is_led = |process: &Process| all.iter().any(|leader| leader.id == process.group && is_marked(leader));
+        let ours = all.iter().filter(|process| is_marked(process) || (is_led(process) && !process.command.is_empty()));
         let files = fs::read_dir(self.temporary()).unwrap().map(|file| file.unwrap().path().display().to_string());
-        ours.map(|(pid, _, command, _)| format!("{pid} {command}")).chain(files).collect()
+        ours.map(|process| format!("{} {}", process.id, process.command)).chain(files).collect()
     }
 }
 
-impl From<Output> for Outcome {
-    fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{stderr}");
-        Self { code: output.status.code(), stdout, stderr, _folder: None }
-    }
+struct Process {
+    id: String,
+    group: String,
+    command: String,
+    environment: String,
 }
 
-impl Outcome {
-    #[track_caller]
-    pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "\n{}{}", self.stdout, self.stderr);
-        self
+impl Process {
+    fn all() -> Vec<Self> {
+        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(Self::read).collect()
     }
 
-    /// Asserts that either stream has `text`.
-    #[track_caller]
-    pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.stdout.contains(text) || self.stderr.contains(text),
-            "expected {text:?} in\n{}{}",
-            self.stdout,
-            self.stderr
-        );
-        self
-    }
-
-    #[track_caller]
-    pub fn never_says(self, text: &str) -> Self {
-        assert!(
-            !self.stdout.contains(text) && !self.stderr.contains(text),
-            "did not expect {text:?} in\n{}{}",
-            self.stdout,
-            self.stderr
-        );
-        self
-    }
-
-    /// The value of the first `Label: value` line.
-    #[track_caller]
-    pub fn label(&self, label: &str) -> String {
-        let value = self.stdout.lines().find_map(|line| line.strip_prefix(label)?.strip_prefix(": "));
-        value.unwrap_or_else(|| panic!("expected a line {label:?} in\n{}{}", self.stdout, self.stderr)).into()
-    }
-
-    #[track_caller]
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in\n{}{}", self.stdout, self.stderr))
-    }
-
-    /// The manifest in the folder that the `Artifact` line names.
-    #[track_caller]
-    pub fn manifest(&self) -> Value {
-        serde_json::from_slice(&fs::read(Path::new(&self.label("Artifact")).join("manifest.json")).unwrap()).unwrap()
+    fn read(entry: fs::DirEntry) -> Option<Self> {
+        let read = |name| String::from_utf8_lossy(&fs::read(entry.path().join(name)).unwrap_or_default()).into_owned();
+        Some(Self {
+            id: entry.file_name().into_string().ok()?,
+            group: read("stat").rsplit(") ").next()?.split(' ').nth(2)?.to_owned(),
+            command: read("cmdline"),
+            environment: read("environ"),
+        })
     }
 }

@@ -1,11 +1,13 @@
 //! `--webdriver` against a real Selenium Grid on loopback. `SELENIUM_SERVER_JAR` names the server.
 
 use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 
-use observer_tests::{Outcome, Programs, Reply, Site, Workspace, eventually};
+use insta::assert_snapshot;
+use observer_capture::{Programs, ReservedPort, find_driver};
+use observer_tests::{Outcome, Reply, Site, Workspace, eventually};
 use serde_json::{Value, json};
 
 const SLOTS: usize = 2;
@@ -23,8 +25,11 @@ struct Grid {
 impl Grid {
     fn start() -> Self {
         let jar = std::env::var("SELENIUM_SERVER_JAR").expect("SELENIUM_SERVER_JAR is not set; run `make test-grid`");
-        let (Programs { browser, driver }, folder) = (Programs::find(), Workspace::default());
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let browser = Programs::find().unwrap().browser;
+        let driver = find_driver().unwrap().display().to_string();
+        let folder = Workspace::default();
+        let reserved = ReservedPort::any().unwrap();
+        let port = reserved.number;
         let stereotype = json!({ "browserName": "chrome", "goog:chromeOptions": { "binary": browser } });
         let config = format!(
             "[server]
@@ -85,7 +90,7 @@ fn free_slots(port: u16) -> Option<usize> {
 }
 
 fn page(title: &str, width: u32) -> Reply {
-    Reply::new(format!("<!doctype html><main style='width: {width}px; background: teal'><h1>{title}</h1></main>"))
+    Reply::new(format!("<!doctype html><main style='width: {width}px; height: 50px; background: teal'>{title}</main>"))
 }
 
 /// It has no browser of its own, so whatever it captures comes from the Grid.
@@ -118,10 +123,10 @@ fn scenes_are_shared_between_sessions_and_a_regression_fails() {
     grid.run(&project, &["capture", "baseline", "--jobs", "2"]).exits(0);
     assert_eq!(grid.sessions_so_far(), 2);
     project.run(&["approve", "baseline"]).exits(0);
-    grid.run(&project, &["check", "--jobs", "2"]).exits(0).says("PASS");
+    assert_eq!(grid.run(&project, &["check", "--jobs", "2"]).exits(0).label("Check"), "PASS");
 
     site.route("/d", page("d", 300));
-    grid.run(&project, &["check", "--jobs", "2"]).exits(1).says("FAIL  d@desktop").says("width 400 -> 300");
+    assert_snapshot!(grid.run(&project, &["check", "--jobs", "2"]), @"");
 }
 
 #[test]
@@ -132,7 +137,7 @@ fn more_jobs_than_slots_still_capture_every_scene() {
 
     grid.run(&project, &["capture", "baseline", "--jobs", "4"]).exits(0);
     project.run(&["approve", "baseline"]).exits(0);
-    grid.run(&project, &["check", "--jobs", "4"]).exits(0).says("PASS");
+    assert_eq!(grid.run(&project, &["check", "--jobs", "4"]).exits(0).label("Check"), "PASS");
     assert!(PAGES.iter().all(|name| site.requests(&format!("/{name}")).len() >= 2));
 }
 
@@ -150,7 +155,7 @@ fn an_outside_origin_is_reached_only_when_it_is_allowed() {
     let project = project(&site, &["a"])
         .with_variable("FRONTEND_OBSERVER_CHROME_ARGS", "'--host-resolver-rules=MAP outside.test 127.0.0.1'");
 
-    grid.run(&project, &["capture", "refused"]).exits(0).says("outside.test");
+    assert_snapshot!(grid.run(&project, &["capture", "refused"]), @"");
     assert_eq!(outside.connections(), 0);
 
     grid.run(&project, &["capture", "allowed", "--allow-origin", &origin]).exits(0);
@@ -172,9 +177,14 @@ fn no_browser_is_left_running_on_the_grid() {
 fn an_unreachable_grid_blocks_the_check() {
     let site = Site::with_page("<main>Tea</main>");
     let project = Workspace::project(&site, json!({ "targets": [{ "name": "main", "selector": "main" }] })).approved();
-    // Nothing listens on the port of an outgoing connection, and nothing else can take it meanwhile.
-    let connection = TcpStream::connect(("127.0.0.1", site.port)).unwrap();
-    let url = format!("http://{}", connection.local_addr().unwrap());
-
-    project.run(&["check", "--webdriver", &url]).exits(3).says("BLOCKED").says(&url).says("check `--webdriver`");
+    let closed = ReservedPort::any().unwrap();
+    let url = format!("http://127.0.0.1:{}", closed.number);
+    assert_snapshot!(project.run(&["check", "--webdriver", &url]).naming(&url, "the Grid"), @"
+    Check: BLOCKED
+    Contract: NOT_RUN
+    Reference: not configured
+    Unexpected changes: 0
+    Blocker: candidate-capture-failed - browser-runtime-failure: [the Grid]/ gave no browser: webdriver server did not respond (legacy client): client error (Connect); check `--webdriver`
+    [exit 3]
+    ");
 }

@@ -1,7 +1,7 @@
 //! Addresses as a snapshot stores them.
 
-use observer_engine::id::Digest;
-use observer_engine::observation::without_credentials;
+use observer_engine::model::id::Digest;
+use observer_engine::model::observation::without_credentials;
 
 use crate::Job;
 

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use observer_engine::bounded::px;
-use observer_engine::id::Digest;
-use observer_engine::observation::TargetName;
-use observer_engine::page::{Node, Snapshot, TEXT};
+use observer_engine::model::bounded::px;
+use observer_engine::model::geometry::PerAxis;
+use observer_engine::model::id::Digest;
+use observer_engine::model::snapshot::{Bounds, Node, Snapshot, TEXT};
+use observer_engine::model::target::TargetName;
 
 use super::address::portable;
 use super::dump::{Document, Dump, Nodes};
@@ -36,9 +37,9 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds the nodes that have a box. One without, such as a slot, hands its children to its parent.
-    pub fn document(&mut self, document: &'a Document, frame: Option<usize>, shift: [f64; 2]) {
+    pub fn document(&mut self, document: &'a Document, frame: Option<usize>, shift: PerAxis<f64>) {
         let Document { nodes, layout, .. } = document;
-        let place = |[x, y, width, height]: [f64; 4]| [x + shift[0], y + shift[1], width, height].map(px);
+        let place = |[x, y, width, height]: [f64; 4]| Bounds::from([x + shift.x, y + shift.y, width, height].map(px));
         let (boxes, lines) = (document.boxes(), document.lines(place));
 
         // For each node: the snapshot's node that its children go into, and whether a mask without a box is above it.
@@ -103,9 +104,13 @@ impl<'a> Builder<'a> {
     /// Adds the document that a node shows, if it is a frame. `here` is that node in the snapshot.
     fn frame(&mut self, nodes: &Nodes, index: usize, here: usize) -> Option<()> {
         let inner = self.dump.documents.get(usize::try_from(nodes.content_document_index.get(index)?).ok()?)?;
-        let ([x, y, width, height], view) = (self.snapshot.nodes[here].rect, inner.layout.bounds.first()?);
-        let inset = [(width - view[2]) / 2.0, (height - view[3]) / 2.0];
-        self.document(inner, Some(here), [x + inset[0] - inner.scroll_offset_x, y + inset[1] - inner.scroll_offset_y]);
+        let outer = self.snapshot.nodes[here].rect;
+        let view = Bounds::from(*inner.layout.bounds.first()?);
+        let shift = PerAxis {
+            x: outer.x + (outer.width - view.width) / 2.0 - inner.scroll_offset_x,
+            y: outer.y + (outer.height - view.height) / 2.0 - inner.scroll_offset_y,
+        };
+        self.document(inner, Some(here), shift);
         Some(())
     }
 

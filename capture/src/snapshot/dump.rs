@@ -1,5 +1,6 @@
 //! The reply to `DOMSnapshot.captureSnapshot`.
 
+use observer_engine::model::snapshot::Bounds;
 use serde::Deserialize;
 
 /// Columns of numbers, most of them positions in `strings`, where -1 means none.
@@ -29,7 +30,7 @@ impl Document {
     }
 
     /// For each row of the layout, its lines of text.
-    pub fn lines(&self, place: impl Fn([f64; 4]) -> [f64; 4]) -> Vec<Vec<[f64; 4]>> {
+    pub fn lines(&self, place: impl Fn([f64; 4]) -> Bounds) -> Vec<Vec<Bounds>> {
         let mut lines = vec![Vec::new(); self.layout.node_index.len()];
         for (at, bounds) in self.text_boxes.layout_index.iter().zip(&self.text_boxes.bounds) {
             lines[*at].push(place(*bounds));

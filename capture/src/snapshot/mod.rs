@@ -7,10 +7,11 @@ mod dump;
 use std::collections::HashMap;
 
 use futures_util::future::join_all;
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::id::Digest;
-use observer_engine::observation::{Reading, Rect};
-use observer_engine::page::{MAX_ELEMENTS, PROPERTIES, Snapshot};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::geometry::{PerAxis, Rect};
+use observer_engine::model::id::Digest;
+use observer_engine::model::observation::Reading;
+use observer_engine::model::snapshot::{Bounds, MAX_ELEMENTS, PROPERTIES, Snapshot};
 use serde_json::{Value, json};
 
 use self::address::portable;
@@ -73,7 +74,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
         .map(|url| url.origin().ascii_serialization())
         .unwrap_or_default();
     let (size, top) = (job.scene.viewport, dump.documents.first().map_or(0.0, |main| main.scroll_offset_y));
-    let viewport = [0.0, top, size.width.get().into(), size.height.get().into()];
+    let viewport = Bounds { x: 0.0, y: top, width: size.width.get().into(), height: size.height.get().into() };
     let mut builder = Builder {
         dump: &dump,
         job,
@@ -85,7 +86,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
     };
     if let Some(main) = dump.documents.first() {
         // Boxes are placed as in the picture, which starts at the top of the document and the left of the viewport.
-        builder.document(main, None, [-main.scroll_offset_x, 0.0]);
+        builder.document(main, None, PerAxis { x: -main.scroll_offset_x, y: 0.0 });
     }
     let Builder { mut snapshot, origin, .. } = builder;
     if snapshot.element_count() > MAX_ELEMENTS {

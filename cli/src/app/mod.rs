@@ -13,7 +13,7 @@
 //! | Share and maintain the log | [`sync()`], [`import()`], [`export`], [`replay()`], [`gc()`] |
 //! | Work on artifact folders | [`formats`] |
 
-// Each folder imports only from those that `layers.rs` lists before it.
+// Each folder imports only from those that `tests/tests/layout/main.rs` lists before it.
 mod artifacts;
 mod audit;
 pub mod changes;
@@ -24,9 +24,6 @@ mod query;
 mod scenes;
 mod setup;
 mod share;
-
-#[cfg(test)]
-mod layers;
 
 pub use observer_store::{Checkpoint, Hash, Head};
 

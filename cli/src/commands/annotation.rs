@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use observer_engine::annotation::{Intent, Interpretation, Item, Mark, Origin};
-use observer_engine::bounded::{counted, quoted};
-use observer_engine::history::Rule;
-use observer_engine::json;
-use observer_engine::project::Glob;
+use observer_engine::history::annotation::{Intent, Interpretation, Item, Mark, Origin};
+use observer_engine::model::bounded::{counted, quoted};
+use observer_engine::model::json;
+use observer_engine::model::name::Glob;
+use observer_engine::model::status::Rule;
 use serde_json::json;
 
 use super::common::{FAILURE, SUCCESS, project};

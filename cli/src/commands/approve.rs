@@ -1,6 +1,7 @@
 //! `approve`: making captures the baseline.
 
-use observer_engine::project::{Glob, LOCK_FILE};
+use observer_engine::model::name::Glob;
+use observer_engine::model::project::LOCK_FILE;
 
 use super::common::{SUCCESS, project};
 use super::flags;

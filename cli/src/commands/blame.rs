@@ -1,8 +1,8 @@
 //! `blame`: a scene's approved changes.
 
-use observer_engine::bounded::quoted;
-use observer_engine::observation::TargetName;
-use observer_engine::project::Glob;
+use observer_engine::model::bounded::quoted;
+use observer_engine::model::name::Glob;
+use observer_engine::model::target::TargetName;
 
 use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;

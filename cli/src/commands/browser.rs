@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use observer_capture::{Programs, warm};
-use observer_engine::diagnostic::{Code, Diagnostic};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
 
 use super::common::{FAILURE, SUCCESS};
 use crate::app::{Result, Waiter};

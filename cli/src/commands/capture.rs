@@ -1,6 +1,6 @@
 //! `capture`: keeping the pages under an alias.
 
-use observer_engine::bounded::listed;
+use observer_engine::model::bounded::listed;
 
 use super::common::{SUCCESS, project};
 use super::flags::{self, RunFlags};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use observer_engine::project::Glob;
+use observer_engine::model::name::Glob;
 
 use super::common::{SUCCESS, project};
 use super::output::say_json;

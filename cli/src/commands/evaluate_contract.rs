@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use observer_engine::contract::Verdict;
+use observer_engine::model::status::Verdict;
 
 use super::common::{FAILURE, SUCCESS, here};
 use crate::app::Result;

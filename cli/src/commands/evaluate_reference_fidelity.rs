@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use observer_engine::reference::{FidelityState, RequirementStatus};
+use observer_engine::judge::design::{FidelityState, RequirementStatus};
 
 use super::common::{FAILURE, SUCCESS, here};
 use crate::app::{self, Result, references};

@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use observer_engine::bounded::Invalid;
-use observer_engine::change::Message;
-use observer_engine::contract::{Purpose, TypedClause};
-use observer_engine::observation::{Origin, Sourced};
-use observer_engine::project::Glob;
-use observer_engine::reference::Binding;
+use observer_engine::history::change::Message;
+use observer_engine::judge::design::Binding;
+use observer_engine::model::bounded::Invalid;
+use observer_engine::model::clause::{Purpose, TypedClause};
+use observer_engine::model::name::Glob;
+use observer_engine::model::observation::{Origin, Sourced};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -184,7 +184,7 @@ impl BindingFlags {
 }
 
 /// An alias that was typed wrongly has its own code, so it is not left to the parser.
-pub fn alias(typed: &str) -> Result<observer_engine::project::Alias> {
+pub fn alias(typed: &str) -> Result<observer_engine::model::name::Alias> {
     typed.parse().map_err(|invalid: Invalid| app::Error::project("alias-invalid", invalid))
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use observer_engine::bounded::counted;
+use observer_engine::model::bounded::counted;
 
 use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use observer_engine::contract::Category;
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::json::to_value;
-use observer_engine::observation::{Sourced, Viewport};
-use observer_engine::reference::{ImportDraft, Reference, Region, parse_requirement};
+use observer_engine::judge::design::{ImportDraft, Reference, Region, parse_requirement};
+use observer_engine::model::contract::Category;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::json::to_value;
+use observer_engine::model::observation::{Sourced, Viewport};
 use serde_json::{Value, json};
 
 use super::common::{SUCCESS, here};

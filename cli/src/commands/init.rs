@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<u8> {
     }
     say!(
         "Initialized {} in {}",
-        observer_engine::bounded::counted(done.config.scenes.len(), "scene"),
+        observer_engine::model::bounded::counted(done.config.scenes.len(), "scene"),
         done.config_file.display()
     );
     note!(

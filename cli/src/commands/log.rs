@@ -1,8 +1,8 @@
 //! `log`: the acts as text, JSON or CSV.
 
 use observer_engine::history::Kind;
-use observer_engine::project::Glob;
-use observer_engine::trust::PublicKey;
+use observer_engine::history::trust::PublicKey;
+use observer_engine::model::name::Glob;
 
 use super::common::{SUCCESS, project};
 use super::output::{plain, say_document, say_json};

@@ -51,7 +51,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
-use observer_engine::check::Status;
+use observer_engine::model::status::Status;
 
 use self::common::{FAILURE, INTERRUPTED, SUCCESS};
 use crate::app::Error;

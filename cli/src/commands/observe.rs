@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use observer_engine::observation::{NetworkPolicy, RequestDraft, Viewport};
-use observer_engine::project::HttpStatus;
+use observer_engine::model::observation::{NetworkPolicy, RequestDraft, Viewport};
+use observer_engine::model::project::HttpStatus;
 
 use super::common::{SUCCESS, here};
 use super::flags::{AccessFlags, BrowserFlags, TargetFlags};

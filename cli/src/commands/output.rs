@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
-use observer_engine::json;
+use observer_engine::model::json;
 use serde::Serialize;
 use tracing::level_filters::LevelFilter;
 use tracing::{Event, Level, Subscriber};
@@ -51,7 +51,7 @@ pub(super) fn note_line(line: &str) {
 pub(super) fn plain(text: impl Display) -> String {
     let mut plain = String::new();
     for character in text.to_string().chars() {
-        if observer_engine::markup::is_active(character) {
+        if observer_engine::model::markup::is_active(character) {
             plain.extend(character.escape_default());
         } else {
             plain.push(character);

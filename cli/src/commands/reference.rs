@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use observer_engine::bounded::{counted, quoted};
-use observer_engine::json;
-use observer_engine::project::Glob;
-use observer_engine::reference::Reference;
+use observer_engine::judge::design::Reference;
+use observer_engine::model::bounded::{counted, quoted};
+use observer_engine::model::json;
+use observer_engine::model::name::Glob;
 use serde_json::json;
 
 use super::common::{SUCCESS, here, project};

@@ -1,6 +1,6 @@
 //! `replay`: making the views again from the log.
 
-use observer_engine::bounded::counted;
+use observer_engine::model::bounded::counted;
 
 use super::common::{SUCCESS, project};
 use crate::app::{self, Result, Written};

@@ -1,10 +1,10 @@
 //! A check's result as text. The labelled lines are fixed, and describe the worst scene.
 
-use observer_engine::bounded::counted;
-use observer_engine::check::{CheckResult, ComparisonState, Report, SceneReport, SectionState, Status};
-use observer_engine::contract::ClauseStatus;
-use observer_engine::id::ActId;
-use observer_engine::reference::RequirementStatus;
+use observer_engine::judge::design::RequirementStatus;
+use observer_engine::judge::report::{CheckResult, ComparisonState, Report, SceneReport, SectionState};
+use observer_engine::model::bounded::counted;
+use observer_engine::model::id::ActId;
+use observer_engine::model::status::{ClauseStatus, Status};
 
 use super::output::{Tone, say_marked, widest};
 

@@ -1,7 +1,7 @@
 //! `schema`: the JSON Schemas.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use observer_engine::json;
+use observer_engine::model::json;
 use observer_engine::schema::{FORMATS, Format};
 
 use super::common::SUCCESS;

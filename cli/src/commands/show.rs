@@ -1,7 +1,8 @@
 //! `show`: explaining one act.
 
-use observer_engine::history::{Body, Capture};
-use observer_engine::project::SceneName;
+use observer_engine::history::Body;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::name::SceneName;
 
 use super::common::{SUCCESS, project};
 use super::output::say_json;

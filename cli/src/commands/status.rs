@@ -1,8 +1,8 @@
 //! `status`: where the project stands.
 
-use observer_engine::bounded::{counted, listed, quoted};
+use observer_engine::model::bounded::{counted, listed, quoted};
 
-use observer_engine::trust::Policy;
+use observer_engine::history::trust::Policy;
 
 use super::common::{SUCCESS, project};
 use super::output::{say_json, widest};

@@ -1,8 +1,8 @@
 //! `sync`: sharing the log through git.
 
-use observer_engine::bounded::counted;
-use observer_engine::observation::without_credentials;
-use observer_engine::path::STATE_DIR;
+use observer_engine::model::bounded::counted;
+use observer_engine::model::observation::without_credentials;
+use observer_engine::model::path::STATE_DIR;
 
 use super::common::{FAILURE, SUCCESS, project};
 use super::flags::JsonFlag;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use observer_engine::trust::{Email, Policy, Role};
+use observer_engine::history::trust::{Email, Policy, Role};
 
 use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use observer_engine::bounded::counted;
+use observer_engine::model::bounded::counted;
 
 use super::common::{FAILURE, SUCCESS, project};
 use super::flags::{AnchorFlags, JsonFlag};

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use observer_engine::change::Coordination;
-use observer_engine::json::to_value;
-use observer_engine::observation::{Origin, TargetName};
-use observer_engine::project::Glob;
+use observer_engine::history::change::Coordination;
+use observer_engine::model::json::to_value;
+use observer_engine::model::name::Glob;
+use observer_engine::model::observation::Origin;
+use observer_engine::model::target::TargetName;
 use rmcp::model::{CallToolResult, ContentBlock, Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -170,8 +171,7 @@ fn judge(
     let checked = app::check(start, &options, browsers, &|_| {})?;
     let mut content = vec![ContentBlock::text(render::markdown(&checked.report, checked.act))];
     for (scene, crop) in app::failure_crops(start, &checked, MAX_CROPS)? {
-        let [before, after] = crop.pictures;
-        for (side, png) in [("Before", before), ("After", after)] {
+        for (side, png) in [("Before", crop.pictures.before), ("After", crop.pictures.after)] {
             let Some(png) = png else { continue };
             content.push(ContentBlock::text(format!("{side}: {} in {scene}", crop.label)));
             content.push(ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"));

@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use observer_engine::blob::Blobs;
-use observer_engine::bounded::px;
-use observer_engine::check::{Report, SceneReport, Status, failure_places};
-use observer_engine::history::Capture;
-use observer_engine::id::{ActId, Digest};
-use observer_engine::observation::Rect;
-use observer_engine::page::Picture;
-use observer_engine::project::SceneName;
+use observer_engine::judge::report::{Report, SceneReport, failure_places};
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::bounded::px;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::geometry::Rect;
+use observer_engine::model::id::{ActId, Digest};
+use observer_engine::model::name::SceneName;
+use observer_engine::model::picture::Picture;
+use observer_engine::model::sides::Sides;
+use observer_engine::model::status::Status;
 
 use super::lines::{Line, Tone, lines};
 
@@ -112,7 +114,7 @@ impl Gallery<'_> {
     fn card(&mut self, report: &SceneReport, Captures { before, after }: &Captures) -> SceneCard {
         let mut marks = Vec::new();
         if let (Some(before), Some(after)) = (before, after) {
-            let places = failure_places(report, [before, after], self.blobs).unwrap_or_default();
+            let places = failure_places(report, Sides::new(before, after), self.blobs).unwrap_or_default();
             for (_, area) in places.into_iter().take(MAX_MARKS) {
                 marks.push(Rect::new(px(area.x), px(area.y), px(area.width), px(area.height)));
             }

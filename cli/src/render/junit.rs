@@ -1,6 +1,7 @@
 //! A check's result as JUnit XML, with a test case for each scene.
 
-use observer_engine::check::{Report, SceneReport, Status};
+use observer_engine::judge::report::{Report, SceneReport};
+use observer_engine::model::status::Status;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 /// Only `PASS` is a success: a dashboard must not show missing evidence as skipped.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use observer_engine::check::SceneReport;
-use observer_engine::contract::ClauseStatus;
-use observer_engine::observation::Rect;
-use observer_engine::reference::RequirementStatus;
+use observer_engine::judge::design::RequirementStatus;
+use observer_engine::judge::report::SceneReport;
+use observer_engine::model::geometry::Rect;
+use observer_engine::model::status::ClauseStatus;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tone {

@@ -1,9 +1,10 @@
 //! A check's result in Markdown, for a pull-request comment, a job summary or a coding agent.
 
-use observer_engine::bounded::{counted, shortened};
-use observer_engine::check::{Report, Status};
-use observer_engine::id::ActId;
-use observer_engine::markup::code_span;
+use observer_engine::judge::report::Report;
+use observer_engine::model::bounded::{counted, shortened};
+use observer_engine::model::id::ActId;
+use observer_engine::model::markup::code_span;
+use observer_engine::model::status::Status;
 
 // These keep it under the 65,536 characters of a GitHub comment.
 const MAX_SCENES: usize = 12;

@@ -7,7 +7,7 @@ use axum::body::Body;
 use axum::http::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode};
 use constant_time_eq::constant_time_eq;
-use observer_engine::json;
+use observer_engine::model::json;
 use serde_json::Value;
 
 use super::reply::Failure;

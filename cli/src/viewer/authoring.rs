@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use observer_engine::annotation::{Annotation, Item, Origin};
-use observer_engine::bounded::Text;
-use observer_engine::history::Rule;
-use observer_engine::id::ActId;
-use observer_engine::json;
-use observer_engine::observation::Sourced;
-use observer_engine::project::Glob;
-use observer_engine::reference::{ImportDraft, Reference};
+use observer_engine::history::annotation::{Annotation, Item, Origin};
+use observer_engine::judge::design::{ImportDraft, Reference};
+use observer_engine::model::bounded::Text;
+use observer_engine::model::id::ActId;
+use observer_engine::model::json;
+use observer_engine::model::name::Glob;
+use observer_engine::model::observation::Sourced;
+use observer_engine::model::status::Rule;
 use serde_json::{Value, json};
 
 use super::call::{Call, ItemIds, body};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use axum::extract::RawPathParams;
 use axum::http::StatusCode;
-use observer_engine::json;
+use observer_engine::model::json;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

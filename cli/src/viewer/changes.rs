@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use observer_engine::change::{Message, Title, Verdict};
-use observer_engine::contract::TypedClause;
-use observer_engine::id::{ActId, Digest};
-use observer_engine::json;
-use observer_engine::project::Glob;
-use observer_engine::reference::Binding;
+use observer_engine::history::change::{Message, Verdict};
+use observer_engine::judge::design::Binding;
+use observer_engine::model::clause::TypedClause;
+use observer_engine::model::id::{ActId, Digest};
+use observer_engine::model::json;
+use observer_engine::model::name::{Glob, Title};
 use serde::Deserialize;
 use serde_json::json;
 

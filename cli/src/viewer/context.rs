@@ -1,7 +1,7 @@
 //! Showing a bounded context: that of `--context-file`, or that of the last check.
 
-use observer_engine::context::AgentContext;
-use observer_engine::json;
+use observer_engine::history::context::AgentContext;
+use observer_engine::model::json;
 use serde_json::{Value, json};
 
 use super::call::Call;

@@ -1,8 +1,8 @@
 //! Reading a design, and measuring a capture against it.
 
-use observer_engine::history::Rule;
-use observer_engine::observation::Observation;
-use observer_engine::reference::{Binding, Design, Reference, relationships};
+use observer_engine::judge::design::{Binding, Design, Reference, relationships};
+use observer_engine::model::observation::Observation;
+use observer_engine::model::status::Rule;
 use serde_json::json;
 
 use super::call::Call;

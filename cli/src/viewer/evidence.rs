@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::comparison::{DEFAULT_TOLERANCE_PX, Graph};
-use observer_engine::contract::Primitive;
-use observer_engine::path::EVIDENCE_DIR;
-use observer_engine::{artifact::Producer, json};
+use observer_engine::judge::comparison::Graph;
+use observer_engine::model::artifact::Producer;
+use observer_engine::model::clause::Primitive;
+use observer_engine::model::geometry::DEFAULT_TOLERANCE_PX;
+use observer_engine::model::json;
+use observer_engine::model::path::EVIDENCE_DIR;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 

@@ -1,8 +1,8 @@
 //! Reading the log: the overview, checks, acts and bundles.
 
-use observer_engine::blob::Blobs;
 use observer_engine::history::Refusal;
-use observer_engine::json;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::json;
 use serde_json::{Value, json};
 
 use super::call::Call;

@@ -17,7 +17,7 @@ mod workflows;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, PoisonError};
 
-use observer_engine::diagnostic::{Code, Diagnostic};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
 
 use self::access::Access;
 pub use self::state::{Given, Source, Viewer};

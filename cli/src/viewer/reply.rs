@@ -5,9 +5,10 @@ use std::fmt::Display;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use observer_engine::diagnostic::Code;
-use observer_engine::history::{Refusal, Rule};
-use observer_engine::json;
+use observer_engine::history::Refusal;
+use observer_engine::model::diagnostic::Code;
+use observer_engine::model::json;
+use observer_engine::model::status::Rule;
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -78,7 +78,7 @@ const SESSION: &str = "authoring/session";
 const IMPORT: &str = "references";
 const MAX_BODY_BYTES: usize = 262_144;
 /// The largest image, in base 64.
-const MAX_IMPORT_BYTES: usize = observer_engine::reference::MAX_IMAGE_BYTES / 3 * 4 + MAX_BODY_BYTES;
+const MAX_IMPORT_BYTES: usize = observer_engine::judge::design::MAX_IMAGE_BYTES / 3 * 4 + MAX_BODY_BYTES;
 
 pub fn router(viewer: Arc<Viewer>) -> Router {
     let mut router = Router::new();

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::path::EVIDENCE_DIR;
-use observer_engine::reference::Binding;
+use observer_engine::judge::design::Binding;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::path::EVIDENCE_DIR;
 use serde_json::Value;
 
 use super::access::Access;

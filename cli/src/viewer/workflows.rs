@@ -1,11 +1,11 @@
 //! Changes as my-frontend-observer's routes know them: by the handle of one scene's workflow manifest.
 
-use observer_engine::change::{Coordination, Governance, Title, Verdict, WorkflowScope};
-use observer_engine::history::Rule;
-use observer_engine::json;
-use observer_engine::path::EVIDENCE_DIR;
-use observer_engine::project::{Glob, SceneName};
-use observer_engine::reference::Binding;
+use observer_engine::history::change::{Coordination, Governance, Verdict, WorkflowScope};
+use observer_engine::judge::design::Binding;
+use observer_engine::model::json;
+use observer_engine::model::name::{Glob, SceneName, Title};
+use observer_engine::model::path::EVIDENCE_DIR;
+use observer_engine::model::status::Rule;
 use serde_json::{Value, json};
 
 use super::call::{Call, ItemIds, body};

@@ -1,33 +1,50 @@
 //! Acts, the rules that admit them, and the state and views that follow from them.
+//!
+//! Each module imports only from those below it in this table.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `decide` | The [`Decider`], which turns a command into admitted acts |
+//! | `admit`, `evolve`, `stream` | Whether an act may enter the log, and recording it once it has |
+//! | [`trust`] | Who may sign what |
+//! | [`change`] | What may be done with a change, what judges it, and its handoff |
+//! | `workflow` | The manifest that shows one scene of a change |
+//! | [`correction`] | Correcting a page towards a design, without a log |
+//! | [`context`] | The bounded context for a coding agent |
+//! | [`annotation`], `design` | Marks and what they become, and the rules for designs |
+//! | `baseline` | The rules for captures, checks and approvals, and what a scene is checked against |
+//! | `state` | What is known after some acts |
+//! | `act`, `refusal` | Acts as they are stored, and the reasons to refuse one |
+
+pub mod annotation;
+pub mod change;
+pub mod context;
+pub mod correction;
+pub mod trust;
 
 mod act;
 mod admit;
-mod approval;
-mod body;
-mod contents;
+mod baseline;
 mod decide;
+mod design;
 mod evolve;
-mod overlay;
-mod projections;
 mod refusal;
 mod state;
 mod stream;
-mod view;
+mod workflow;
 
-pub use act::{Act, Context, Git, Kind};
-pub use admit::{admit, admit_signer, admit_together};
-pub(crate) use admit::{admit_check, known_baseline};
-pub use approval::ApprovalRequest;
-pub use body::{
-    AcceptanceBody, ApproveBody, ApprovedScene, Body, Capture, CaptureBody, CheckBody, CheckedScene, OutputBody, Part,
-    ReferenceBody,
+pub use act::{
+    AcceptanceBody, Act, ApproveBody, ApprovedScene, Body, CaptureBody, CheckBody, Git, Kind, OutputBody, ReferenceBody,
 };
-pub use decide::{Decider, Decision, may_capture};
-pub(crate) use evolve::Fold;
+pub use admit::{admit, admit_together};
+pub use baseline::{Baseline, CATALOG, Configured, ORIGINAL_CATALOG, catalog};
+pub use change::scope_of_flags;
+pub use context::StoredScene;
+pub use decide::{ApprovalRequest, Context, Decider, Decision, may_capture};
 pub use evolve::evolve;
-pub use projections::{KeyValue, Projections};
-pub(crate) use refusal::demand;
-pub use refusal::{Refusal, Rule};
-pub(crate) use state::only;
-pub use state::{Approval, Batch, Captured, KnownReference, LAYOUT, LastCheck, Output, RecordedAcceptance, State};
-pub use view::{Artifact, CATALOG, FileName, ORIGINAL_CATALOG, catalog};
+pub use refusal::Refusal;
+pub use state::{
+    Approval, Batch, Captured, KeyValue, KnownReference, LAYOUT, LastCheck, Output, Projections, RecordedAcceptance,
+    State,
+};
+pub use trust::admit_signer;

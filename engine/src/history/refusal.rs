@@ -1,12 +1,10 @@
 //! Why something may not be done. The engine states the fact, and its caller adds the way forward.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::bounded::{NonEmpty, listed};
-use crate::id::{ActId, Nonce};
-use crate::observation::TargetName;
-use crate::project::{Alias, SceneName};
+use crate::model::bounded::{NonEmpty, listed, quoted};
+use crate::model::id::{ActId, Nonce};
+use crate::model::name::{Alias, SceneName};
+use crate::model::status::Rule;
+use crate::model::target::TargetName;
 
 /// Why a command cannot be decided, or an act cannot be admitted.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -35,7 +33,7 @@ pub enum Refusal {
     #[error("{0}")]
     Selection(String),
     /// Something was named by the start of its id.
-    #[error("{}", if *.found == 0 { format!("no {what} has an id like {typed}") } else { format!("{found} {what}s have an id like {typed}, so give more digits") })]
+    #[error("{}", not_one(what, typed, *found))]
     Unknown { what: &'static str, typed: String, found: usize },
     #[error("{1}")]
     Rule(Rule, String),
@@ -44,70 +42,6 @@ pub enum Refusal {
     Malformed(&'static str),
 }
 
-/// The fixed code of a rule about annotations, changes or trust.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Rule {
-    InvalidAnnotation,
-    InvalidSelection,
-    InvalidMaterializedReference,
-    SourceMismatch,
-    StaleParent,
-
-    ScopeInvalid,
-    ClauseInvalid,
-    BaselineAliasMissing,
-    ContractNotConfigured,
-    ReferenceNotApproved,
-    ReferenceInadequate,
-    AnnotationSourceMismatch,
-    IntentNotRepresented,
-    BindingsInvalid,
-    BindingCoverageIncomplete,
-    BindingNotBound,
-    Incomparable,
-
-    ChangeNotFound,
-    WorkflowSuperseded,
-    WorkflowAccepted,
-    WorkflowAbandoned,
-    WorkflowLanded,
-    ActivationNotConfigured,
-    ActivationAlreadyRestored,
-    ActivationRepeated,
-    ActivationConflict,
-    ActivationDisplaced,
-    AcceptanceDrift,
-    BaselineDrift,
-    ReviewRequired,
-    AttemptLimitReached,
-    CandidateNotProduced,
-    CheckScopeMismatch,
-    CheckSuperseded,
-    NoAttempts,
-    InvalidTransition,
-    AcceptanceRequiresPass,
-    GovernanceRequiresAccepted,
-    GovernanceAlreadyRecorded,
-    GovernanceMismatch,
-    UnsupportedContext,
-    ContextMismatch,
-    BoundedContextFailed,
-
-    TrustInvalid,
-    TrustRewritten,
-    SigningFailed,
-    SignatureRequired,
-    ActorMismatch,
-    UntrustedSigner,
-    RoleRequired,
-    SeparateReviewer,
-    ChangeRequired,
-}
-
-display_as_json!(Rule);
-
 impl Rule {
     /// A refusal under this rule. `fact` says what is so, and not what to do.
     pub fn because(self, fact: impl std::fmt::Display) -> Refusal {
@@ -115,6 +49,23 @@ impl Rule {
     }
 }
 
+fn not_one(what: &str, typed: &str, found: usize) -> String {
+    if found == 0 {
+        format!("no {what} has an id like {typed}")
+    } else {
+        format!("{found} {what}s have an id like {typed}, so give more digits")
+    }
+}
+
+/// Refuses an act as malformed, unless something holds that is true of every act that a command writes.
 pub(crate) fn demand(holds: bool, otherwise: &'static str) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(Refusal::Malformed(otherwise)) }
+}
+
+/// The one thing that the start of an id stands for.
+pub(crate) fn exactly_one<T>(what: &'static str, typed: &str, mut found: Vec<T>) -> Result<T, Refusal> {
+    if found.len() != 1 {
+        return Err(Refusal::Unknown { what, typed: quoted(typed), found: found.len() });
+    }
+    Ok(found.remove(0))
 }

@@ -1,37 +1,49 @@
 //! Streams: the acts that must follow one another. Two acts conflict only if they continue the same one.
 
-use super::{Act, Body, State};
-use crate::bounded::NonEmpty;
-use crate::change::{Move, StepBody};
-use crate::id::Nonce;
+use super::act::{Act, Body, Move, SOLO_STREAM, STREAM};
+use super::refusal::{Refusal, demand};
+use super::state::State;
+use crate::model::bounded::NonEmpty;
+use crate::model::id::Nonce;
 
 /// Where an act belongs.
-pub(super) enum Stream {
+pub(crate) enum Stream {
     /// It starts one, whose name is this word and a random number. Most acts have no successor.
     New(&'static str),
     Existing(NonEmpty),
 }
 
-const SOLO: &str = "act";
-
-impl Body {
-    pub(super) fn stream(&self, state: State, branch: &NonEmpty) -> Stream {
-        let activation = || Stream::Existing(NonEmpty::composed(format!("activation/{branch}")));
-        let continuing = |stream: Option<NonEmpty>, word| stream.map_or(Stream::New(word), Stream::Existing);
-        match self {
-            Self::Trust(_) => Stream::Existing(NonEmpty::composed(crate::trust::STREAM)),
-            Self::Step(StepBody { step: Move::Activate { .. } | Move::Restore {}, .. }) => activation(),
-            Self::Annotate(body) => {
-                continuing(body.parent.as_ref().and_then(|id| state.annotation(id)).map(|it| it.stream), "annotation")
-            }
-            Self::Start(_) => Stream::New("change"),
-            Self::Step(body) => continuing(state.change(body.change).map(|it| it.stream), "change"),
-            _ => Stream::New(SOLO),
+impl Stream {
+    /// The stream of an act with this body, made on this branch.
+    pub fn of(body: &Body, state: State, branch: &NonEmpty) -> Self {
+        match body {
+            Body::Trust(_) => Self::Existing(NonEmpty::composed(STREAM)),
+            Body::Annotate(body) => match body.parent.as_ref().and_then(|id| state.annotation(id)) {
+                Some(parent) => Self::Existing(parent.stream),
+                None => Self::New("annotation"),
+            },
+            Body::Start(_) => Self::New("change"),
+            Body::Step(body) => match body.step {
+                Move::Activate { .. } | Move::Restore {} => {
+                    Self::Existing(NonEmpty::composed(format!("activation/{branch}")))
+                }
+                Move::Attempt { .. } | Move::Review { .. } | Move::Land { .. } | Move::Govern { .. } => {
+                    match state.change(body.change) {
+                        Some(change) => Self::Existing(change.stream),
+                        None => Self::New("change"),
+                    }
+                }
+            },
+            Body::Capture(_)
+            | Body::Check(_)
+            | Body::Approve(_)
+            | Body::Acceptance(_)
+            | Body::Output(_)
+            | Body::Reference(_)
+            | Body::Promote(_) => Self::New(SOLO_STREAM),
         }
     }
-}
 
-impl Stream {
     pub fn named(self, nonce: &Nonce) -> NonEmpty {
         match self {
             Self::New(word) => NonEmpty::composed(format!("{word}/{nonce}")),
@@ -39,22 +51,17 @@ impl Stream {
         }
     }
 
-    pub fn check(&self, state: State, act: &Act) -> Result<(), &'static str> {
-        let last = act.can_be_continued().then(|| state.last_in(&act.stream)).flatten();
+    /// Tests that `act` is the next act of this stream.
+    pub fn admit(&self, state: State, act: &Act) -> Result<(), Refusal> {
+        let last = if act.can_be_continued() { state.last_in(&act.stream) } else { None };
         match self {
-            Self::New(word) if act.stream.as_str().split('/').next() != Some(word) || last.or(act.after).is_some() => {
-                Err("it must be a stream of its own")
+            Self::New(word) => {
+                let is_first = last.is_none() && act.after.is_none();
+                demand(is_first && act.stream_word() == *word, "it must be a stream of its own")
             }
-            Self::Existing(name) if act.stream != *name || act.after != last => {
-                Err("another act has continued its stream first")
+            Self::Existing(name) => {
+                demand(act.stream == *name && act.after == last, "another act has continued its stream first")
             }
-            _ => Ok(()),
         }
-    }
-}
-
-impl Act {
-    pub(super) fn can_be_continued(&self) -> bool {
-        self.stream.as_str().split('/').next() != Some(SOLO)
     }
 }

@@ -1,27 +1,8 @@
-//! Design references: an image, the regions on it, what is required of them, and whether a page matches.
-//!
-//! Nothing here is inferred. People name the regions, choose the requirements, declare the viewport and bind each
-//! region to a target. No pixel of the image is ever read.
+//! Correcting a page towards a design without a project, and the types that this takes.
 
-mod adequacy;
-mod binding;
-pub mod correction;
-mod fidelity;
-mod image;
-mod import;
-mod manifest;
-mod picture;
-mod region;
-mod requirement;
-mod wording;
+pub use crate::history::correction;
 
-pub use adequacy::{Adequacy, AdequacyStatus};
-pub use binding::{Binding, BindingEvaluation, BindingResult, BindingStatus, Design, Sides};
-pub use fidelity::{BlockedBy, Fidelity, FidelityState, RequirementResult, RequirementStatus, Unavailable};
-pub use image::{Format, Image, MAX_IMAGE_BYTES};
-pub use import::{Import, ImportDraft};
-pub use manifest::{Applicability, Lifecycle, Reference};
-pub use picture::{SideBySide, side_by_side};
-pub use region::{Rectangle, Region, RegionId, RegionRelationship, relationships};
-pub use requirement::{Measurement, RegionProperty, Requirement, StoredRequirement, Subject, Tolerance};
-pub use wording::parse_requirement;
+pub use crate::judge::design::{Binding, Design, Fidelity, FidelityState, Reference};
+pub use crate::model::artifact::Stamp;
+pub use crate::model::contract::{BaselineContract, ChangeContract};
+pub use crate::model::observation::Observation;

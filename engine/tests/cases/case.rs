@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use observer_engine::id::Digest;
+use observer_engine::model::id::Digest;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

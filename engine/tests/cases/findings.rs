@@ -1,7 +1,7 @@
 //! The text that a snapshot holds: all that a check found, one finding a line.
 
-use observer_engine::check::{Pixels, Region, SceneReport};
-use observer_engine::contract::TypedClause;
+use observer_engine::judge::report::{Pixels, Region, SceneReport};
+use observer_engine::model::clause::TypedClause;
 
 /// Each scene's status and findings, and then the drafted flags.
 pub fn findings(scenes: &[SceneReport], draft: &[TypedClause]) -> String {

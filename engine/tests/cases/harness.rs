@@ -5,15 +5,19 @@
 
 use std::sync::LazyLock;
 
-use observer_engine::artifact::{MANIFEST, Stamp};
-use observer_engine::blob::{self, Blobs, NewBlobs};
-use observer_engine::check::{Baseline, RULES, SceneCheck, SceneReport, Status, Terms};
-use observer_engine::contract::{Scope, TypedClause, draft_baseline, parse_clause, scope, shortest_wording};
-use observer_engine::history::{Approval, Artifact, Capture, Captured};
-use observer_engine::id::{ActId, Digest};
-use observer_engine::json;
-use observer_engine::observation::Observation;
-use observer_engine::project::{Alias, Overrides, SceneName};
+use observer_engine::judge::contracts::{draft_baseline, scope, shortest_wording};
+use observer_engine::judge::report::SceneReport;
+use observer_engine::judge::{ApprovedWith, BaselineCapture, SceneCheck, Terms, judge_scene};
+use observer_engine::model::artifact::{MANIFEST, Stamp};
+use observer_engine::model::blob::{self, Blobs, NewBlobs};
+use observer_engine::model::capture::Capture;
+use observer_engine::model::clause::{Scope, TypedClause, parse_clause};
+use observer_engine::model::id::{ActId, Digest};
+use observer_engine::model::json;
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::observation::Observation;
+use observer_engine::model::status::Status;
+use observer_engine::model::view::Artifact;
 
 use crate::case::{self, Case};
 use crate::findings::findings;
@@ -111,17 +115,21 @@ fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
     let mut reports: Vec<SceneReport> = Vec::new();
     let mut drafted = Scope::new();
     for scene in &scenes {
+        let approval = ApprovedWith { act: ActId::of(b"approval"), contract: &scene.contract };
         let check = SceneCheck {
             scene: &scene.name,
-            rules: RULES,
             whole_page: true,
             alias: &Alias::default(),
-            baseline: Ok(&scene.baseline),
+            baseline: Ok(BaselineCapture {
+                act: ActId::of(b"capture"),
+                capture: &scene.baseline,
+                approval: Some(approval),
+            }),
             candidate: Ok(&scene.candidate),
             terms: &Terms::default(),
             clauses: &clauses[&scene.name],
         };
-        let outcome = check.run(&blobs, &stamp());
+        let outcome = judge_scene(&check, &blobs, &stamp());
         reports.push(outcome.report);
         if let Some(terms) = outcome.draft {
             drafted.insert(scene.name.clone(), terms);
@@ -143,7 +151,8 @@ fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
 /// A case whose earlier capture is the approved baseline.
 struct Scene {
     name: SceneName,
-    baseline: Baseline,
+    baseline: Capture,
+    contract: Artifact,
     /// The manifest of the baseline.
     observation: Observation,
     candidate: Capture,
@@ -156,24 +165,10 @@ impl Scene {
         let observation = blob::manifest(blobs, &capture.manifest).unwrap();
         let contract = draft_baseline(&observation, None, &stamp()).contract;
         let contract = blobs.added.add(json::compact(&contract).into());
-        let time = stamp().time;
-        let captured =
-            Captured { act: ActId::of(b"capture"), time, git: None, overrides: Overrides::default(), capture };
-        let approval = Approval {
-            act: ActId::of(b"approval"),
-            time,
-            actor: "reviewer@example.com".parse().unwrap(),
-            message: None,
-            captured: captured.clone(),
-            contract: Artifact::new("contract".parse().unwrap(), [(MANIFEST, contract)]),
-            supersedes: None,
-            change: None,
-            retires: None,
-            vouched: false,
-        };
         Self {
             name: case.replace('/', "@").parse().unwrap(),
-            baseline: Baseline { captured, approval: Some(approval) },
+            baseline: capture,
+            contract: Artifact::new("contract".parse().unwrap(), [(MANIFEST, contract)]),
             observation,
             candidate: serde_json::from_value(recording.after).unwrap(),
         }

@@ -1,7 +1,7 @@
 //! Checks of several scenes, in which a permission reaches only the scenes that have a request.
 
 use insta::assert_snapshot;
-use observer_engine::check::Status;
+use observer_engine::model::status::Status;
 
 use crate::harness::check_scenes;
 

@@ -1,11 +1,12 @@
 //! Marks, confirmation, the overlay, promotion and materialization.
 
-use observer_engine::annotation::{Annotation, Canvas, Origin, Supersede};
-use observer_engine::contract::{BaselineClause, ChangeContract, draft_baseline};
-use observer_engine::id::ArtifactId;
-use observer_engine::json;
-use observer_engine::observation::Observation;
-use observer_engine::reference::Reference;
+use observer_engine::history::annotation::{Annotation, Canvas, Origin, Supersede};
+use observer_engine::judge::contracts::draft_baseline;
+use observer_engine::judge::design::Reference;
+use observer_engine::model::contract::{BaselineClause, ChangeContract};
+use observer_engine::model::id::ArtifactId;
+use observer_engine::model::json;
+use observer_engine::model::observation::Observation;
 use serde_json::{Value, json};
 
 use crate::references::{draft, import};
@@ -90,8 +91,9 @@ fn the_overlay_has_its_exact_bytes() {
     let id = ArtifactId::of_request(&json!({ "source": stored["source"], "items": items, "supersedes": null }));
     assert_eq!((&annotation.annotation_request_id, stored["schemaVersion"].as_str()), (&id, Some("1.0.0")));
     assert_eq!(json::typed(&stored, "$"), Ok(annotation));
-    assert!(json::typed::<Annotation>(&edited(&stored, "/items/0/mark/x", json!(3)), "$").is_err());
-    assert!(json::typed::<Annotation>(&edited(&stored, "/provenance/origin", json!("cli")), "$").is_err());
+    let problem = |forged: Value| json::typed::<Annotation>(&forged, "$").unwrap_err().to_string();
+    assert_eq!(problem(edited(&stored, "/items/0/mark/x", json!(3))), "at $: its ids do not match its content");
+    assert_eq!(problem(edited(&stored, "/provenance/origin", json!("cli"))), "at $: it needs `schemaVersion` 1.1.0");
 }
 
 #[test]
@@ -121,7 +123,8 @@ fn an_item_is_refused_and_never_adjusted() {
     }
     assert!(on_page(&[drawn("a", point.clone()), drawn("a", point.clone())]).unwrap_err().contains("used twice"));
     let many: Vec<_> = (0..101).map(|n| drawn(&n.to_string(), point.clone())).collect();
-    assert!(on_page(&many[..100]).is_ok() && on_page(&many).is_err());
+    assert_eq!(on_page(&many[..100]).unwrap().items.len(), 100);
+    assert_eq!(on_page(&many).unwrap_err(), "there are 101 items, and the limit is 100");
     assert!(save(&Canvas::Design(design().into()), &[smaller], None).unwrap_err().contains("cannot stand on a design"));
 }
 
@@ -177,9 +180,9 @@ fn a_promotion_has_the_specified_ids_and_evidence() {
         (contract.contract_request_id.as_str(), &contract.contract_id),
         (request.as_str(), &request.instance(&stamp(3).nonce))
     );
-    for wrong in [&[][..], &["a", "a"], &["c"]] {
-        assert!(promote(wrong, 3).is_err());
-    }
+    assert_eq!(promote(&[], 3).unwrap_err(), "select from 1 to 100 confirmed items");
+    assert_eq!(promote(&["a", "a"], 3).unwrap_err(), r#"item "a": it is selected twice"#);
+    assert_eq!(promote(&["c"], 3).unwrap_err(), r#"the annotation has no item "c""#);
 }
 
 #[test]
@@ -199,24 +202,36 @@ fn only_a_primitive_that_says_what_was_drawn_is_promoted() {
     let mut at_least = measure("decreases", "width");
     at_least["minimumDeltaPx"] = json!(5);
     let smaller = change("a", "resize", measure("decreases", "width"));
+    let bare_removal = json!({ "kind": "change", "operation": "remove", "category": "requested" });
     let refused = [
-        vec![change("a", "move", measure("decreases", "width"))],
-        vec![change("a", "resize", at_least)],
-        vec![change("a", "preserve", removed)],
-        vec![change("a", "preserve", kept)],
-        vec![edited(&related, "/association/relationshipKind", json!("above"))],
-        vec![edited(&smaller, "/association/target", json!("main"))],
-        vec![edited(
-            &smaller,
-            "/interpretation/intent",
-            json!({ "kind": "change", "operation": "remove", "category": "requested" }),
-        )],
-        vec![meaning("a", json!({ "kind": "inspect" }))],
-        vec![smaller.clone(), edited(&smaller, "/annotationItemId", json!("b"))],
-        vec![smaller, change("b", "resize", measure("increases", "width"))],
+        (
+            change("a", "move", measure("decreases", "width")),
+            "`nav.width smaller` does not express the operation `move`",
+        ),
+        (change("a", "resize", at_least), "`nav.width smaller by 5` does not express the operation `resize`"),
+        (change("a", "preserve", removed), "`nav removed` does not express the operation `preserve`"),
+        (change("a", "preserve", kept), "`nav stays left-of main` is not about what the item is associated with"),
+        (
+            edited(&related, "/association/relationshipKind", json!("above")),
+            "`nav stays left-of main` is not about what the item is associated with",
+        ),
+        (
+            edited(&smaller, "/association/target", json!("main")),
+            "`nav.width smaller` is not about what the item is associated with",
+        ),
+        (
+            edited(&smaller, "/interpretation/intent", bare_removal),
+            "only a change with an association and a primitive can become a clause",
+        ),
+        (meaning("a", json!({ "kind": "inspect" })), "it asks for no change"),
     ];
-    for items in refused {
-        assert!(on_page(&items).is_ok() && promote(&items).is_err(), "{items:?}");
+    for (item, problem) in refused {
+        assert_eq!(promote(&[item]).unwrap_err(), format!("item \"a\": {problem}"));
+    }
+    for (direction, text) in [("decreases", "smaller"), ("increases", "larger")] {
+        let second = change("b", "resize", measure(direction, "width"));
+        let problem = format!("`nav.width smaller` and `nav.width {text}` cannot both be clauses; select one");
+        assert_eq!(promote(&[smaller.clone(), second]).unwrap_err(), problem);
     }
 }
 
@@ -236,7 +251,10 @@ fn a_contradicted_baseline_clause_must_be_listed() {
         annotation.promote(&ids(&annotation), &page(), Some(&baseline), Supersede::Listed(listed), &stamp(3))
     };
     assert!(promote(&[]).unwrap_err().contains("the baseline clause \"steady\""));
-    assert!(promote(&["steady".into(), "nav-visible".into()]).is_err());
+    assert_eq!(
+        promote(&["steady".into(), "nav-visible".into()]).unwrap_err(),
+        r#"no selected item contradicts a baseline clause "nav-visible""#
+    );
     let contract = promote(&["steady".into()]).unwrap();
     assert_eq!(
         (contract.clauses[0].supersedes().collect(), contract.active_baseline_ids[0].as_str()),
@@ -253,9 +271,11 @@ fn materializing_adds_and_refines_but_never_breaks_a_requirement() {
         )
     };
     let require = |text| {
-        let requirement =
-            observer_engine::reference::parse_requirement(text, observer_engine::contract::Category::Requested)
-                .unwrap();
+        let requirement = observer_engine::judge::design::parse_requirement(
+            text,
+            observer_engine::model::contract::Category::Requested,
+        )
+        .unwrap();
         meaning("r", json!({ "kind": "reference-requirement", "requirement": requirement }))
     };
     let materialize = |items: &[Value]| {

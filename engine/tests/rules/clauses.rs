@@ -1,7 +1,8 @@
 //! The text form of clauses, and the scenes that each applies to.
 
-use observer_engine::contract::{Purpose, TypedClause, parse_clause, scope};
-use observer_engine::observation::TargetName;
+use observer_engine::judge::contracts::scope;
+use observer_engine::model::clause::{Purpose, TypedClause, parse_clause};
+use observer_engine::model::target::TargetName;
 
 use crate::observation;
 

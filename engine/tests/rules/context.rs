@@ -1,14 +1,15 @@
 //! The bounded agent context.
 
-use observer_engine::bounded::NonEmpty;
-use observer_engine::comparison::{Comparison, ComparisonConfig, Origins, compare};
-use observer_engine::context::{AgentContext, Inputs, StaticEvidence};
-use observer_engine::contract::{
-    Accounting, BaselineContract, ChangeContract, ClauseStatus, Evaluation, Pair, draft_baseline, evaluate,
-};
-use observer_engine::json;
-use observer_engine::observation::Observation;
-use observer_engine::reference::{AdequacyStatus, RequirementStatus};
+use observer_engine::history::context::{AgentContext, Inputs, StaticEvidence};
+use observer_engine::judge::comparison::{Comparison, ComparisonConfig, Origins, compare};
+use observer_engine::judge::contracts::{Evaluation, draft_baseline, evaluate};
+use observer_engine::judge::design::{AdequacyStatus, RequirementStatus};
+use observer_engine::judge::diff::SceneDiff;
+use observer_engine::model::bounded::NonEmpty;
+use observer_engine::model::contract::{Accounting, BaselineContract, ChangeContract};
+use observer_engine::model::json;
+use observer_engine::model::observation::Observation;
+use observer_engine::model::status::ClauseStatus;
 use serde_json::{Value, json};
 
 use crate::fidelity::design;
@@ -60,7 +61,7 @@ impl Judged {
         adjust(&mut change);
         let comparison =
             compare(&pages[0], &pages[1], &ComparisonConfig::default(), Origins::MustMatch, &stamp(4)).unwrap();
-        let pair = Pair::new(&pages[0], &pages[1], &comparison);
+        let pair = SceneDiff::new(&pages[0], &pages[1], &comparison);
         let evaluation = evaluate(&baseline, &change, pair, Accounting::AllClauses, &stamp(5)).unwrap().manifest;
         Self { pages, comparison, contracts: (baseline, change), evaluation }
     }
@@ -114,7 +115,11 @@ fn a_plain_context_has_the_original_shape_and_id() {
     assert_eq!((&value["targets"][1], &value["sources"]), (&nav, &json!({ "observationIds": ["obs-a"] })));
     assert_eq!((adequacy(&context), losses(&context)), ("adequate".into(), Vec::new()));
     assert_eq!(json::parse(&json::pretty(&context)), Ok(context.clone()));
-    assert!(json::typed::<AgentContext>(&edited(&value, "/projectionProfile", json!("other")), "$").is_err());
+    let other = json::typed::<AgentContext>(&edited(&value, "/projectionProfile", json!("other")), "$");
+    assert_eq!(
+        other.unwrap_err().to_string(),
+        "at $.projectionProfile: unknown variant `other`, expected `frontend-change-review`"
+    );
 }
 
 #[test]
@@ -196,13 +201,15 @@ fn a_comparison_adds_the_verdict_the_clauses_and_the_differences() {
     assert_eq!(value["sources"].as_object().unwrap().len(), 7);
 
     let stranger = observation(7, &[]);
-    for wrong in [
-        Inputs { before: None, ..judged.inputs() },
-        Inputs { before: Some(&stranger), evaluation: None, ..judged.inputs() },
-        Inputs { change_contract: None, ..judged.inputs() },
-        Inputs { comparison: None, ..judged.inputs() },
+    let of_comparison = "a comparison needs the two observations that it is of";
+    let of_evaluation = "an evaluation needs the observations, the comparison and the contracts that it is of";
+    for (wrong, problem) in [
+        (Inputs { before: None, ..judged.inputs() }, of_comparison),
+        (Inputs { before: Some(&stranger), evaluation: None, ..judged.inputs() }, of_comparison),
+        (Inputs { change_contract: None, ..judged.inputs() }, of_evaluation),
+        (Inputs { comparison: None, ..judged.inputs() }, of_evaluation),
     ] {
-        assert!(wrong.project(&stamp(1)).is_err());
+        assert_eq!(wrong.project(&stamp(1)).unwrap_err(), problem);
     }
 }
 
@@ -225,7 +232,7 @@ fn mismatches_come_by_priority_and_bring_their_targets() {
     };
     let context = project(&["b.x exact", "!c.x exact", "!a.x exact", "a.y exact", "!a above b"], true);
     let (fidelity, subjects) =
-        (context.fidelity.as_ref().unwrap(), |list: &[observer_engine::reference::RequirementResult]| {
+        (context.fidelity.as_ref().unwrap(), |list: &[observer_engine::judge::design::RequirementResult]| {
             list.iter().map(|result| result.subject.to_string()).collect::<Vec<_>>()
         });
     assert_eq!(

@@ -1,11 +1,12 @@
 //! Comparing two observations, and the verdict of contracts on them.
 
-use observer_engine::comparison::{ComparisonConfig, Origins, compare};
-use observer_engine::contract::{
-    Accounting, ChangeContract, Pair, Purpose, change_contract, draft_baseline, evaluate, parse_clause,
-};
-use observer_engine::json;
-use observer_engine::observation::{NetworkPolicy, RequestDraft, Sourced};
+use observer_engine::judge::comparison::{ComparisonConfig, Origins, compare};
+use observer_engine::judge::contracts::{change_contract, draft_baseline, evaluate};
+use observer_engine::judge::diff::SceneDiff;
+use observer_engine::model::clause::{Purpose, parse_clause};
+use observer_engine::model::contract::{Accounting, ChangeContract};
+use observer_engine::model::json;
+use observer_engine::model::observation::{NetworkPolicy, RequestDraft, Sourced};
 use serde_json::json;
 
 use crate::{observation, stamp};
@@ -21,7 +22,7 @@ fn judged(nav: Option<[f64; 4]>, clauses: &[(Purpose, &str)]) -> String {
     );
     let comparison = compare(&before, &after, &ComparisonConfig::default(), Origins::MustMatch, &stamp(3)).unwrap();
     let (pair, names) =
-        (Pair::new(&before, &after, &comparison), Vec::from_iter(before.request_config.targets.names()));
+        (SceneDiff::new(&before, &after, &comparison), Vec::from_iter(before.request_config.targets.names()));
     let terms: Vec<_> =
         clauses.iter().map(|(purpose, text)| (*purpose, parse_clause(text, &names).unwrap().0)).collect();
     let baseline = draft_baseline(&before, None, &stamp(4)).contract;

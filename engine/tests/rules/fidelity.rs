@@ -1,11 +1,12 @@
 //! Bindings, compatibility, fidelity and the correction workflow.
 
-use observer_engine::contract::{BaselineContract, ChangeContract, draft_baseline};
-use observer_engine::id::ArtifactId;
-use observer_engine::json;
-use observer_engine::observation::{Observation, Sourced};
+use observer_engine::judge::contracts::draft_baseline;
+use observer_engine::judge::design::{Design, FidelityState, ImportDraft};
+use observer_engine::model::contract::{BaselineContract, ChangeContract};
+use observer_engine::model::id::ArtifactId;
+use observer_engine::model::json;
+use observer_engine::model::observation::{Observation, Sourced};
 use observer_engine::reference::correction::{Correction, Prepared, attempt_id};
-use observer_engine::reference::{Design, FidelityState, ImportDraft};
 use serde_json::{Value, json};
 
 use crate::references::{draft, import, png};
@@ -273,7 +274,14 @@ fn a_correction_passes_only_if_the_design_and_the_contracts_do() {
     loosened.clauses.pop();
     let swapped = Correction { change_contract: &loosened, ..correction };
     assert!(swapped.review(&id, &baseline, None, &stamp(9)).unwrap_err().contains("not those of this review"));
-    assert!(Correction { baseline: &page(6, 205.0, 50.0), ..correction }.prepare(&baseline, &stamp(4)).is_err());
+    let other = page(6, 205.0, 50.0);
+    assert_eq!(
+        Correction { baseline: &other, ..correction }.prepare(&baseline, &stamp(4)).unwrap_err(),
+        format!(
+            "the contract is for another observation: expected $.sourceObservation to be {}",
+            json::compact(&other.source())
+        )
+    );
     let unapproved = Design::new(import(&draft(&[], &[])).unwrap(), Vec::new()).unwrap();
     assert!(
         Correction { design: &unapproved, ..correction }

@@ -1,11 +1,11 @@
 //! Importing and approving designs.
 
-use observer_engine::contract::Category;
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::id::ArtifactId;
-use observer_engine::json;
-use observer_engine::observation::Sourced;
-use observer_engine::reference::{Image, Import, ImportDraft, Reference, Region, parse_requirement, relationships};
+use observer_engine::judge::design::{Image, Import, ImportDraft, Reference, Region, parse_requirement, relationships};
+use observer_engine::model::contract::Category;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::id::ArtifactId;
+use observer_engine::model::json;
+use observer_engine::model::observation::Sourced;
 use serde_json::{Value, json};
 
 use crate::stamp;
@@ -259,7 +259,10 @@ fn approval_makes_a_new_reference_that_points_to_the_import() {
     assert_eq!(imported.approve(&png(2560, 1441), None, &stamp(4)).unwrap_err().code, Code::ReferenceNotFound);
     let mut forged = before;
     forged["lifecycle"] = after["lifecycle"].clone();
-    assert!(json::typed::<Reference>(&forged, "$").is_err());
+    assert_eq!(
+        json::typed::<Reference>(&forged, "$").unwrap_err().to_string(),
+        "at $: expected `image` if it is imported, and `sourceReference` if it is approved"
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The places that the page outlines in the picture of a scene that failed.
 
-use observer_engine::blob::{self, Blobs};
-use observer_engine::history::Capture;
+use observer_engine::model::blob::{self, Blobs};
+use observer_engine::model::capture::Capture;
 
 use super::stored::{Area, Observation, Scene};
 

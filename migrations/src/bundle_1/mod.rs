@@ -13,10 +13,10 @@ mod wording;
 use std::collections::BTreeMap;
 
 use askama::Template;
-use observer_engine::blob::Blobs;
+use observer_engine::history::trust::PublicKey;
 use observer_engine::history::{Act, Body, Projections, evolve};
-use observer_engine::id::{ActId, Nonce};
-use observer_engine::trust::PublicKey;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::id::{ActId, Nonce};
 
 use self::scene::{Gallery, Picture};
 use self::story::{Row, Story};

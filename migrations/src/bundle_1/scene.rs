@@ -1,9 +1,9 @@
 //! One scene of an attempt: what was found, and the pictures before and after.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use observer_engine::blob::Blobs;
-use observer_engine::history::Capture;
-use observer_engine::id::Digest;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::id::Digest;
 
 use super::marks::{marks, rounded};
 use super::stored::{Area, Scene};

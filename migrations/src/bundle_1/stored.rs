@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::blob::Blobs;
-use observer_engine::check::Status;
-use observer_engine::id::Digest;
-use observer_engine::project::SceneName;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::id::Digest;
+use observer_engine::model::name::SceneName;
+use observer_engine::model::status::Status;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

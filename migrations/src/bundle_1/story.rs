@@ -1,11 +1,11 @@
 //! The story of one change: what was asked, who decided what, and each attempt.
 
-use observer_engine::change::{Attempt, Change, Deed, Review, SceneScope, Stage, StartBody, Verdict};
-use observer_engine::check::Status;
-use observer_engine::contract::Purpose;
 use observer_engine::history::State;
-use observer_engine::id::ActId;
-use observer_engine::trust::PublicKey;
+use observer_engine::history::change::{Attempt, Change, Deed, Review, SceneScope, Stage, StartBody, Verdict};
+use observer_engine::history::trust::PublicKey;
+use observer_engine::model::clause::Purpose;
+use observer_engine::model::id::ActId;
+use observer_engine::model::status::Status;
 
 use super::scene::{Gallery, SceneCard};
 use super::stored::Report;

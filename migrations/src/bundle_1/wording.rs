@@ -1,11 +1,11 @@
 //! How the page writes times, ids, statuses and trust acts.
 
-use observer_engine::artifact::Time;
-use observer_engine::check::Status;
 use observer_engine::history::Git;
-use observer_engine::id::ArtifactId;
-use observer_engine::project::SceneName;
-use observer_engine::trust::{Policy, PublicKey, Role, TrustBody};
+use observer_engine::history::trust::{Policy, PublicKey, Role, TrustBody};
+use observer_engine::model::artifact::Time;
+use observer_engine::model::id::ArtifactId;
+use observer_engine::model::name::SceneName;
+use observer_engine::model::status::Status;
 
 // The classes of the style sheet that give a colour.
 pub const GOOD: &str = "good";

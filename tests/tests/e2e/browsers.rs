@@ -1,17 +1,35 @@
-//! The browser's life: warm, watched, interrupted, crashed and hung. Nothing may be left behind.
+//! The browser's life: started, warm, watched, interrupted, crashed and hung. Nothing may be left behind.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command};
 
+use insta::assert_snapshot;
+use observer_capture::{Programs, ReservedPort, find_driver};
 use observer_tests::{Outcome, Reply, Site, Workspace, eventually};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::{page, shop};
+use crate::common::shop::page;
+use crate::common::side_by_side;
 
-fn signal(name: &str, pid: impl ToString) {
+/// The site of `page(60)`, and a project that shares no browser with other tests.
+fn lone_project() -> (Site, Workspace) {
+    let site = Site::with_page(&page(60));
+    let workspace = Workspace::project(&site, json!({}));
+    (site, workspace)
+}
+
+fn signal(name: &str, process: impl ToString) {
     // The process may be gone already.
-    Command::new("sh").args(["-c", "kill -s $0 $1", name, &pid.to_string()]).output().unwrap();
+    Outcome::of(Command::new("sh").args(["-c", "kill -s $0 $1", name, &process.to_string()]));
+}
+
+/// Kills those of the workspace's processes whose command line `is_chosen`.
+fn kill(workspace: &Workspace, is_chosen: impl Fn(&str) -> bool) {
+    for process in workspace.leftovers().iter().filter(|process| is_chosen(process)) {
+        signal("KILL", process.split(' ').next().unwrap());
+    }
 }
 
 #[track_caller]
@@ -29,167 +47,240 @@ fn stuck() -> (Workspace, Child) {
     (workspace, child)
 }
 
-fn outcome(child: Child) -> Outcome {
-    child.wait_with_output().unwrap().into()
-}
-
-#[test]
-fn ctrl_c_and_a_kill_leave_nothing_behind() {
-    let (workspace, child) = stuck();
-    signal("INT", child.id());
-    outcome(child).exits(130).says("interrupted");
-    assert_eq!(std::fs::read_dir(workspace.temporary()).unwrap().count(), 0);
-    nothing_is_left(&workspace);
-    assert!(workspace.acts().is_empty());
-
-    let (workspace, child) = stuck();
-    signal("KILL", child.id());
-    outcome(child);
-    nothing_is_left(&workspace);
-}
-
-#[test]
-fn a_crash_of_the_browser_or_the_page_is_named() {
-    for (process, message) in
-        [("--remote-debugging-port", "the browser crashed"), ("--type=renderer", "the page crashed")]
-    {
-        let (workspace, child) =
-            if process.contains("renderer") { looping("onload = () => setTimeout(spin)", 120_000) } else { stuck() };
-        let victims = workspace
-            .leftovers()
-            .into_iter()
-            .filter(|line| line.contains(process) && line.contains("--type=") == process.contains("--type="));
-        victims.for_each(|line| signal("KILL", line.split(' ').next().unwrap()));
-        outcome(child).exits(1).says(message);
-        nothing_is_left(&workspace);
-    }
-}
-
-#[test]
-fn a_browser_that_dies_as_it_starts_gets_a_second_try() {
-    let (_site, workspace) = shop();
-    let real = observer_tests::Programs::find().browser;
-    workspace.write(
-        "browser",
-        format!("#!/bin/sh\n[ -e \"$0.tried\" ] && exec '{real}' \"$@\"\ntouch \"$0.tried\"; exit 1\n"),
-    );
-    let script = workspace.path("browser");
-    std::fs::set_permissions(&script, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let workspace = workspace.with_variable("FRONTEND_OBSERVER_CHROME", script.to_str().unwrap());
-    workspace.run(&["capture", "baseline"]).exits(0);
-    assert!(workspace.path("browser.tried").exists());
-}
-
-/// A capture of a page that has gone into an endless loop.
-fn looping(start: &str, timeout: u32) -> (Workspace, Child) {
-    let site = Site::with_page(&format!(
-        "<script>function spin() {{ const r = new XMLHttpRequest(); r.open('GET', '/spinning', false); r.send(); for (;;); }} {start}</script>"
-    ));
-    let workspace = Workspace::project(&site, json!({ "timeoutMs": timeout }));
+/// A capture of a page whose `start` script has gone into the endless loop `spin`.
+fn looping(start: &str, timeout_ms: u32) -> (Workspace, Child) {
+    let spin =
+        "function spin() { const r = new XMLHttpRequest(); r.open('GET', '/spinning', false); r.send(); for (;;); }";
+    let site = Site::with_page(&format!("<script>{spin} {start}</script>"));
+    let workspace = Workspace::project(&site, json!({ "timeoutMs": timeout_ms }));
     let child = workspace.spawn(&["capture", "baseline"]);
     eventually("the loop begins", || !site.requests("/spinning").is_empty());
     (workspace, child)
 }
 
+/// chromedriver listens on both loopback addresses, and exits unless its port is free on each.
 #[test]
-fn a_page_that_never_stops_running_is_given_up() {
-    for start in ["spin()", "onload = () => setTimeout(spin, 300)"] {
-        let (workspace, child) = looping(start, 5000);
-        outcome(child).exits(1).says("endless loop");
-        nothing_is_left(&workspace);
+fn a_reserved_port_is_free_on_both_loopback_addresses_of_a_crowded_machine() {
+    let _crowd: Vec<_> = (0..100).map(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap()).collect();
+    for _ in 0..2000 {
+        let port = ReservedPort::any().unwrap();
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port.number)).unwrap();
+        // A machine may lack IPv6, and chromedriver then does without it.
+        if let Err(error) = TcpListener::bind((Ipv6Addr::LOCALHOST, port.number)) {
+            assert_ne!(error.kind(), ErrorKind::AddrInUse);
+        }
     }
 }
 
-/// Stops the warm browser even if the test fails.
+#[test]
+fn chromedriver_is_given_a_port_that_no_one_else_can_take_meanwhile() {
+    let (_site, workspace) = lone_project();
+    let script = format!(
+        r#"#!/usr/bin/env python3
+import os, socket, sys
+try:
+    socket.socket().bind(("127.0.0.1", int(sys.argv[1].removeprefix("--port="))))
+except OSError:
+    os.execv({:?}, sys.argv)
+sys.exit("another program could have taken the port")
+"#,
+        find_driver().unwrap()
+    );
+    let driver = workspace.write_script("driver", &script);
+    workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", &driver).line("capture baseline").exits(0);
+}
+
+#[test]
+fn a_chromedriver_that_ends_at_its_start_is_quoted_from_both_streams() {
+    let (site, workspace) = lone_project();
+    let script = format!("#!/bin/sh\nexec {:?} --port={}\n", find_driver().unwrap(), site.port);
+    let driver = workspace.write_script("driver", &script);
+    let refused = workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", &driver).line("capture baseline");
+    // These are chromedriver's words, and it stamps them with a time of its own.
+    refused.exits(1).says("driver did not start: ").says("bind() failed").says("IPv4 port not available");
+    nothing_is_left(&workspace);
+}
+
+#[test]
+fn a_browser_that_dies_as_it_starts_gets_a_second_try() {
+    let (_site, workspace) = lone_project();
+    let real = Programs::find().unwrap().browser;
+    let script = format!("#!/bin/sh\n[ -e \"$0.tried\" ] && exec {real:?} \"$@\"\ntouch \"$0.tried\"; exit 1\n");
+    let browser = workspace.write_script("browser", &script);
+    workspace.with_variable("FRONTEND_OBSERVER_CHROME", &browser).line("capture baseline").exits(0);
+    assert!(workspace.path("browser.tried").exists());
+}
+
+#[test]
+fn ctrl_c_leaves_nothing_behind() {
+    let (workspace, child) = stuck();
+    signal("INT", child.id());
+    assert_snapshot!(Outcome::of_child(child), @"
+    [stderr] error: interrupted; nothing more was recorded
+    [exit 130]
+    ");
+    assert_eq!(std::fs::read_dir(workspace.temporary()).unwrap().count(), 0);
+    nothing_is_left(&workspace);
+    assert_eq!(workspace.kinds(), "");
+}
+
+#[test]
+fn a_kill_leaves_nothing_behind() {
+    let (workspace, child) = stuck();
+    signal("KILL", child.id());
+    assert_snapshot!(Outcome::of_child(child), @"[killed]");
+    nothing_is_left(&workspace);
+}
+
+#[test]
+fn a_crash_of_the_browser_is_named() {
+    let (workspace, child) = stuck();
+    kill(&workspace, |process| process.contains("--remote-debugging-port") && !process.contains("--type="));
+    assert_snapshot!(Outcome::of_child(child), @"
+    [stderr] [browser-runtime-failure] the browser crashed or was closed; run the command again
+    [stderr] error [observation-failure]: nothing was captured
+    [exit 1]
+    ");
+    nothing_is_left(&workspace);
+}
+
+#[test]
+fn a_crash_of_the_page_is_named() {
+    let (workspace, child) = looping("onload = () => setTimeout(spin)", 120_000);
+    kill(&workspace, |process| process.contains("--type=renderer"));
+    assert_snapshot!(Outcome::of_child(child), @"
+    [stderr] [browser-runtime-failure] the page crashed, perhaps for lack of memory; try again with fewer `--jobs`
+    [stderr] error [observation-failure]: nothing was captured
+    [exit 1]
+    ");
+    nothing_is_left(&workspace);
+}
+
+#[test]
+fn a_page_that_never_stops_running_is_given_up() {
+    side_by_side(["spin()", "onload = () => setTimeout(spin, 300)"], |start| {
+        let (workspace, child) = looping(start, 5000);
+        // The rest of the message depends on how far the capture had come when its time ran out.
+        Outcome::of_child(child).exits(1).says("endless loop");
+        nothing_is_left(&workspace);
+    });
+}
+
+/// Stops the workspace's own warm browser, even if the test fails.
 struct Warm<'a>(&'a Workspace);
 
 impl<'a> Warm<'a> {
     fn start(workspace: &'a Workspace) -> Self {
-        workspace.run(&["browser", "start"]).exits(0).says("Browser: running");
+        assert_eq!(workspace.line("browser start").exits(0).label("Browser"), "running");
         Self(workspace)
     }
 }
 
 impl Drop for Warm<'_> {
     fn drop(&mut self) {
-        self.0.run(&["browser", "stop"]);
+        self.0.line("browser stop");
     }
+}
+
+/// The same folder, in which only a warm browser can capture.
+fn without_a_driver(workspace: &Workspace) -> Workspace {
+    workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", "/nowhere")
 }
 
 #[test]
 fn a_temporary_folder_may_have_any_letters_under_any_locale() {
-    let workspace = Workspace::project(&Site::with_page("<p>Hello"), json!({}));
+    let (_site, workspace) = lone_project();
     let folder = workspace.temporary().join("Grö ße");
     std::fs::create_dir(&folder).unwrap();
     let workspace = workspace.with_variable("TMPDIR", folder.to_str().unwrap()).with_variable("LC_ALL", "C").approved();
-    // Without a driver, only the warm browser can capture.
-    let workspace = workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", "/nowhere");
+    let workspace = without_a_driver(&workspace);
     let _warm = Warm::start(&workspace);
-    workspace.run(&["check"]).exits(0);
+    workspace.line("check").exits(0);
 }
 
 #[test]
 fn a_warm_browser_gives_the_evidence_of_a_cold_one() {
     let site = Site::with_page(
-        "<script src=/cached.js></script><p>First visit<script>if (document.cookie || localStorage.length) document.write('? No'); document.cookie = localStorage.a = 'a=1'</script>",
+        "<script src=/cached.js></script><p>First visit<script>
+         if (document.cookie || localStorage.length) document.write('? No');
+         document.cookie = localStorage.a = 'a=1'</script>",
     );
     site.route("/cached.js", Reply::new("").header("Cache-Control", "max-age=3600"));
-    // Without a driver, only the warm browser can capture.
-    let workspace =
-        Workspace::project(&site, json!({})).approved().with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", "/nowhere");
-    workspace.run(&["browser", "status"]).exits(1).says("not running");
+    let workspace = without_a_driver(&Workspace::project(&site, json!({})).approved());
+    assert_snapshot!(workspace.line("browser status"), @"
+    Browser: not running
+    [exit 1]
+    ");
     let warm = Warm::start(&workspace);
-    (0..2).for_each(|_| drop(workspace.run(&["check"]).exits(0)));
+    assert_snapshot!(workspace.line("browser status"), @"
+    Browser: running
+    Chromium: [version] at [program]
+    Process: [pid]
+    Idle limit: 1800 s
+    [exit 0]
+    ");
+    workspace.succeeds(&["check", "check"]);
     assert_eq!(site.requests("/cached.js").len(), 3);
     let acts = workspace.acts();
+    let by_cold = &acts[0]["body"]["scenes"]["home@desktop"];
+    let by_warm = &acts[3]["body"]["scenes"]["home@desktop"]["capture"];
     for key in ["screenshot", "snapshot", "fullPage", "platform", "browser"] {
-        assert_eq!(
-            acts[0]["body"]["scenes"]["home@desktop"][key], acts[3]["body"]["scenes"]["home@desktop"]["capture"][key],
-            "{key}"
-        );
+        assert_eq!(by_cold[key], by_warm[key], "{key}");
     }
 
-    let socket = walkdir::WalkDir::new(workspace.temporary())
-        .into_iter()
-        .flatten()
-        .find(|entry| entry.file_name() == "browser.sock")
-        .unwrap();
+    // No other user of the machine can reach it.
+    let mut files = walkdir::WalkDir::new(workspace.temporary()).into_iter().flatten();
+    let socket = files.find(|entry| entry.file_name() == "browser.sock").unwrap();
     assert_eq!(socket.path().parent().unwrap().metadata().unwrap().permissions().mode() & 0o777, 0o700);
-    assert!(workspace.leftovers().iter().all(|line| !line.contains("--remote-debugging-port")));
+    assert!(workspace.leftovers().iter().all(|process| !process.contains("--remote-debugging-port")));
+
     drop(warm);
     nothing_is_left(&workspace);
-    workspace.run(&["check"]).exits(3).says("FRONTEND_OBSERVER_CHROMEDRIVER");
+    assert_snapshot!(workspace.line("check"), @r#"
+    Check: BLOCKED
+    Contract: NOT_RUN
+    Reference: not configured
+    Unexpected changes: 0
+    Blocker: candidate-capture-failed - browser-runtime-failure: FRONTEND_OBSERVER_CHROMEDRIVER is "/nowhere", which is not a program; point it at chromedriver, or unset it
+    [exit 3]
+    "#);
 }
 
 #[test]
 fn a_warm_browser_outlives_a_hung_page_and_ends_when_idle() {
-    let (site, workspace) = shop();
+    let (site, workspace) = lone_project();
     let warm = Warm::start(&workspace);
     site.page("<script>for (;;);</script>");
-    workspace.run(&["observe", "--url", &site.url(), "--timeout", "2000"]).exits(1).says("[readiness-timeout]");
+    workspace.line(&format!("observe --url {} --timeout 2000", site.url())).exits(1).says("[readiness-timeout]");
     site.page(&page(60));
-    workspace.run(&["capture", "baseline"]).exits(0);
+    workspace.line("capture baseline").exits(0);
     drop(warm);
-    workspace.run(&["browser", "start", "--idle", "1"]);
+    workspace.line("browser start --idle 1");
     nothing_is_left(&workspace);
 }
 
 #[test]
 fn watch_checks_again_when_a_file_changes() {
-    let (site, workspace) = shop();
+    let (site, workspace) = lone_project();
     let workspace = workspace.approved();
     workspace.write(".gitignore", "dist/\n");
     let mut child = workspace.spawn(&["check", "--watch", "--json"]);
-    let mut results = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .map(|line| serde_json::from_str::<serde_json::Value>(&line.unwrap()).unwrap());
-    assert_eq!(results.next().unwrap()["status"], "PASS");
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut statuses = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap()["status"].clone());
+    assert_eq!(statuses.next().unwrap(), "PASS");
     site.page(&page(72));
     workspace.write("dist/app.css", "ignored");
     workspace.write("src/new/app.css", "header { height: 72px }");
-    assert_eq!(results.next().unwrap()["status"], "FAIL");
+    assert_eq!(statuses.next().unwrap(), "FAIL");
     signal("INT", child.id());
-    outcome(child).exits(130).says("src/new/app.css changed");
-    assert_eq!(workspace.acts().len(), 4);
+    assert_snapshot!(Outcome::of_child(child), @"
+    [stderr] Watching for changes. Ctrl-C stops.
+    [stderr]
+    [stderr] src/new/app.css changed
+    [stderr] Watching for changes. Ctrl-C stops.
+    [stderr] error: interrupted; nothing more was recorded
+    [exit 130]
+    ");
+    assert_eq!(workspace.kinds(), "capture approve check check");
     nothing_is_left(&workspace);
 }

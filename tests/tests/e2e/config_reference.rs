@@ -3,7 +3,7 @@
 use observer_tests::Workspace;
 use serde_json::{Map, Value};
 
-use crate::documented;
+use crate::common::documented;
 
 const INTRODUCTION: &str = "# Config keys
 

@@ -1,19 +1,21 @@
 //! The MCP server, through the official SDK's client.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use observer_engine::page::Picture;
-use rmcp::ServiceExt;
+use insta::assert_snapshot;
+use observer_engine::model::picture::Picture;
+use observer_tests::{eventually, normalised};
 use rmcp::model::{CallToolRequestParams, object};
+use rmcp::{ServiceError, ServiceExt};
 use serde_json::{Value, json};
 
-use crate::changes::TALLER;
-use crate::{page, shop};
+use crate::common::shop::{TALLER, approved_shop, page};
 
 #[tokio::test]
 async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
+    let (site, workspace) = approved_shop();
     workspace.line(TALLER).exits(0);
+    // The server keeps a browser of its own between calls.
+    let workspace = workspace.with_variable("XDG_RUNTIME_DIR", "");
     let mut server =
         tokio::process::Command::from(workspace.command(&["mcp"])).stdin(std::process::Stdio::piped()).spawn().unwrap();
     let client = ().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap();
@@ -24,15 +26,42 @@ async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
     let call = async |name, arguments| {
         serde_json::to_value(client.call_tool(request(name, arguments)).await.unwrap()).unwrap()
     };
-    let text = |result: &Value| result["content"][0]["text"].as_str().unwrap().to_owned();
-    assert!(text(&call("handoff", json!({})).await).contains("Must happen: `header.height +10`"));
+    let text = |result: &Value| normalised(result["content"][0]["text"].as_str().unwrap());
+    assert_snapshot!(text(&call("handoff", json!({})).await), @"
+    # Change [id]: `Taller`
+
+    Lengths are in CSS pixels. `reflow` lets boxes move, resize and wrap, but never cuts off, covers, hides or restyles anything. All that is not listed must look exactly as it does now, in every scene.
+
+    ## `home@desktop` at 800x600, `http://127.0.0.1:[port]/`
+
+    - Must happen: `header.height +10`
+    - May happen: `page reflow`
+    - Targets: `header` is `header`, `main` is `main`
+
+    ## What to do
+
+    - Edit the source. frontend-observer never does, and its config, lock file and log must stay as they are.
+    - Run the check as often as you like. It captures every scene again and compares it with the frozen baseline.
+    - It passes only if every clause and requirement holds, and nothing changed that no clause accounts for.
+    - Record an attempt when it passes. A person then accepts it or asks for a correction.
+    - To check: `frontend-observer check baseline --json`
+    - To record an attempt: `frontend-observer change check [id] --json`
+    ");
 
     site.page(&page(82));
     let failed = call("check", json!({})).await;
-    assert!(
-        text(&failed).contains("header.height +10 (requested): 60 -> 82") && failed["isError"] == false,
-        "{failed}"
-    );
+    assert_eq!(failed["isError"], false);
+    assert_snapshot!(text(&failed), @"
+    ## frontend-observer: FAIL
+
+    0 of 1 scene passed. Recorded as `[id]`.
+
+    Judged by change `[id]`: `Taller`
+
+    ### FAIL `home@desktop`
+
+    - `header.height +10 (requested): 60 -> 82`
+    ");
     let pictures: Vec<_> =
         failed["content"].as_array().unwrap().iter().filter_map(|block| block["data"].as_str()).collect();
     let sizes = pictures
@@ -47,11 +76,23 @@ async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
     site.page(&page(70));
     assert_eq!(call("check", json!({ "scene": "home" })).await["structuredContent"]["status"], "PASS");
     assert!(!warm.is_empty() && driver() == warm, "{warm:?}");
-    assert_eq!(call("check", json!({ "allow": "page restyle" })).await["isError"], true);
+    let loosened = call("check", json!({ "allow": "page restyle" })).await;
+    assert_eq!(loosened["isError"], true);
+    assert_snapshot!(text(&loosened), @r#"this tool has no argument "allow""#);
     assert_eq!(call("record_attempt", json!({})).await["structuredContent"]["attemptRecorded"], true);
     let again = call("record_attempt", json!({})).await;
-    assert!(again["isError"] == true && text(&again).contains("review-required"), "{again}");
-    assert!(client.call_tool(request("accept", json!({}))).await.is_err());
+    assert_eq!(again["isError"], true);
+    assert_snapshot!(text(&again), @"
+    ## frontend-observer: BLOCKED
+
+    ### BLOCKED
+
+    - `` review-required: change [id] has an attempt that nobody has reviewed; a person runs `change correct`, `change accept` or `change abandon` ``
+    ");
+    match client.call_tool(request("accept", json!({}))).await {
+        Err(ServiceError::McpError(error)) => assert_snapshot!(error, @r#"-32602: there is no tool "accept""#),
+        other => panic!("the server should know no such tool, but gave {other:?}"),
+    }
 
     // The server holds no lock while it waits, so a person can decide meanwhile.
     workspace.line("change accept").exits(0);
@@ -63,5 +104,5 @@ async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
 
     client.cancel().await.unwrap();
     assert!(server.wait().await.unwrap().success());
-    observer_tests::eventually("the browser has gone", || workspace.leftovers().is_empty());
+    eventually("the browser has gone", || workspace.leftovers().is_empty());
 }

@@ -1,33 +1,44 @@
 //! The network policy. `outside.test` is a second site of the test's own, which the browser resolves to loopback.
 
-use std::process::Stdio;
+use std::net::TcpStream;
 
-use observer_tests::{Outcome, Reply, Site, Workspace, eventually};
+use insta::assert_snapshot;
+use observer_capture::ReservedPort;
+use observer_tests::{Outcome, Reply, Site, Workspace, eventually, table};
 use serde_json::json;
+
+use crate::common::empty_folder;
 
 fn resolving(workspace: Workspace) -> Workspace {
     let usual = std::env::var("FRONTEND_OBSERVER_CHROME_ARGS").unwrap_or_default();
-    workspace.with_variable(
-        "FRONTEND_OBSERVER_CHROME_ARGS",
-        &format!("{usual} '--host-resolver-rules=MAP outside.test 127.0.0.1'"),
-    )
+    let flags = format!("{usual} '--host-resolver-rules=MAP outside.test 127.0.0.1'");
+    workspace.with_variable("FRONTEND_OBSERVER_CHROME_ARGS", &flags)
 }
 
-/// A site whose page runs `script` with `there` as the address of the other site.
-fn pair(script: &str) -> (Site, Site, String) {
-    let outside = Site::with_page("<p>outside");
-    let origin = format!("http://outside.test:{}", outside.port);
-    let site = Site::with_page(&format!("<body><script>const there = '{origin}/'; {script}</script>"));
-    let fetching = Reply::new(format!("fetch('{origin}/', {{ mode: 'no-cors' }})"));
-    site.route("/hop", Reply::redirect("/hop2"))
-        .route("/hop2", Reply::redirect(&format!("{origin}/")))
-        .route("/worker.js", fetching);
-    site.route("/frame", Reply::new(format!("<img src='{origin}/'>")));
-    (site, outside, origin)
+struct Sites {
+    inside: Site,
+    outside: Site,
+    /// The origin by which the browser knows the outside site.
+    there: String,
 }
 
-fn observe(site: &Site, flags: &[&str]) -> Outcome {
-    resolving(Workspace::default()).run(&[&["observe", "--url", &site.url()], flags].concat())
+impl Sites {
+    /// The inside page runs `script`, in which `there` is the address of the outside site.
+    fn new(script: &str) -> Self {
+        let outside = Site::with_page("<p>outside");
+        let there = format!("http://outside.test:{}", outside.port);
+        let inside = Site::with_page(&format!("<body><script>const there = '{there}/'; {script}</script>"));
+        inside
+            .route("/hop", Reply::redirect("/hop2"))
+            .route("/hop2", Reply::redirect(&format!("{there}/")))
+            .route("/worker.js", Reply::new(format!("fetch('{there}/', {{ mode: 'no-cors' }})")))
+            .route("/frame", Reply::new(format!("<img src='{there}/'>")));
+        Self { inside, outside, there }
+    }
+
+    fn observe(&self, flags: &str) -> Outcome {
+        resolving(Workspace::default()).line(&format!("observe --url {} {flags}", self.inside.url()))
+    }
 }
 
 /// The pause gives a worker's process time to start, which no page event announces.
@@ -45,89 +56,128 @@ const ROUTES: [&str; 9] = [
 
 #[test]
 fn every_route_out_fails_an_observation_before_contact() {
-    for script in ROUTES {
-        let (site, outside, origin) = pair(script);
-        let refused = observe(&site, &[]);
-        assert!(refused.stderr.starts_with("[prohibited-subresource-request]"), "{script}: {refused:?}");
-        refused.exits(1).says(&format!("--allow-origin {origin}")).says("--block-external");
-        assert_eq!(outside.connections(), 0, "{script}");
-    }
+    let refusals = ROUTES.map(|script| {
+        let sites = Sites::new(script);
+        let refusal = sites.observe("").naming(&sites.there, "there");
+        assert_eq!(sites.outside.connections(), 0, "{script}");
+        (script, refusal)
+    });
+    assert_snapshot!(table(refusals), @"
+    new Image().src = there
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    fetch('/hop', { mode: 'no-cors' })
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    document.write(`<iframe src='${there}'></iframe>`)
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    document.write(`<iframe sandbox src='//localhost:${location.port}/frame'></iframe>`)
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    new WebSocket(there.replace('http', 'ws'))
+        [stderr] [prohibited-subresource-request] the page requested ws://outside.test:[port]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    open(there)
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    new Worker('/worker.js'); setTimeout(() => {}, 1500)
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    new SharedWorker('/worker.js'); setTimeout(() => {}, 1500)
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    navigator.serviceWorker.register('/worker.js'); setTimeout(() => {}, 1500)
+        [stderr] [prohibited-subresource-request] the page requested [there]/, which is not on loopback; pass `--allow-origin [there]`, or `--block-external` to capture without it
+        [exit 1]
+    ");
 }
 
 #[test]
 fn blocking_goes_on_without_contact_and_allowing_makes_contact() {
-    let (site, outside, origin) =
-        pair(&format!("{}; document.write(`<link rel=preconnect href='${{there}}'>`)", ROUTES.join(";")));
-    let manifest = observe(&site, &["--block-external"]).exits(0).manifest();
-    assert!(
-        manifest["diagnostics"][0]["message"].as_str().unwrap().contains(&format!("requests to {origin} were blocked"))
-    );
-    let workspace = resolving(Workspace::project(&site, json!({}))).approved();
-    workspace.run(&["check"]).exits(0).says("were blocked");
-    observe(&site, &["--allow-origin", "http://outside.test:1"]).exits(1);
-    assert_eq!(outside.connections(), 0);
+    let sites = Sites::new(&format!("{}; document.write(`<link rel=preconnect href='${{there}}'>`)", ROUTES.join(";")));
+    let manifest = sites.observe("--block-external").exits(0).manifest();
+    assert_snapshot!(manifest["diagnostics"][0]["message"].as_str().unwrap().replace(&sites.there, "[there]"), @"requests to [there] were blocked; `allowOrigins` or `--allow-origin` lets them through");
+    let workspace = resolving(Workspace::project(&sites.inside, json!({}))).approved();
+    let checked = workspace.line("check").exits(0).naming(&sites.there, "there");
+    // The later notes are about how the page's scripts take this, which depends on their timing.
+    assert_snapshot!(checked.stdout.lines().find(|line| line.starts_with("  note")).unwrap(), @"  note  requests to [there] were blocked; `allowOrigins` or `--allow-origin` lets them through");
+    sites.observe("--allow-origin http://outside.test:1").exits(1);
+    assert_eq!(sites.outside.connections(), 0);
 
-    observe(&site, &["--allow-origin", &origin]).exits(0);
-    assert!(outside.requests("/").iter().any(|request| request.headers.contains_key("sec-websocket-key")));
-    workspace.configure(json!({ "allowOrigins": [origin] }));
-    workspace.run(&["capture", "open"]).exits(0).never_says("were blocked");
+    sites.observe(&format!("--allow-origin {}", sites.there)).exits(0);
+    assert!(sites.outside.requests("/").iter().any(|request| request.headers.contains_key("sec-websocket-key")));
+    workspace.configure(json!({ "allowOrigins": [sites.there] }));
+    workspace.line("capture open").exits(0).never_says("were blocked");
 }
 
 #[test]
 fn the_page_itself_may_never_leave() {
-    for script in ["location = '/hop'", "onload = () => setTimeout(() => location = there, 100)"] {
-        let (site, outside, _) = pair(script);
-        observe(&site, &["--block-external"]).exits(1).says("[prohibited-redirect]");
-        assert_eq!(outside.connections(), 0);
-    }
+    let refusals = ["location = '/hop'", "onload = () => setTimeout(() => location = there, 100)"].map(|script| {
+        let sites = Sites::new(script);
+        let refusal = sites.observe("--block-external");
+        assert_eq!(sites.outside.connections(), 0, "{script}");
+        (script, refusal)
+    });
+    assert_snapshot!(table(refusals), @"
+    location = '/hop'
+        [stderr] [prohibited-redirect] http://127.0.0.1:[port]/hop2 leads to http://outside.test:[port]/, which is not on loopback; if that is intended, pass `--allow-origin http://outside.test:[port]`
+        [exit 1]
+    onload = () => setTimeout(() => location = there, 100)
+        [stderr] [prohibited-redirect] http://127.0.0.1:[port]/ leads to http://outside.test:[port]/, which is not on loopback; if that is intended, pass `--allow-origin http://outside.test:[port]`
+        [exit 1]
+    ");
 }
 
 #[test]
 fn headers_go_to_the_page_s_own_origin_alone() {
-    let (site, outside, origin) = pair("fetch('/hop', { mode: 'no-cors' }); new Image().src = there");
-    let keys = json!({ "allowOrigins": [origin], "headers": { "X-Token": { "env": "TOKEN" } }, "cookies": [{ "name": "consent", "value": "yes" }] });
-    let workspace = resolving(Workspace::project(&site, keys));
-    workspace.run(&["capture", "baseline"]).exits(1).says("needs the variable TOKEN");
-    workspace.with_variable("TOKEN", "t0ken-value").run(&["capture", "baseline"]).exits(0);
-    assert!(
-        site.requests("/")
-            .iter()
-            .all(|request| request.headers["x-token"] == "t0ken-value" && request.headers["cookie"] == "consent=yes")
-    );
-    assert!(
-        outside.connections() > 0
-            && outside.requests("/").iter().all(|request| !request.headers.contains_key("x-token"))
-    );
+    let Sites { inside, outside, there } = Sites::new("fetch('/hop', { mode: 'no-cors' }); new Image().src = there");
+    let keys = json!({
+        "allowOrigins": [there],
+        "headers": { "X-Token": { "env": "TOKEN" } },
+        "cookies": [{ "name": "consent", "value": "yes" }],
+    });
+    let workspace = resolving(Workspace::project(&inside, keys));
+    assert_snapshot!(workspace.line("capture baseline"), @"
+    [stderr] [invalid-request] the config needs the variable TOKEN; set it and try again
+    [stderr] error [observation-failure]: nothing was captured
+    [exit 1]
+    ");
+    workspace.with_variable("TOKEN", "t0ken-value").line("capture baseline").exits(0);
+    for request in inside.requests("/") {
+        assert_eq!(request.headers["x-token"], "t0ken-value");
+        assert_eq!(request.headers["cookie"], "consent=yes");
+    }
+    assert!(outside.connections() > 0);
+    for request in outside.requests("/") {
+        assert_eq!(request.headers.get("x-token"), None);
+    }
 }
 
 #[test]
 fn an_untrusted_certificate_is_named_and_can_be_accepted() {
-    let workspace = Workspace::default();
-    let key = [
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-keyout",
-        "key.pem",
-        "-out",
-        "cert.pem",
-        "-subj",
-        "/CN=localhost",
-    ];
-    assert!(workspace.program("openssl", &key).output().unwrap().status.success());
+    let workspace = empty_folder();
+    let make_certificate =
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost";
+    workspace.tool("sh", &["-c", make_certificate]).exits(0);
     workspace.write("page.html", "<p>secure");
-    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let port = ReservedPort::any().unwrap();
+    let address = format!("127.0.0.1:{}", port.number);
     let serve = ["s_server", "-quiet", "-WWW", "-key", "key.pem", "-cert", "cert.pem", "-accept", &address];
-    let mut server = workspace.program("openssl", &serve).stderr(Stdio::null()).spawn().unwrap();
-    eventually("openssl listens", || std::net::TcpStream::connect(&address).is_ok());
-    let url = format!("https://{address}/page.html");
-    let (refused, accepted) = (
-        workspace.run(&["observe", "--url", &url]),
-        workspace.run(&["observe", "--url", &url, "--accept-insecure-certs"]),
-    );
-    server.kill().and_then(|()| server.wait()).unwrap();
-    refused.exits(1).says("its certificate is not trusted").says("--accept-insecure-certs");
-    accepted.exits(0).says("State: complete");
+    let _server = workspace.background("openssl", &serve);
+    eventually("openssl listens", || TcpStream::connect(&address).is_ok());
+
+    let observe = format!("observe --url https://{address}/page.html");
+    assert_snapshot!(workspace.transcript(&[&observe, &format!("{observe} --accept-insecure-certs")]), @"
+    $ observe --url https://127.0.0.1:[port]/page.html
+        [stderr] [navigation-failure] https://127.0.0.1:[port]/page.html did not load (net::ERR_CERT_AUTHORITY_INVALID): its certificate is not trusted; if it is a development certificate, pass `--accept-insecure-certs` or set `acceptInsecureCerts`
+        [exit 1]
+    $ observe --url https://127.0.0.1:[port]/page.html --accept-insecure-certs
+        Observation: [id]
+        State: complete
+        Artifact: [tmp]/project/observations/[id]
+        Targets: 0
+        Diagnostics: 0
+        [exit 0]
+    ");
 }

@@ -1,24 +1,21 @@
 //! What an observation says about targets.
 
-use observer_tests::{Reply, Site, Workspace};
+use insta::assert_snapshot;
+use observer_tests::{Reply, Site, normalised, table};
 use serde_json::{Value, json};
 
-use crate::{evidence, observe};
+use crate::common::{empty_folder, evidence, observe};
 
-fn observe_with(site: &Site, targets: Value, scenario: Option<Value>) -> Value {
-    let (workspace, url) = (Workspace::default(), site.url());
-    workspace.write("targets.json", json!({ "targets": targets }).to_string());
-    scenario.iter().for_each(|action| workspace.write("scroll.json", json!({ "action": action }).to_string()));
-    let scroll = ["--scroll-scenario-file", "scroll.json"].into_iter().filter(|_| scenario.is_some());
-    workspace
-        .run(
-            &["observe", "--url", &url, "--viewport", "320x400", "--targets-file", "targets.json"]
-                .into_iter()
-                .chain(scroll)
-                .collect::<Vec<_>>(),
-        )
-        .exits(0)
-        .manifest()
+/// The manifest of an observation of these targets, after the scroll action if there is one.
+fn observe_with(site: &Site, targets: Value, scroll: Option<Value>) -> Value {
+    let folder = empty_folder();
+    folder.write("targets.json", json!({ "targets": targets }).to_string());
+    let mut line = format!("observe --url {} --viewport 320x400 --targets-file targets.json", site.url());
+    if let Some(action) = scroll {
+        folder.write("scroll.json", json!({ "action": action }).to_string());
+        line += " --scroll-scenario-file scroll.json";
+    }
+    folder.line(&line).exits(0).manifest()
 }
 
 #[test]
@@ -66,7 +63,9 @@ fn each_kind_of_locator_finds_what_the_format_says() {
 #[test]
 fn a_scroll_scenario_says_what_scrolled() {
     let site = Site::with_page(
-        "<html style='scroll-behavior:smooth'><div id=list style='height:100px;overflow:auto'><p style='height:900px'></div><p id=far style='margin:500px 0'>far",
+        "<html style='scroll-behavior:smooth'>
+         <div id=list style='height:100px;overflow:auto'><p style='height:900px'></div>
+         <p id=far style='margin:500px 0'>far",
     );
     let targets = json!([{ "name": "list", "selector": "#list" }, { "name": "far", "selector": "#far" }]);
     let scrolled = |action| observe_with(&site, targets.clone(), Some(action))["scrollScenarioEvidence"].clone();
@@ -85,20 +84,38 @@ fn a_scroll_scenario_says_what_scrolled() {
 fn an_error_page_is_captured_only_when_its_status_is_expected() {
     let site = Site::with_page("");
     site.route("/", Reply::redirect("/gone")).route("/gone", Reply::new("<p id=it>Gone").status(404));
-    observe(&site, &[]).exits(1).says("[navigation-failure]").says("HTTP 404");
-    observe(&site, &["--expect-status", "404"]).exits(0).says("State: complete");
+    assert_snapshot!(observe(&site, ""), @"
+    [stderr] [navigation-failure] http://127.0.0.1:[port]/gone answered with HTTP 404; fix the page, or expect that with `--expect-status 404` or `expectedStatus`
+    [exit 1]
+    ");
+    assert_snapshot!(observe(&site, "--expect-status 404"), @"
+    Observation: [id]
+    State: complete
+    Artifact: [tmp]/project/observations/[id]
+    Targets: 1
+    Diagnostics: 0
+    [exit 0]
+    ");
     site.page("<script>onload = () => setTimeout(() => location = '/gone', 100)</script>");
-    observe(&site, &[]).exits(1).says("HTTP 404");
+    assert_snapshot!(observe(&site, ""), @"
+    [stderr] [navigation-failure] http://127.0.0.1:[port]/gone answered with HTTP 404; fix the page, or expect that with `--expect-status 404` or `expectedStatus`
+    [exit 1]
+    ");
 }
 
 #[test]
 fn a_popup_or_a_download_is_a_warning() {
-    for (script, expected) in [("open('/other')", "popup"), ("location = '/file'", "download")] {
+    let warnings = ["open('/other')", "location = '/file'"].map(|script| {
         let site =
             Site::with_page(&format!("<p id=it>a</p><script>onload = () => setTimeout(() => {script})</script>"));
-        site.route("/other", Reply::new("<script>alert(1)</script>"))
-            .route("/file", Reply::new("a").header("Content-Disposition", "attachment"));
-        let diagnostics = observe(&site, &[]).exits(0).manifest()["diagnostics"].to_string();
-        assert!(diagnostics.contains("partial-evidence") && diagnostics.contains(expected), "{diagnostics}");
-    }
+        site.route("/other", Reply::new("<script>alert(1)</script>"));
+        site.route("/file", Reply::new("a").header("Content-Disposition", "attachment"));
+        (script, normalised(&observe(&site, "").exits(0).manifest()["diagnostics"].to_string()))
+    });
+    assert_snapshot!(table(warnings), @r#"
+    open('/other')
+        [{"code":"partial-evidence","severity":"warning","message":"the page asked for a popup, which is not captured"}]
+    location = '/file'
+        [{"code":"partial-evidence","severity":"warning","message":"the page started a download, which was refused"}]
+    "#);
 }

@@ -1,18 +1,13 @@
 //! The boundary with my-dev-kit-orchestrator, against its published package. `make test-orchestrator` runs it.
 
-use observer_tests::Outcome;
-
-use crate::changes::TALLER;
-use crate::{page, shop};
+use crate::common::shop::{TALLER, approved_shop, page};
 
 #[test]
 #[ignore = "needs Node 24 and the orchestrator's package"]
 fn a_run_carries_the_handoff_and_is_named_by_the_attempt_but_accepts_nothing() {
     let package = std::env::var("ORCHESTRATOR_PACKAGE").expect("run `make test-orchestrator`");
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
-    let node =
-        |arguments: &[&str]| Outcome::from(workspace.program("node", arguments).output().unwrap()).exits(0).stdout;
+    let (site, workspace) = approved_shop();
+    let node = |arguments: &[&str]| workspace.tool("node", arguments).exits(0).stdout;
     let orchestrator = |arguments: &[&str]| node(&[&[format!("{package}/dist/cli.js").as_str()], arguments].concat());
     let change = workspace.line(&format!("{TALLER} --json")).exits(0).json()["id"].as_str().unwrap()[..12].to_owned();
 

@@ -1,274 +1,398 @@
 //! Designs, from an image file to a verdict in real Chromium.
 
-use observer_tests::{Outcome, Site, Workspace, repository};
-use serde_json::{Value, json};
+use insta::assert_snapshot;
+use observer_engine::model::picture::Picture;
+use observer_tests::{Site, Workspace};
+use serde_json::json;
 
-pub fn hero_page(width: u32, header_height: u32) -> String {
-    format!(
-        "<body style='margin:0'><header style='position:fixed;right:0;width:90px;height:{header_height}px;background:#dde'></header>\
-         <div id=hero style='margin:40px 20px;width:{width}px;height:100px;background:#46e'>Tea</div>"
-    )
+use crate::common::hero::{configure_as_1x, hero_page, hero_project, import_hero};
+use crate::common::shop::shop;
+use crate::common::{LOCK, empty_folder, image};
+
+fn configure_design(workspace: &Workspace, id: &str) {
+    let bindings = json!({ "bindings": [{ "referenceRegion": "hero", "runtimeTarget": "hero" }] });
+    workspace.write("bindings.json", bindings.to_string());
+    let reference = json!({ "approvedArtifact": format!("designs/{id}"), "bindingsFile": "bindings.json" });
+    workspace.configure(json!({ "acceptance": { "reference": reference } }));
 }
 
-/// A project whose hero is 205 px wide, with `design.png`: a real picture, at 2x, of the page with one of 212 px.
-pub fn hero_project() -> (Site, Workspace) {
-    let site = Site::with_page(&hero_page(212, 30));
-    let targets = json!([{ "name": "hero", "selector": "#hero" }, { "name": "header", "selector": "header" }]);
-    let studio = Workspace::project(&site, json!({ "deviceScale": 2 }));
-    let picture =
-        std::fs::read(studio.run(&["capture", "design"]).exits(0).label("Artifact") + "/screenshot.png").unwrap();
-    site.page(&hero_page(205, 30));
-    let workspace = Workspace::project(&site, json!({ "targets": targets })).approved();
-    workspace.write("design.png", picture);
-    (site, workspace)
-}
+/// Puts the design in the config, where it blocks the check until it is approved. Gives the approved one's id.
+fn require_the_design(workspace: &Workspace) -> String {
+    let imported = import_hero(workspace, "--output designs --label 'Wider hero'");
+    configure_design(workspace, &imported.label("Reference"));
+    let unapproved = workspace.line("check --json").exits(3).json();
+    assert_eq!(unapproved["blockers"][0]["code"], "reference-not-approved");
+    assert_eq!(unapproved["reference"]["state"], "BLOCKED");
 
-pub fn import_hero(workspace: &Workspace, more: &[&str]) -> Outcome {
-    let flags = [
-        "--region",
-        "hero=40,80,424,200",
-        "--require",
-        "hero.width ±2",
-        "--protect",
-        "hero.x exact",
-        "--viewport",
-        "800x600",
-    ];
-    workspace.run(&[&["import-reference", "design.png"], &flags[..], more].concat()).exits(0)
-}
-
-fn configure(workspace: &Workspace, reference: &Outcome) {
-    workspace.write(
-        "bindings.json",
-        json!({ "bindings": [{ "referenceRegion": "hero", "runtimeTarget": "hero" }] }).to_string(),
-    );
-    let folder = format!("designs/{}", reference.label("Reference"));
-    workspace.configure(
-        json!({ "acceptance": { "reference": { "approvedArtifact": folder, "bindingsFile": "bindings.json" } } }),
-    );
-}
-
-fn approved_design(workspace: &Workspace) -> Outcome {
-    let imported = import_hero(workspace, &["--output", "designs", "--label", "Wider hero"]);
-    configure(workspace, &imported);
-    let unapproved = workspace.run(&["check", "--json"]).exits(3).json();
-    assert_eq!(
-        [&unapproved["blockers"][0]["code"], &unapproved["reference"]["state"]],
-        ["reference-not-approved", "BLOCKED"]
-    );
-    let approved = workspace
-        .run(&["approve-reference", "--reference", &imported.label("Artifact"), "--output", "designs"])
-        .exits(0);
-    configure(workspace, &approved);
-    approved
-}
-
-fn labels(outcome: &Outcome) -> String {
-    outcome.stdout.lines().map(|line| line.split(':').next().unwrap()).collect::<Vec<_>>().join(",")
+    let approve = format!("approve-reference --reference {} --output designs", imported.label("Artifact"));
+    let id = workspace.line(&approve).exits(0).label("Reference");
+    configure_design(workspace, &id);
+    id
 }
 
 #[test]
 fn a_page_goes_from_missing_a_2x_design_to_matching_it() {
     let (site, workspace) = hero_project();
-    let id = approved_design(&workspace).label("Reference");
-    workspace
-        .run(&["check"])
-        .exits(1)
-        .says("FAIL  hero.width: design 424, page 410, off by -14, allowed 2")
-        .never_says("Draft");
-    let result = workspace.run(&["check", "--json"]).exits(1).json();
-    let failed = &result["reference"]["failedRequirements"][0];
-    assert_eq!(
-        json!([failed["candidateRawValue"], failed["delta"], result["reference"]["referenceId"]]),
-        json!([205, -14, id])
-    );
+    let id = require_the_design(&workspace);
+    assert_snapshot!(workspace.line("check"), @"
+    Check: FAIL
+    Baseline: baseline
+    Candidate: current
+    Comparison: comparable, 0 differences
+    Contract: PASS
+    Reference: FAIL
+    Unexpected changes: 0
 
-    let context = workspace.run(&["context"]).exits(0).json();
-    assert_eq!(
-        json!([context["findings"]["status"], context["fidelity"]["mismatches"][0]["delta"]]),
-        json!(["FAIL", -14])
-    );
-    let short = &id[65..73];
-    workspace.run(&["reference", "compare", short, "--output", "both.svg"]).exits(0);
+    FAIL  home@desktop
+      ok    page reflow  0 changes (permitted)
+      FAIL  hero.width: design 424, page 410, off by -14, allowed 2 (image pixels; the page has 205 CSS px)
+      ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
+
+    Inspect: frontend-observer show [id]
+    [exit 1]
+    ");
+    let result = workspace.line("check --json").exits(1).json();
+    assert_eq!(result["reference"]["referenceId"], id);
+    assert_eq!(result["reference"]["failedRequirements"][0]["candidateRawValue"], 205);
+    assert_eq!(result["reference"]["failedRequirements"][0]["delta"], -14);
+    let context = workspace.line("context").exits(0).json();
+    assert_eq!(context["findings"]["status"], "FAIL");
+    assert_eq!(context["fidelity"]["mismatches"][0]["delta"], -14);
+
+    // A design is named by the start of its id's second half.
+    let (_, own_part) = id.split_once('-').unwrap();
+    let short = &own_part[..8];
+    workspace.line(&format!("reference compare {short} --output both.svg")).exits(0);
     assert!(workspace.read("both.svg").contains(">hero: width -14</text>"));
-    workspace.run(&["reference", "compare", short, "--output", "both.png"]).exits(0);
-    let picture = observer_engine::page::Picture::decode(&std::fs::read(workspace.path("both.png")).unwrap()).unwrap();
-    assert_eq!(picture.width, 2 * 800 + 3 * 24);
+    workspace.line(&format!("reference compare {short} --output both.png")).exits(0);
+    assert_eq!(Picture::decode(&workspace.bytes("both.png")).unwrap().width, 2 * 800 + 3 * 24);
 
     site.page(&hero_page(213, 30));
-    workspace.run(&["check"]).exits(0).says("Reference: PASS").says("off by +2, allowed 2");
+    assert_snapshot!(workspace.line("check"), @"
+    Check: PASS
+    Baseline: baseline
+    Candidate: current
+    Comparison: comparable, 1 difference
+    Contract: PASS
+    Reference: PASS
+    Unexpected changes: 0
+
+    PASS  home@desktop
+      ok    page reflow  1 change (permitted)
+      ok    hero.width: design 424, page 426, off by +2, allowed 2 (image pixels; the page has 213 CSS px)
+      ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
+
+    Inspect: frontend-observer show [id]
+    [exit 0]
+    ");
     site.page(&hero_page(212, 30).replace("#46e", "#e64"));
-    workspace.run(&["check"]).exits(1).says("Reference: PASS").says("background-color");
-    let context = workspace.run(&["context", "--scene", "home"]).exits(0).json();
+    assert_snapshot!(workspace.line("check"), @r#"
+    Check: FAIL
+    Baseline: baseline
+    Candidate: current
+    Comparison: comparable, 1 difference
+    Contract: FAIL
+    Reference: PASS
+    Unexpected changes: 1
+
+    FAIL  home@desktop
+      ok    page reflow  1 change (permitted)
+      ok    hero.width: design 424, page 424, off by 0, allowed 2 (image pixels; the page has 212 CSS px)
+      ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
+      FAIL  unexpected   hero: background-color #4466ee -> #ee6644 on div#hero
+      diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
+
+    If all of this was intended, these clauses say so:
+    Draft: --request "hero.background-color = #ee6644" --allow "page reflow"
+
+    Inspect: frontend-observer show [id]
+    [exit 1]
+    "#);
+    let context = workspace.line("context --scene home").exits(0).json();
     assert_eq!(context["findings"]["elementChanges"][0]["property"], "background-color");
 
-    let kinds: Vec<_> = workspace.acts().iter().map(|act| act["kind"].clone()).collect();
-    assert_eq!(kinds[2..5], ["import-reference", "approve-reference", "acceptance"]);
-    workspace.run(&["reference", "list"]).exits(0).says(&format!("{}  approved", &id[65..77])).says("Wider hero");
-    workspace.run(&["reference", "show", short]).exits(0).says("Scale: 2x").says("hero.x exact (protected)");
-    workspace.run(&["verify"]).exits(0);
+    assert_snapshot!(workspace.kinds(), @"capture approve import-reference approve-reference acceptance check check check check");
+    assert_snapshot!(workspace.line("reference list").naming(&own_part[..12], "the design"), @r#"
+    [id]  imported  [date]  Tester <tester@example.test>  1600x1200, 2 requirements, "Wider hero"
+    [the design]  approved  [date]  Tester <tester@example.test>  1600x1200, 2 requirements, "Wider hero"
+    [exit 0]
+    "#);
+    assert_snapshot!(workspace.line(&format!("reference show {short}")), @r#"
+    Reference: [id]
+    State: approved
+    Label: Wider hero
+    Artifact: [tmp]/project/designs/[id]
+    Image: png, 1600x1200
+    Applicability: {"viewport":{"width":800,"height":600}}
+    Scale: 2x
+    Regions:
+      hero  424x200 at 40,80
+    Requirements:
+      hero.width ±2 (requested)
+      hero.x exact (protected)
+    Adequacy: adequate
+    [exit 0]
+    "#);
+    workspace.line("verify").exits(0);
 }
 
 #[test]
 fn matching_the_design_does_not_excuse_a_protected_clause() {
     let (site, workspace) = hero_project();
-    approved_design(&workspace);
+    require_the_design(&workspace);
     site.page(&hero_page(212, 44));
-    let result = workspace.run(&["check", "--protect", "header.height unchanged", "--json"]).exits(1).json();
-    assert_eq!(
-        [&result["reference"]["state"], &result["contract"]["state"], &result["status"]],
-        ["PASS", "FAIL", "FAIL"]
-    );
+    let result = workspace.line("check --protect 'header.height unchanged' --json").exits(1).json();
+    assert_eq!(result["status"], "FAIL");
+    assert_eq!(result["reference"]["state"], "PASS");
+    assert_eq!(result["contract"]["state"], "FAIL");
     assert_eq!(result["contract"]["failedClauses"][0]["category"], "protected");
 
-    let candidate = json!({ "candidateId": "file:src/Header.tsx", "kind": "file", "evidenceRefs": [] });
-    let target =
-        json!({ "runtimeTargetId": "header", "required": true, "runtimeEvidenceRefs": [], "candidates": [candidate] });
-    let producer = json!({ "name": "indexer", "version": "1", "indexId": "i" });
-    workspace.write(
-        "static.json",
-        json!({ "staticProducer": producer, "correlatedAt": "now", "targets": [target] }).to_string(),
-    );
-    let context = workspace.run(&["context", "--static-candidates", "static.json"]).exits(0).json();
-    assert_eq!(
-        [&context["findings"]["clauses"][0]["actual"], &context["correlations"][0]["status"]],
-        ["30 -> 44", "correlated"]
-    );
+    let candidates = json!({
+        "staticProducer": { "name": "indexer", "version": "1", "indexId": "i" }, "correlatedAt": "now",
+        "targets": [{
+            "runtimeTargetId": "header", "required": true, "runtimeEvidenceRefs": [],
+            "candidates": [{ "candidateId": "file:src/Header.tsx", "kind": "file", "evidenceRefs": [] }],
+        }],
+    });
+    workspace.write("static.json", candidates.to_string());
+    let context = workspace.line("context --static-candidates static.json").exits(0).json();
+    assert_eq!(context["findings"]["clauses"][0]["actual"], "30 -> 44");
+    assert_eq!(context["correlations"][0]["status"], "correlated");
 
     site.page("<header style='height:9px'>");
-    let gone = workspace.run(&["check", "--json"]).exits(3).json();
-    assert_eq!(
-        [&gone["blockers"][0]["code"], &gone["reference"]["fidelityState"]],
-        ["reference-evidence-unavailable", "fail"]
-    );
+    let without_a_hero = workspace.line("check --json").exits(3).json();
+    assert_eq!(without_a_hero["blockers"][0]["code"], "reference-evidence-unavailable");
+    assert_eq!(without_a_hero["reference"]["fidelityState"], "fail");
 }
 
 #[test]
 fn in_a_1x_project_a_design_alone_decides() {
     let (site, workspace) = hero_project();
-    let config = json!({ "schemaVersion": "1.1.0", "url": site.url(), "viewport": { "width": 800, "height": 600 },
-        "targets": [{ "name": "hero", "selector": "#hero" }, { "name": "header", "selector": "header" }], "defaultBaseline": "old" });
-    workspace.write("frontend-observer.json", config.to_string());
-    std::fs::remove_dir_all(workspace.path(".frontend-observer"))
-        .and(std::fs::remove_file(workspace.path("frontend-observer.lock")))
-        .unwrap();
-    workspace.run(&["capture", "old"]).exits(0);
-    approved_design(&workspace);
-    workspace
-        .run(&["check"])
-        .exits(1)
-        .says("Reference: FAIL\n  requested 2285bb876d77fc88c5d286073ab38a3690c0d858eaba13825379f91b365a0360: FAIL\n");
+    configure_as_1x(&site, &workspace);
+    workspace.remove(".frontend-observer");
+    workspace.remove(LOCK);
+    workspace.line("capture baseline").exits(0);
+    require_the_design(&workspace);
+    // A requirement's id follows from its content alone.
+    let requirement = "2285bb876d77fc88c5d286073ab38a3690c0d858eaba13825379f91b365a0360";
+    assert_snapshot!(workspace.line("check").naming(requirement, "the requirement"), @"
+    Check: FAIL
+    Baseline: baseline
+    Candidate: current
+    Comparison: comparable, 0 differences
+    Contract: not configured
+    Reference: FAIL
+      requested [the requirement]: FAIL
+    Unexpected changes: 0
+      FAIL  hero.width: design 424, page 410, off by -14, allowed 2 (image pixels; the page has 205 CSS px)
+      ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
+    Inspect: frontend-observer view
+    [exit 1]
+    ");
     site.page(&hero_page(212, 99));
-    workspace.run(&["check"]).exits(0);
+    workspace.line("check").exits(0);
 
-    let blocker = || {
-        workspace.run(&["check", "--json"]).exits(3).json()["blockers"].as_array().unwrap().last().unwrap()["code"]
-            .clone()
+    let last_blocker = || {
+        let result = workspace.line("check --json").exits(3).json();
+        result["blockers"].as_array().unwrap().last().unwrap()["code"].clone()
     };
     workspace.configure(json!({ "viewport": { "width": 900, "height": 600 } }));
-    assert_eq!(blocker(), "reference-not-evaluated");
+    assert_eq!(last_blocker(), "reference-not-evaluated");
     workspace.write("bindings.json", r#"[{ "referenceRegion": "nav", "runtimeTarget": "hero" }]"#);
-    assert_eq!(blocker(), "reference-evaluation-failed");
+    assert_eq!(last_blocker(), "reference-evaluation-failed");
     workspace.write("bindings.json", "{}");
-    assert_eq!(blocker(), "acceptance-config-invalid");
+    assert_eq!(last_blocker(), "acceptance-config-invalid");
+}
+
+/// Imports a design for a dark theme, by the files that `folder_with_a_design` holds.
+const IMPORT: &str = "import-reference design.jpg --output r \
+                      --regions-file regions --requirements-file requirements --applicability-file applicability";
+
+fn folder_with_a_design() -> Workspace {
+    let folder = empty_folder();
+    let region = json!({ "id": "hero", "rectangle": { "x": 0, "y": 0, "width": 12, "height": 5 } });
+    let requirement = json!({
+        "category": "requested", "tolerance": { "kind": "exact" },
+        "subject": { "kind": "region-property", "region": "hero", "property": "width" },
+    });
+    folder.write("design.jpg", image("progressive.jpg"));
+    folder.write("regions", json!({ "regions": [region] }).to_string());
+    folder.write("requirements", json!({ "requirements": [requirement] }).to_string());
+    folder.write("applicability", r#"{ "viewport": { "width": 960, "height": 640 }, "theme": "dark" }"#);
+    folder
 }
 
 #[test]
-fn outside_a_project_the_commands_are_file_tools() {
-    let (site, workspace) = (Site::with_page(&hero_page(205, 30)), Workspace::default());
-    workspace.write("design.jpg", std::fs::read(repository().join("fixtures/images/progressive.jpg")).unwrap());
-    let subject = json!({ "kind": "region-property", "region": "hero", "property": "width" });
-    let files: [(&str, Value); 5] = [
-        (
-            "regions",
-            json!({ "regions": [{ "id": "hero", "rectangle": { "x": 0, "y": 0, "width": 12, "height": 5 } }] }),
-        ),
-        (
-            "requirements",
-            json!({ "requirements": [{ "category": "requested", "subject": subject, "tolerance": { "kind": "exact" } }] }),
-        ),
-        ("applicability", json!({ "viewport": { "width": 960, "height": 640 }, "theme": "dark" })),
-        ("bindings", json!({ "bindings": [{ "referenceRegion": "hero", "runtimeTarget": "it" }] })),
-        ("light", json!({ "theme": "light" })),
-    ];
-    files.iter().for_each(|(name, value)| workspace.write(name, value.to_string()));
-    let words = |line: &str| workspace.line(line);
-    let imported = words("import-reference design.jpg --output r --regions-file regions --requirements-file requirements --applicability-file applicability").exits(0);
-    assert_eq!(labels(&imported), "Reference,State,Artifact,Image,Regions,Requirements,Applicability,Adequacy");
-    let folder = imported.label("Artifact");
-    let approved = words(&format!("approve-reference --reference {folder} --output r --supersedes {folder}"))
-        .exits(0)
-        .says("no log holds");
-    assert_eq!(labels(&approved), "Reference,State,Artifact,Regions,Requirements,Adequacy,Applicability");
+fn outside_a_project_a_design_is_imported_and_approved_as_files() {
+    let folder = folder_with_a_design();
+    let approve = |design: &str, flags: &str| folder.line(&format!("approve-reference --reference {design} {flags}"));
+    let imported = folder.line(IMPORT);
+    assert_snapshot!(imported, @"
+    Reference: [id]
+    State: imported
+    Artifact: [tmp]/project/r/[id]
+    Image: [tmp]/project/r/[id]/reference.jpg
+    Regions: 1
+    Requirements: 1
+    Applicability: declared
+    Adequacy: adequate
+    [exit 0]
+    ");
+    let design = imported.label("Artifact");
+    let approved = approve(&design, &format!("--output r --supersedes {design}"));
+    assert_snapshot!(approved, @"
+    Reference: [id]
+    State: approved
+    Artifact: [tmp]/project/r/[id]
+    Regions: 1
+    Requirements: 1
+    Adequacy: adequate
+    Applicability: declared
+    [stderr] note: this is not a project, so no log holds this approval; `init` makes one
+    [exit 0]
+    ");
     assert_eq!(approved.manifest()["supersedesReferenceId"], imported.label("Reference"));
-    words(&format!("approve-reference --reference {} --output r", approved.label("Artifact")))
-        .exits(1)
-        .says("[invalid-request]");
+    assert_snapshot!(approve(&approved.label("Artifact"), "--output r"), @"
+    [stderr] [invalid-request] reference [id] is already an approval; name its import
+    [exit 1]
+    ");
 
-    let observe = |more: &str| {
-        words(&format!("observe --url {} --viewport 960x640 --target it=#hero{more}", site.url()))
-            .exits(0)
-            .label("Artifact")
-    };
-    let evaluate = |candidate: &str, more: &str| {
-        words(&format!("evaluate-reference-fidelity --reference {folder} --candidate {candidate}{more}"))
-    };
-    let (plain, light) = (observe(""), observe(" --state-file light"));
-    let failed = evaluate(&plain, " --bindings-file bindings")
-        .exits(0)
-        .says("Requirements: 1 (pass: 0, fail: 1, unavailable: 0)");
-    assert_eq!(labels(&failed), "Reference,Candidate,Adequacy,Compatibility,State,Requirements,Enforced");
-    evaluate(&plain, " --bindings-file bindings --enforce").exits(1).says("Enforced: yes");
-    evaluate(&light, " --enforce").exits(0).says("Blocked by: incompatible").says("nothing was enforced");
-    workspace.write("bindings", r#"{ "bindings": [{ "referenceRegion": "nav", "runtimeTarget": "it" }] }"#);
-    evaluate(&light, " --bindings-file bindings").exits(1).says("[invalid-request] binding nav=it");
-    words(&format!(
-        "reference compare {} --candidate {plain} --bind hero=it --output a.svg",
-        approved.label("Artifact")
-    ))
-    .exits(0)
-    .says("State: fail");
+    folder.write(&imported.label("Image"), "swapped");
+    assert_snapshot!(approve(&design, "--output r"), @"
+    [stderr] [reference-not-found] reference.jpg is not the image that was imported; import it again
+    [exit 1]
+    ");
+}
 
-    std::fs::write(imported.label("Image"), "swapped").unwrap();
-    words(&format!("approve-reference --reference {folder} --output r"))
-        .exits(1)
-        .says("not the image that was imported");
+#[test]
+fn outside_a_project_a_design_is_measured_against_an_observations_folder() {
+    let folder = folder_with_a_design();
+    let design = folder.line(IMPORT).exits(0).label("Artifact");
+    let site = Site::with_page(&hero_page(205, 30));
+    let observe = format!("observe --url {} --viewport 960x640 --target it=#hero", site.url());
+    folder.write("light", r#"{ "theme": "light" }"#);
+    let plain = folder.line(&observe).exits(0).label("Artifact");
+    let light = folder.line(&format!("{observe} --state-file light")).exits(0).label("Artifact");
+    let evaluate = |candidate: &str, flags: &str| {
+        folder.line(&format!("evaluate-reference-fidelity --reference {design} --candidate {candidate} {flags}"))
+    };
+
+    folder.write("bindings", r#"{ "bindings": [{ "referenceRegion": "hero", "runtimeTarget": "it" }] }"#);
+    assert_snapshot!(evaluate(&plain, "--bindings-file bindings"), @"
+    Reference: [id]
+    Candidate: [id]
+    Adequacy: adequate
+    Compatibility: comparable
+    State: fail
+    Requirements: 1 (pass: 0, fail: 1, unavailable: 0)
+    Enforced: no
+    [stderr] fail: hero.width: design 12, page 10.25, off by -1.75, allowed 0 (image pixels; the page has 205 CSS px)
+    [exit 0]
+    ");
+    assert_snapshot!(evaluate(&plain, "--bindings-file bindings --enforce"), @"
+    Reference: [id]
+    Candidate: [id]
+    Adequacy: adequate
+    Compatibility: comparable
+    State: fail
+    Requirements: 1 (pass: 0, fail: 1, unavailable: 0)
+    Enforced: yes
+    [stderr] fail: hero.width: design 12, page 10.25, off by -1.75, allowed 0 (image pixels; the page has 205 CSS px)
+    [exit 1]
+    ");
+    assert_snapshot!(evaluate(&light, "--enforce"), @"
+    Reference: [id]
+    Candidate: [id]
+    Adequacy: adequate
+    Compatibility: incomparable
+    State: not-evaluated
+    Blocked by: incompatible
+    Requirements: 0 (pass: 0, fail: 0, unavailable: 0)
+    Enforced: yes
+    [stderr] warning: nothing was enforced: the theme was dark and is light
+    [exit 0]
+    ");
+    folder.write("bindings", r#"{ "bindings": [{ "referenceRegion": "nav", "runtimeTarget": "it" }] }"#);
+    assert_snapshot!(evaluate(&light, "--bindings-file bindings"), @"
+    [stderr] [invalid-request] binding nav=it: there is no region `nav`; the regions are hero
+    [exit 1]
+    ");
+
+    let approved =
+        folder.line(&format!("approve-reference --reference {design} --output r")).exits(0).label("Artifact");
+    let compare = format!("reference compare {approved} --candidate {plain} --bind hero=it --output a.svg");
+    assert_snapshot!(folder.line(&compare), @"
+    Picture: a.svg
+    State: fail
+      FAIL  hero.width: design 12, page 10.25, off by -1.75, allowed 0 (image pixels; the page has 205 CSS px)
+    [exit 0]
+    ");
 }
 
 #[test]
 fn a_refused_import_names_its_fault_and_writes_nothing() {
-    let workspace = Workspace::project(&Site::with_page(""), json!({}));
-    let png = std::fs::read(repository().join("fixtures/images/plain.png")).unwrap();
+    let (_site, workspace) = shop();
+    let png = image("plain.png");
     workspace.write("cut.png", &png[..png.len() - 20]);
     workspace.write("page.png", "<html>");
     workspace.write("huge.png", [png.clone(), vec![0; 20_000_000]].concat());
     workspace.write("ok.png", png);
     workspace.write("two-keys", r#"{ "regions": [], "more": 1 }"#);
     let before = workspace.files("");
-    let cases: [(&[&str], &str); 11] = [
-        (&["cut.png"], "[invalid-image-dimensions] cut.png is cut short"),
-        (&["page.png"], "[unsupported-image-format] page.png"),
-        (&["huge.png"], "[image-too-large] huge.png"),
-        (&["none.png"], "error: none.png: there is no such file"),
-        (
-            &["ok.png", "--region", "hero=40,0,9,9"],
-            "[invalid-reference-region] region `hero`: 9x9 at 40,0 reaches outside the image, which is 48x32",
-        ),
-        (
-            &["ok.png", "--require", "hero.x ±1"],
-            "[invalid-reference-requirement] requirement `hero.x ±1`: there is no region `hero`",
-        ),
-        (&["ok.png", "--viewport", "10x10"], "[invalid-reference-applicability] --viewport"),
-        (&["ok.png", "--supersedes", "gone", "--output", "../up"], "[reference-not-found] --supersedes"),
-        (&["ok.png", "--output", "../up"], "[invalid-request] output"),
-        (&["ok.png", "--regions-file", "two-keys"], "error: two-keys"),
-        (
-            &["ok.png", "--label", "a", "--label", "b"],
-            "error: the argument '--label <TEXT>' cannot be used multiple times",
-        ),
-    ];
-    for (arguments, message) in cases {
-        assert_eq!(workspace.run(&[&["import-reference"], arguments].concat()).exits(1).says(message).stdout, "");
-    }
-    assert_eq!(workspace.files(""), before);
+    assert_snapshot!(workspace.transcript(&[
+        "import-reference cut.png",
+        "import-reference page.png",
+        "import-reference huge.png",
+        "import-reference none.png",
+        "import-reference ok.png --region hero=40,0,9,9",
+        "import-reference ok.png --require 'hero.x ±1'",
+        "import-reference ok.png --viewport 10x10",
+        "import-reference ok.png --supersedes gone --output ../up",
+        "import-reference ok.png --output ../up",
+        "import-reference ok.png --regions-file two-keys",
+        "import-reference ok.png --label a --label b",
+    ]), @r#"
+    $ import-reference cut.png
+        [stderr] [invalid-image-dimensions] cut.png is cut short or damaged; export or copy it again
+        [exit 1]
+    $ import-reference page.png
+        [stderr] [unsupported-image-format] page.png is not a PNG, JPEG or WebP image, whatever its name; export it as one
+        [exit 1]
+    $ import-reference huge.png
+        [stderr] [image-too-large] huge.png has more than 20000000 bytes; export it smaller, or as JPEG
+        [exit 1]
+    $ import-reference none.png
+        [stderr] error: none.png: there is no such file; check the path
+        [stderr]
+        [stderr] Usage: frontend-observer import-reference [OPTIONS] <IMAGE>
+        [exit 1]
+    $ import-reference ok.png --region hero=40,0,9,9
+        [stderr] [invalid-reference-region] region `hero`: 9x9 at 40,0 reaches outside the image, which is 48x32
+        [exit 1]
+    $ import-reference ok.png --require 'hero.x ±1'
+        [stderr] [invalid-reference-requirement] requirement `hero.x ±1`: there is no region `hero`, as the reference has none
+        [exit 1]
+    $ import-reference ok.png --viewport 10x10
+        [stderr] [invalid-reference-applicability] --viewport: at $.viewport.width: invalid value: 10.0, expected a whole number from 200 to 3840
+        [exit 1]
+    $ import-reference ok.png --supersedes gone --output ../up
+        [stderr] [reference-not-found] --supersedes: gone/manifest.json: there is no such file; check the path
+        [exit 1]
+    $ import-reference ok.png --output ../up
+        [stderr] [invalid-request] output: invalid value: "../up", expected a relative path without `..`
+        [exit 1]
+    $ import-reference ok.png --regions-file two-keys
+        [stderr] error: two-keys: at $: unknown field "more" (the file is {"regions": [...]})
+        [stderr]
+        [stderr] Usage: frontend-observer import-reference [OPTIONS] <IMAGE>
+        [exit 1]
+    $ import-reference ok.png --label a --label b
+        [stderr] error: the argument '--label <TEXT>' cannot be used multiple times
+        [stderr]
+        [stderr] Usage: frontend-observer import-reference [OPTIONS] <IMAGE>
+        [stderr]
+        [stderr] For more information, try '--help'.
+        [exit 1]
+    "#);
+    assert!(workspace.files("") == before);
 }

@@ -3,33 +3,32 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use insta::assert_snapshot;
 use observer_engine::schema::FORMATS;
 use observer_tests::{Site, Workspace, repository};
 use serde_json::{Value, json};
 
-use crate::references::{hero_page, hero_project, import_hero};
-use crate::{documented, page};
+use crate::common::hero::{approve_design, hero_page, hero_project, import_hero};
+use crate::common::shop::page;
+use crate::common::{documented, empty_folder};
 
 /// What the printed schema of this name says against a document.
 fn validator(name: &str) -> impl Fn(&Value) -> Result<(), String> + use<> {
     let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
     compiler.add_resource("urn:format", Workspace::default().run(&["schema", name]).exits(0).json()).unwrap();
     let index = compiler.compile("urn:format", &mut schemas).unwrap();
-    move |document| schemas.validate(document, index).map_err(|error| format!("{error:#}\nin {document}"))
+    move |document| schemas.validate(document, index).map_err(|error| format!("{error:#}"))
+}
+
+/// Asserts that the validator refused a document for what is at this JSON pointer.
+#[track_caller]
+fn refused_at(pointer: &str, verdict: Result<(), String>) {
+    let error = verdict.expect_err(pointer);
+    assert!(error.contains(&format!("at '{pointer}'")), "not refused at {pointer}: {error}");
 }
 
 fn file(relative: &str) -> Value {
     serde_json::from_slice(&fs::read(repository().join(relative)).unwrap()).unwrap()
-}
-
-/// The frozen sample project, whose log holds every kind of act.
-fn sample() -> Workspace {
-    let (source, workspace) = (repository().join("migrations/samples/format-1"), Workspace::default());
-    for file in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        let relative = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
-        workspace.write(&relative.replacen("state/", ".frontend-observer/", 1), fs::read(file.path()).unwrap());
-    }
-    workspace
 }
 
 /// Every manifest in the project, with the name of its schema.
@@ -53,26 +52,34 @@ fn the_committed_schemas_are_the_printed_ones() {
         documented(&format!("schemas/{name}.json"), &workspace.run(&["schema", name]).exits(0).stdout);
     }
     assert_eq!(fs::read_dir(repository().join("docs/schemas")).unwrap().count(), listed.lines().count());
-    workspace.line("schema settings").exits(1).says("possible values: config, check-result");
+    assert_snapshot!(workspace.line("schema settings"), @"
+    [stderr] error: invalid value 'settings' for '[NAME]'
+    [stderr]   [possible values: config, check-result, observation, comparison, baseline-contract, change-contract, evaluation, reference, annotation, workflow]
+    [stderr]
+    [stderr] For more information, try '--help'.
+    [exit 1]
+    ");
 }
 
 #[test]
 fn every_frozen_manifest_fits_its_own_schema_and_no_other() {
-    let workspace = sample();
+    // Its log holds every kind of act.
+    let workspace = Workspace::sample("format-1");
     workspace.line("replay").exits(0);
     let manifests = manifests(&workspace);
     for format in FORMATS {
         let validate = validator(format.name);
         for (name, manifest) in &manifests {
             if name != format.name {
-                assert!(validate(manifest).is_err(), "a {name} passes for a {}", format.name);
+                // Two formats differ in their keys, which is a fault of the document as a whole.
+                refused_at("", validate(manifest));
                 continue;
             }
             validate(manifest).unwrap();
             for (key, value) in manifest.as_object().unwrap() {
                 let mut wrong = manifest.clone();
                 wrong[key] = if value.is_string() { json!(7) } else { json!("seven") };
-                assert!(validate(&wrong).is_err(), "a {name} may have {} as its {key}", wrong[key]);
+                refused_at(&format!("/{key}"), validate(&wrong));
             }
         }
     }
@@ -89,22 +96,25 @@ fn results_and_manifests_of_today_fit_their_schemas() {
     validate(&passed).unwrap();
     site.page(&hero_page(190, 44));
     validate(&workspace.line("check --json --scene home --protect 'header unchanged'").exits(1).json()).unwrap();
-    let design = import_hero(&workspace, &[]).label("Reference");
-    let design = workspace.line(&format!("approve-reference --reference {design}")).exits(0).label("Reference");
+    let design = approve_design(&workspace, &import_hero(&workspace, "").label("Reference"));
     workspace.line(&format!("change start Wider --reference {design} --bind hero=hero --activate")).exits(0);
     validate(&workspace.line("change check --json").exits(1).json()).unwrap();
-    manifests(&workspace).iter().for_each(|(name, manifest)| validator(name)(manifest).unwrap());
+    for (name, manifest) in manifests(&workspace) {
+        validator(&name)(&manifest).unwrap();
+    }
 
     for (pointer, value) in [("/status", json!("OK")), ("/act", json!("12")), ("/scenes/0/changeCount", json!(-1))] {
         let mut wrong = passed.clone();
         *wrong.pointer_mut(pointer).unwrap() = value;
-        assert!(validate(&wrong).is_err(), "{pointer}");
+        refused_at(pointer, validate(&wrong));
     }
 }
 
 #[test]
 fn the_configs_that_we_ship_write_and_show_fit_the_schema() {
-    let (validate, site, workspace) = (validator("config"), Site::with_page(&page(60)), Workspace::default());
+    let validate = validator("config");
+    let site = Site::with_page(&page(60));
+    let workspace = empty_folder();
     workspace.run(&["init", "--url", &site.url()]).exits(0);
     validate(&workspace.json("frontend-observer.json")).unwrap();
     validate(&file("migrations/samples/format-1/frontend-observer.json")).unwrap();
@@ -161,10 +171,41 @@ fn the_schema_and_the_program_agree_on_a_config() {
         target(json!({ "name": "a", "selector": "a", "locators": [{ "kind": "id", "value": "a" }] })),
         target(json!({ "name": "a", "locators": [{ "kind": "xpath", "value": "a" }] })),
     ];
-    let (validate, site) = (validator("config"), Site::with_page(""));
-    for (keys, valid) in right.iter().map(|keys| (keys, true)).chain(wrong.iter().map(|keys| (keys, false))) {
-        let workspace = Workspace::project(&site, keys.clone());
-        assert_eq!(validate(&workspace.json("frontend-observer.json")).is_ok(), valid, "the schema, on {keys}");
-        assert_eq!(workspace.line("status").code == Some(0), valid, "the program, on {keys}");
+    let validate = validator("config");
+    let site = Site::with_page("");
+    for keys in right {
+        let workspace = Workspace::project(&site, keys);
+        validate(&workspace.json("frontend-observer.json")).unwrap();
+        workspace.line("status").exits(0);
     }
+    let refusals = wrong.map(|keys| {
+        let workspace = Workspace::project(&site, keys.clone());
+        let key = keys.as_object().unwrap().keys().next().unwrap();
+        let error = validate(&workspace.json("frontend-observer.json")).expect_err(key);
+        assert!(error.contains(key.as_str()), "{error}");
+        workspace.line("status").exits(1).stderr
+    });
+    assert_snapshot!(refusals.concat(), @r#"
+    error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
+    error [project-config-invalid]: frontend-observer.json: at $.pages: expected at least one page, like {"home": {"path": "/"}}
+    error [project-config-invalid]: frontend-observer.json: at $.pages.a: missing field `path`
+    error [project-config-invalid]: frontend-observer.json: at $.pages.a.locale: null is not allowed; give a value or leave it out
+    error [project-config-invalid]: frontend-observer.json: at $.pages.a.colorScheme: null is not allowed; give a value or leave it out
+    error [project-config-invalid]: frontend-observer.json: at $.pages.a.viewports: expected at least one viewport
+    error [project-config-invalid]: frontend-observer.json: at $.baseUrl: unknown field `baseUrl`, expected one of `$schema`, `schemaVersion`, `url`, `viewport`, `targets`, `defaultBaseline`, `acceptance`
+    error [project-config-invalid]: frontend-observer.json: at $.viewports.phone: invalid value: "375 by 667", expected WIDTHxHEIGHT, like 1280x720
+    error [project-config-invalid]: frontend-observer.json: at $.$schema: invalid type: integer `7`, expected a string
+    error [project-config-invalid]: frontend-observer.json: at $.timeoutMs: invalid value: 999, expected a whole number from 1000 to 120000
+    error [project-config-invalid]: frontend-observer.json: at $.deviceScale: invalid value: 5, expected a number from 1 to 4
+    error [project-config-invalid]: frontend-observer.json: at $.colorScheme: unknown variant `sepia`, expected `light` or `dark`
+    error [project-config-invalid]: frontend-observer.json: at $.clock: invalid value: "noon", expected a time like 2026-01-31T09:00:00Z
+    error [project-config-invalid]: frontend-observer.json: at $.explicitState: expected at least one of `theme`, `applicationState` and `authenticatedState`
+    error [project-config-invalid]: frontend-observer.json: at $.steps[0]: unknown variant `tap`, expected one of `click`, `hover`, `type`, `press`, `select`, `scroll`, `waitFor`
+    error [project-config-invalid]: frontend-observer.json: at $.login: expected either `path` and `steps`, or `storageState`
+    error [project-config-invalid]: frontend-observer.json: at $.targets[20]: expected at most 20 targets
+    error [project-config-invalid]: frontend-observer.json: at $.targets[0]: missing field `name`
+    error [project-config-invalid]: frontend-observer.json: at $.targets[0]: expected either `selector` or `locators`
+    error [project-config-invalid]: frontend-observer.json: at $.targets[0]: expected either `selector` or `locators`
+    error [project-config-invalid]: frontend-observer.json: at $.targets[0].locators[0].kind: unknown variant `xpath`, expected one of `id`, `data-attribute`, `semantic-element`, `css`, `role`, `text`
+    "#);
 }

@@ -1,11 +1,13 @@
 //! A capture shows the page's final state, or says why it cannot.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::Cursor;
+use std::sync::Mutex;
 
-use observer_tests::{Reply, Site, Workspace, repository};
+use insta::assert_snapshot;
+use observer_tests::{Outcome, Reply, Site, repository};
 use serde_json::json;
 
-use crate::{evidence, observe};
+use crate::common::{evidence, observe, project, side_by_side};
 
 const BOX: &str =
     "<div id=it style='height:10px;background:teal'></div><script>const grow = () => it.style.height = '50px'</script>";
@@ -13,8 +15,9 @@ const BOX: &str =
 /// Asserts that the capture is complete, and shows `#it` at its final height of 50.
 #[track_caller]
 fn settles(site: &Site) {
-    let manifest = observe(site, &[]).exits(0).manifest();
-    assert_eq!((&manifest["diagnostics"], &evidence(&manifest, "it", "geometry")["height"]), (&json!([]), &json!(50)));
+    let manifest = observe(site, "").exits(0).manifest();
+    assert_eq!(manifest["diagnostics"], json!([]));
+    assert_eq!(evidence(&manifest, "it", "geometry")["height"], 50);
 }
 
 fn scripted(script: &str) -> Site {
@@ -29,17 +32,20 @@ fn timers_and_chains_of_requests_are_awaited() {
         "setTimeout(() => fetch('/slow').then(() => setTimeout(() => fetch('/slow?2').then(grow), 300)), 300)",
     ));
     settles(&scripted(
-        "let h = 10; const t = setInterval(() => { it.style.height = (h += 10) + 'px'; if (h == 50) clearInterval(t) }, 250)",
+        "let h = 10; const t = setInterval(() => { it.style.height = (h += 10) + 'px';
+         if (h == 50) clearInterval(t) }, 250)",
     ));
     settles(&scripted(
-        "let h = 10; (function step() { it.style.height = ++h + 'px'; if (h < 50) requestAnimationFrame(step) })()",
+        "let h = 10; (function step() { it.style.height = ++h + 'px';
+         if (h < 50) requestAnimationFrame(step) })()",
     ));
 }
 
 #[test]
 fn frames_and_workers_are_awaited() {
     let site = scripted(
-        "onmessage = grow; onload = () => document.body.append(Object.assign(document.createElement('iframe'), { src: `//localhost:${location.port}/frame` }))",
+        "onmessage = grow;
+         onload = () => document.body.append(Object.assign(document.createElement('iframe'), { src: `//localhost:${location.port}/frame` }))",
     );
     settles(site.route(
         "/frame",
@@ -52,7 +58,8 @@ fn frames_and_workers_are_awaited() {
 #[test]
 fn streams_and_polls_are_not_awaited() {
     let site = scripted(
-        "new EventSource('/live'); fetch('/wait'); fetch('/open'); setInterval(() => fetch('/tick?' + Date.now()), 30); fetch('/slow').then(grow)",
+        "new EventSource('/live'); fetch('/wait'); fetch('/open');
+         setInterval(() => fetch('/tick?' + Date.now()), 30); fetch('/slow').then(grow)",
     );
     site.route("/live", Reply::new("").header("Content-Type", "text/event-stream").staying_open())
         .route("/open", Reply::new("[").staying_open());
@@ -77,7 +84,8 @@ fn animations_end_in_shadow_roots_too() {
 #[test]
 fn lazy_images_redirects_and_dialogs_do_not_get_in_the_way() {
     let site = Site::with_page(
-        "<script>alert(1); confirm(2); prompt(3); onbeforeunload = () => 'stay'; setTimeout(() => location = '/next', 200)</script>",
+        "<script>alert(1); confirm(2); prompt(3); onbeforeunload = () => 'stay';
+         setTimeout(() => location = '/next', 200)</script>",
     );
     site.route("/next", Reply::new("<p style='height:9000px'></p><img id=it loading=lazy src=/a.svg>"));
     settles(
@@ -91,28 +99,34 @@ fn lazy_images_redirects_and_dialogs_do_not_get_in_the_way() {
 #[test]
 fn a_page_that_never_rests_is_captured_and_says_what_moved() {
     let site = scripted("setInterval(() => it.textContent = performance.now(), 20)");
-    let manifest = observe(&site, &["--timeout", "6000"]).exits(0).says("State: partial").manifest();
-    assert!(
-        manifest["diagnostics"][0]["message"].as_str().unwrap().contains("before it came to rest"),
-        "{}",
-        manifest["diagnostics"]
-    );
-    assert!(manifest["diagnostics"][0]["message"].as_str().unwrap().contains("div#it"), "{}", manifest["diagnostics"]);
-
-    let workspace = Workspace::project(
-        &scripted("it.style.height = '30px'; setInterval(() => it.textContent = performance.now(), 20)"),
-        json!({ "mask": ["#it"] }),
-    )
-    .approved();
-    workspace.run(&["check"]).exits(0).never_says("came to rest");
+    let observed = observe(&site, "--timeout 6000").exits(0);
+    assert_eq!(observed.label("State"), "partial");
+    assert_snapshot!(observed.manifest()["diagnostics"][0]["message"].as_str().unwrap(), @"the page was captured before it came to rest: div#it kept changing; mask it or stop it");
 }
 
-/// The colour of one pixel of a picture in the folder of the last capture.
-fn pixel(workspace: &Workspace, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
-    let folder = workspace.run(&["capture", "baseline", "--replace"]).exits(0).label("Artifact");
-    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(format!("{folder}/{name}")).unwrap()))
-        .read_info()
-        .unwrap();
+#[test]
+fn what_never_rests_under_a_mask_is_not_awaited() {
+    let site = scripted("it.style.height = '30px'; setInterval(() => it.textContent = performance.now(), 20)");
+    assert_snapshot!(project(&site, json!({ "mask": ["#it"] })).approved().line("check"), @"
+    Check: PASS
+    Baseline: baseline
+    Candidate: current
+    Comparison: comparable, 0 differences
+    Contract: PASS
+    Reference: not configured
+    Unexpected changes: 0
+
+    PASS  home@desktop
+
+    Inspect: frontend-observer show [id]
+    [exit 0]
+    ");
+}
+
+/// The colour of one pixel of a picture that a capture has taken.
+fn pixel(captured: &Outcome, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
+    let file = std::fs::read(format!("{}/{name}", captured.label("Artifact"))).unwrap();
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut pixels).unwrap();
     pixels[y * frame.line_size + x * frame.color_type.samples()..][..3].try_into().unwrap()
@@ -121,20 +135,23 @@ fn pixel(workspace: &Workspace, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
 #[test]
 fn an_overflowing_right_to_left_page_is_not_blank() {
     let site = Site::with_page(
-        "<html dir=rtl><body style='margin:0'><div style='width:3000px;height:900px;background:#00f'><div style='width:100px;height:900px;background:#f00'>",
+        "<html dir=rtl><body style='margin:0'><div style='width:3000px;height:900px;background:#00f'>
+         <div style='width:100px;height:900px;background:#f00'>",
     );
-    let workspace = Workspace::project(&site, json!({}));
-    assert_eq!(pixel(&workspace, "screenshot.png", [750, 10]), [255, 0, 0]);
-    assert_eq!(pixel(&workspace, "full-page.png", [750, 850]), [255, 0, 0]);
+    let captured = project(&site, json!({})).line("capture baseline").exits(0);
+    assert_eq!(pixel(&captured, "screenshot.png", [750, 10]), [255, 0, 0]);
+    assert_eq!(pixel(&captured, "full-page.png", [750, 850]), [255, 0, 0]);
 }
 
 #[test]
 fn picturing_the_whole_page_does_not_resize_it() {
     let site = Site::with_page(
-        "<style>p { margin: 0; height: 2000px; background: #0f0 } @media (max-width: 500px) { p { background: red } } p { transition: 60s }</style>
+        "<style>p { margin: 0; height: 2000px; background: #0f0 }
+         @media (max-width: 500px) { p { background: red } } p { transition: 60s }</style>
          <p></p><script>onresize = () => fetch('/resized')</script>",
     );
-    assert_eq!(pixel(&Workspace::project(&site, json!({})), "full-page.png", [400, 1900]), [0, 255, 0]);
+    let captured = project(&site, json!({})).line("capture baseline").exits(0);
+    assert_eq!(pixel(&captured, "full-page.png", [400, 1900]), [0, 255, 0]);
     assert!(site.requests("/resized").is_empty());
 }
 
@@ -144,32 +161,25 @@ fn below_the_fold_a_canvas_has_ended_and_revealed_content_is_shown() {
         "<body style='margin:0'><div style='height:1500px'></div><canvas id=c width=200 height=50 style='display:block'></canvas>
          <div style='content-visibility:auto'><div id=late style='height:50px'></div></div>
          <script>const start = Date.now(), pen = c.getContext('2d'); pen.fillStyle = '#0f0';
-         (function draw() { const done = Math.min(1, (Date.now() - start) / 1200); pen.fillRect(0, 0, 200 * done, 50); if (done < 1) requestAnimationFrame(draw) })();
+         (function draw() { const done = Math.min(1, (Date.now() - start) / 1200);
+         pen.fillRect(0, 0, 200 * done, 50); if (done < 1) requestAnimationFrame(draw) })();
          new IntersectionObserver(([seen]) => { if (seen.isIntersecting) late.style.background = '#00f' }).observe(late)</script>",
     );
-    let workspace = Workspace::project(&site, json!({ "clock": "2026-01-31T09:00:00Z" }));
-    assert_eq!(pixel(&workspace, "full-page.png", [199, 1520]), [0, 255, 0]);
-    assert_eq!(pixel(&workspace, "full-page.png", [10, 1570]), [0, 0, 255]);
+    let captured = project(&site, json!({ "clock": "2026-01-31T09:00:00Z" })).line("capture baseline").exits(0);
+    assert_eq!(pixel(&captured, "full-page.png", [199, 1520]), [0, 255, 0]);
+    assert_eq!(pixel(&captured, "full-page.png", [10, 1570]), [0, 0, 255]);
 }
 
 #[test]
 fn thirty_checks_of_a_lively_page_on_a_loaded_machine_all_pass() {
-    let (site, random) =
-        (Site::of_folder(&repository().join("fixtures/lively")), std::sync::Mutex::new(fastrand::Rng::with_seed(5)));
+    let site = Site::of_folder(&repository().join("fixtures/lively"));
+    let random = Mutex::new(fastrand::Rng::with_seed(5));
     site.handle("/sales", move |_| Reply::new("[12, 30, 22, 41, 35]").after_ms(random.lock().unwrap().u64(20..400)));
-    let workspace = Workspace::project(&site, json!({ "targets": [{ "name": "list", "selector": "ul" }] })).approved();
-    let done = AtomicBool::new(false);
-    let outcomes: Vec<_> = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !done.load(Ordering::Relaxed) {
-                std::hint::spin_loop()
-            }
-        });
-        let checkers: Vec<_> = (0..3).map(|_| scope.spawn(|| [(); 10].map(|()| workspace.run(&["check"])))).collect();
-        let outcomes: Vec<_> = checkers.into_iter().map(|checker| checker.join()).collect();
-        done.store(true, Ordering::Relaxed);
-        outcomes.into_iter().flat_map(Result::unwrap).collect()
+    let workspace = project(&site, json!({ "targets": [{ "name": "list", "selector": "ul" }] })).approved();
+    std::thread::scope(|scope| {
+        let checking = scope.spawn(|| side_by_side(0..3, |_| workspace.succeeds(&["check"; 10])));
+        while !checking.is_finished() {
+            std::hint::spin_loop();
+        }
     });
-    assert_eq!(outcomes.len(), 30);
-    outcomes.into_iter().for_each(|outcome| drop(outcome.exits(0)));
 }

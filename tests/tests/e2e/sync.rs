@@ -2,184 +2,247 @@
 
 use std::collections::BTreeSet;
 
-use observer_tests::{Reply, Site, Workspace};
-use serde_json::{Value, json};
+use insta::assert_snapshot;
+use observer_tests::{Outcome, Reply, Workspace};
 
-use crate::audit::Keys;
-use crate::changes::TALLER;
-use crate::{page, shop};
+use crate::common::keys::Keys;
+use crate::common::prebuilt::{self, commit_two_pages};
+use crate::common::shop::{page, shop};
+use crate::common::verifying::forge_a_pass;
+use crate::common::{empty_folder, image, side_by_side};
 
 const REF: &str = "refs/frontend-observer/log";
 
 struct Team {
-    site: Site,
-    bare: Workspace,
-    /// It approved both pages, pushed main and synced.
+    remote: Workspace,
+    /// The clone that approved both pages, pushed main and synced.
     first: Workspace,
 }
 
 impl Team {
+    /// Home's header has grown by 10 since its approval.
     fn new() -> Self {
-        let ((site, first), bare) = (shop(), Workspace::default());
-        site.route("/about", Reply::new(page(60)));
-        first.configure(json!({ "pages": { "home": { "path": "/" }, "about": { "path": "/about" } } }));
-        first.write(".gitignore", ".frontend-observer/\n");
-        bare.git(&["init", "-q", "--bare", "-b", "main"]);
-        first.git(&["init", "-q", "-b", "main"]);
-        first.git(&["remote", "add", "origin", bare.path("").to_str().unwrap()]);
-        let first = first.approved();
-        first.git(&["add", "."]);
-        first.git(&["commit", "-qm", "Start"]);
-        first.git(&["push", "-q", "origin", "main"]);
-        first.line("sync").exits(0).says("Sent: 2 acts");
-        Self { site, bare, first }
+        Self::around(prebuilt::committed())
     }
 
-    fn clone(&self) -> Workspace {
-        let clone = Workspace::default();
-        clone.git(&["clone", "-q", "--depth", "1", &format!("file://{}", self.bare.path("").display()), "."]);
+    fn around(first: Workspace) -> Self {
+        let remote = Workspace::default();
+        remote.git(&["init", "-q", "--bare", "-b", "main"]);
+        first.git(&["remote", "add", "origin", remote.path("").to_str().unwrap()]);
+        first.git(&["push", "-q", "origin", "main"]);
+        assert_eq!(first.line("sync").exits(0).label("Sent"), "2 acts");
+        Self { remote, first }
+    }
+
+    fn fresh_clone(&self) -> Workspace {
+        let clone = empty_folder();
+        clone.git(&["clone", "-q", "--depth", "1", &format!("file://{}", self.remote.path("").display()), "."]);
         clone
     }
 
     fn synced_clone(&self) -> Workspace {
-        let clone = self.clone();
+        let clone = self.fresh_clone();
         clone.line("sync --pull").exits(0);
         clone
     }
 
-    /// A passing attempt by the author's key, published.
+    /// The author records a passing attempt in the first clone, and publishes it.
     fn attempt(&self, keys: &Keys) {
-        keys.run("author", &self.first, &TALLER.replace("+10'", "+10 in home'")).exits(0);
-        self.site.page(&page(70));
-        keys.run("author", &self.first, "change check").exits(0);
+        keys.acting_as("author", &self.first).succeeds(&[&start_taller(10, "home"), "change check"]);
         self.first.line("sync").exits(0);
     }
 }
 
-fn ids(workspace: &Workspace) -> Vec<Value> {
-    workspace.acts().iter().map(|act| act["id"].clone()).collect()
+fn start_taller(pixels: u32, scene: &str) -> String {
+    format!("change start Taller --activate --request 'header.height +{pixels} in {scene}' --allow 'page reflow'")
+}
+
+fn act_ids(workspace: &Workspace) -> BTreeSet<String> {
+    workspace.acts().iter().map(|act| act["id"].to_string()).collect()
+}
+
+/// Records four acts, each while a sync may be putting others before it. Gives every act that the clone has held.
+fn work_while_syncing(clone: &Workspace, alias: &str) -> BTreeSet<String> {
+    clone.write("design.png", image("plain.png"));
+    let import = "import-reference design.png";
+    let mut held = BTreeSet::new();
+    for line in [import, &format!("capture {alias} --scene home"), import, import] {
+        let syncing = clone.spawn(&["sync"]);
+        clone.line(line).exits(0);
+        Outcome::of_child(syncing).exits(0);
+        held.extend(act_ids(clone));
+    }
+    clone.line("sync").exits(0);
+    held
 }
 
 #[test]
 fn three_clones_that_work_and_sync_at_once_agree_and_lose_no_act() {
     let team = Team::new();
-    let clones = [team.synced_clone(), team.synced_clone(), team.clone()];
-    let work = |(index, clone): (usize, &Workspace)| {
-        clone.write(
-            "design.png",
-            std::fs::read(observer_tests::repository().join("fixtures/images/plain.png")).unwrap(),
-        );
-        let mut made = BTreeSet::new();
-        for round in 0..4 {
-            let mut syncing = clone.spawn(&["sync"]);
-            // This act is appended while the sync may be putting others before it.
-            clone
-                .line(&if round == 1 {
-                    format!("capture by-{index} --scene home")
-                } else {
-                    "import-reference design.png".into()
-                })
-                .exits(0);
-            assert!(syncing.wait().unwrap().success(), "{:?}", syncing.wait_with_output());
-            made.extend(ids(clone).iter().map(Value::to_string));
-        }
+    let clones = [team.synced_clone(), team.synced_clone(), team.fresh_clone()];
+    let held = side_by_side(clones.iter().zip(["a", "b", "c"]), |(clone, alias)| work_while_syncing(clone, alias));
+    let held: BTreeSet<_> = held.into_iter().flatten().collect();
+    assert_eq!(held.len(), 14);
+
+    let mut heads = BTreeSet::new();
+    for clone in &clones {
         clone.line("sync").exits(0);
-        made
-    };
-    let made = std::thread::scope(|scope| {
-        Vec::from_iter(clones.iter().enumerate().map(|pair| scope.spawn(move || work(pair))))
-            .into_iter()
-            .flat_map(|it| it.join().unwrap())
-            .collect::<BTreeSet<_>>()
-    });
-    let heads = clones.each_ref().map(|clone| {
-        clone.line("sync").exits(0);
-        clone.line("verify").exits(0).label("Head")
-    });
-    assert!(heads.iter().all(|head| *head == heads[0] && head.starts_with("14 ")), "{heads:?}");
-    assert_eq!(ids(&clones[0]).iter().map(Value::to_string).collect::<BTreeSet<_>>(), made);
-    assert_eq!(
-        (clones[0].git(&["status", "--porcelain"]), clones[0].git(&["branch", "-a"])),
-        ("?? design.png".into(), team.clone().git(&["branch", "-a"]))
-    );
+        heads.insert(clone.line("verify").exits(0).label("Head"));
+        assert_eq!(act_ids(clone), held);
+        assert_eq!(clone.git(&["status", "--porcelain"]), "?? design.png");
+        assert_eq!(clone.git(&["branch", "-a"]), team.fresh_clone().git(&["branch", "-a"]));
+    }
+    assert_eq!(heads.len(), 1, "{heads:?}");
+    assert!(heads.first().unwrap().starts_with("14 "), "{heads:?}");
 }
 
 #[test]
 fn an_author_cannot_accept_and_a_second_person_can_from_another_clone() {
-    let (team, keys) = (Team::new(), Keys::new());
+    let team = Team::new();
+    let keys = Keys::new();
     keys.enrol(&team.first, "approver", "--separate-reviewer");
     team.attempt(&keys);
-    keys.run("author", &team.first, "change accept").exits(1).says("[separate-reviewer]");
+    let author = keys.acting_as("author", &team.first);
+    assert_snapshot!(author.line("change accept"), @"
+    [stderr] error [separate-reviewer]: author@example.test started this change or recorded its attempt, and so cannot accept it; run `sync`, and ask another approver
+    [exit 1]
+    ");
+
     let other = team.synced_clone();
-    keys.run("reviewer", &other, "change accept").exits(0);
-    other.line("sync").exits(0);
-    team.first.line("sync").exits(0).says("Received: 1 act");
-    keys.run("author", &team.first, "change land").exits(0);
-    team.first.line(&format!("verify --trust-root {} --require trusted", keys.public("admin"))).exits(0);
+    keys.acting_as("reviewer", &other).line("change accept").exits(0);
+    assert_snapshot!(other.line("sync"), @"
+    Received: 0 acts
+    Sent: 1 act
+    Remote head: 12 [id]
+    [exit 0]
+    ");
+    assert_snapshot!(team.first.line("sync"), @"
+    Received: 1 act
+    Sent: 0 acts
+    Remote head: 12 [id]
+    [exit 0]
+    ");
+    author.line("change land").exits(0);
+    team.first.line(&format!("verify {} --require trusted", keys.root())).exits(0);
 }
 
 #[test]
 fn of_two_conflicting_reviews_one_is_published_and_one_is_kept_aside() {
-    let (team, keys) = (Team::new(), Keys::new());
+    let team = Team::new();
+    let keys = Keys::new();
     team.attempt(&keys);
     let other = team.synced_clone();
-    team.first.line("change correct -m 'Not yet'").exits(0);
-    team.first.line("sync").exits(0);
-    for line in ["change accept -m 'Fine by me'", "change land", "capture unrelated"] {
-        keys.run("reviewer", &other, line).exits(0);
-    }
-    let (before, synced) = (other.acts(), other.line("sync --json").exits(1).json());
+    team.first.succeeds(&["change correct -m 'Not yet'", "sync"]);
+    keys.acting_as("reviewer", &other).succeeds(&["change accept -m 'Fine by me'", "change land", "capture unrelated"]);
+    let capture = other.acts().pop().unwrap();
+
+    let synced = other.line("sync --json").exits(1).json();
     let aside = synced["setAside"].as_array().unwrap();
-    assert_eq!(
-        (aside.iter().map(|act| act["kind"].as_str().unwrap()).collect::<Vec<_>>(), &synced["sent"]),
-        (vec!["review", "approve", "land"], &json!(1))
-    );
-    assert!(aside[0]["reason"].as_str().unwrap().contains("it is now correction-requested"));
+    assert_eq!(aside.iter().map(|act| &act["kind"]).collect::<Vec<_>>(), ["review", "approve", "land"]);
+    assert_snapshot!(observer_tests::normalised(aside[0]["reason"].as_str().unwrap()), @"someone acted on change [id] first; it is now correction-requested, by Tester <tester@example.test>");
     assert!(other.read(&format!(".frontend-observer/{}", aside[0]["file"].as_str().unwrap())).contains("Fine by me"));
-    let (moved, was) = (other.acts().pop().unwrap(), before.last().unwrap());
-    assert!((&moved["id"], &moved["signature"]) == (&was["id"], &was["signature"]) && moved["seq"] != was["seq"]);
-    other.line("change show").exits(0).says("State: correction-requested");
-    other.line("verify").exits(0).says("names an approval that this log does not have");
-    other.line("sync").exits(0).says("Sent: 0 acts");
+
+    // The capture had nothing to do with it, and has only moved.
+    assert_eq!(synced["sent"], 1);
+    let moved = other.acts().pop().unwrap();
+    assert_eq!(moved["id"], capture["id"]);
+    assert_eq!(moved["signature"], capture["signature"]);
+    assert_ne!(moved["seq"], capture["seq"]);
+    assert_snapshot!(other.transcript(&["change show", "verify", "sync"]), @"
+    $ change show
+        Change: [id] Taller
+        State: correction-requested, active, 1 attempt, the last PASS
+        Origin: http://127.0.0.1:[port]
+        Scenes: home@desktop
+          request   header.height +10
+          allow     page reflow
+        Must not change: about@desktop
+        History:
+          [id]  [time]  started by The author <author@example.test> on main
+          [id]  [time]  activated by The author <author@example.test> on main
+          [id]  [time]  attempt 1, PASS, by The author <author@example.test> on main
+          [id]  [time]  correction-requested by Tester <tester@example.test>: Not yet
+        Next: edit the source, run `check` until it passes, then `change check`. `change handoff` has the task
+        [exit 0]
+    $ verify
+        Intact: ok (the chain, the acts and the evidence agree)
+        Re-derived: ok (1 attempt judged again from the evidence)
+        Signed: ok (4 valid signatures)
+        Trusted: not established (give `--trust-root`, the first admin's public key)
+        Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
+        Checked: 9 acts, [some] blobs, 19 views
+        Head: 9 [id]
+        Note: for 1 scene, frontend-observer.lock names an approval that this log does not have
+        [exit 0]
+    $ sync
+        Received: 0 acts
+        Sent: 0 acts
+        Remote head: 9 [id]
+        [exit 0]
+    ");
 }
 
 #[test]
-fn a_force_pushed_or_forged_remote_is_refused() {
-    let (team, keys) = (Team::new(), Keys::new());
-    let (early, fresh) = (team.bare.git(&["rev-parse", REF]), team.clone());
-    team.attempt(&keys);
+fn a_force_pushed_forged_or_deleted_remote_is_refused() {
+    let team = Team::new();
+    let fresh = team.fresh_clone();
+    let early = team.remote.git(&["rev-parse", REF]);
+    team.attempt(&Keys::new());
     let before = team.first.acts();
-    team.bare.git(&["update-ref", REF, &early]);
-    team.first.line("sync").exits(1).says("[remote-rewritten]");
+
+    team.remote.git(&["update-ref", REF, &early]);
+    assert_snapshot!(team.first.line("sync"), @"
+    [stderr] error [remote-rewritten]: refs/frontend-observer/log no longer extends the 7 entries that this clone saw there. Nothing was adopted. If it was reset on purpose, remove [tmp]/project/.frontend-observer/sync/[id]
+    [exit 1]
+    ");
+
     let forger = team.synced_clone();
-    forger.line(&TALLER.replace("+10'", "+99 in home'")).exits(0);
+    forger.line(&start_taller(99, "home")).exits(0);
     forger.line("change check").exits(1);
-    forger.forge(|acts| {
-        let check = &mut acts.last_mut().unwrap().0["body"]["step"]["attempt"]["check"];
-        (check["status"], check["scenes"]["home@desktop"]["status"]) = (json!("PASS"), json!("PASS"));
-    });
+    forge_a_pass(&forger);
     forger.line("sync").exits(0);
-    team.first.line("sync --pull").exits(1).says("[remote-rewritten]");
-    fresh.line("sync --pull").exits(1).says("[log-refused]").says("its evidence gives FAIL");
-    team.bare.git(&["update-ref", "-d", REF]);
-    team.first.line("sync").exits(1).says("[remote-rewritten]");
-    assert_eq!((team.first.acts(), fresh.acts()), (before, Vec::new()));
-    fresh.run(&["sync", "--", "--upload-pack=touch run"]).exits(1).says("[sync-failure]");
-    assert!(!fresh.path("run").exists());
+    assert_snapshot!(team.first.line("sync --pull"), @"
+    [stderr] error [remote-rewritten]: refs/frontend-observer/log no longer extends the 7 entries that this clone saw there. Nothing was adopted. If it was reset on purpose, remove [tmp]/project/.frontend-observer/sync/[id]
+    [exit 1]
+    ");
+    assert_snapshot!(fresh.line("sync --pull"), @"
+    [stderr] error [log-refused]: nothing was adopted, because the other log does not verify: entry 7 (attempt [id]): home@desktop is recorded as PASS, but its evidence gives FAIL
+    [exit 1]
+    ");
+
+    team.remote.git(&["update-ref", "-d", REF]);
+    assert_snapshot!(team.first.line("sync"), @"
+    [stderr] error [remote-rewritten]: refs/frontend-observer/log no longer extends the 7 entries that this clone saw there. Nothing was adopted. If it was reset on purpose, remove [tmp]/project/.frontend-observer/sync/[id]
+    [exit 1]
+    ");
+    assert_eq!(team.first.acts(), before);
+    assert_eq!(fresh.kinds(), "");
+}
+
+#[test]
+fn the_name_of_a_remote_is_never_taken_for_a_flag_of_git() {
+    let clone = Team::new().first;
+    // The rest of this error is in the words of git, which differ between its versions.
+    clone.run(&["sync", "--", "--upload-pack=touch run"]).exits(1).says("error [sync-failure]");
+    assert!(!clone.path("run").exists());
 }
 
 #[test]
 fn two_branches_land_on_different_scenes_and_a_fresh_clone_of_their_squash_passes() {
-    let team = Team::new();
+    let (site, first) = shop();
     let serve = |home, about| {
-        team.site.page(&page(home)).route("/about", Reply::new(page(about)));
+        site.page(&page(home)).route("/about", Reply::new(page(about)));
     };
+    serve(60, 60);
+    commit_two_pages(&first);
+    let team = Team::around(first);
+
     let branches = [("home", 70, 60), ("about", 60, 70)].map(|(scene, home, about)| {
         let clone = team.synced_clone();
         clone.git(&["switch", "-qc", scene]);
-        clone.line(&TALLER.replace("+10'", &format!("+10 in {scene}'"))).exits(0);
+        clone.line(&start_taller(10, scene)).exits(0);
         serve(home, about);
-        ["change check", "change accept", "change land"].iter().for_each(|line| drop(clone.line(line).exits(0)));
+        clone.succeeds(&["change check", "change accept", "change land"]);
         clone.git(&["commit", "-qam", scene]);
         clone.git(&["push", "-q", "origin", scene]);
         (scene, clone)
@@ -190,10 +253,34 @@ fn two_branches_land_on_different_scenes_and_a_fresh_clone_of_their_squash_passe
         team.first.git(&["commit", "-qm", scene]);
     }
     team.first.git(&["push", "-q", "origin", "main"]);
+
     serve(70, 70);
-    let fresh = team.clone();
-    fresh.line("check").exits(3).says("sync --pull");
-    fresh.line("sync --pull").exits(0);
-    ["check", "verify"].iter().for_each(|line| drop(fresh.line(line).exits(0)));
+    let fresh = team.fresh_clone();
+    assert_snapshot!(fresh.transcript(&["check", "sync --pull"]), @"
+    $ check
+        Check: BLOCKED
+        Candidate: current
+        Contract: NOT_RUN
+        Reference: not configured
+        Unexpected changes: 0
+        Blocker: baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
+
+        BLOCKED  home@desktop
+          stop  baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
+
+        BLOCKED  about@desktop
+          stop  baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
+
+        Inspect: frontend-observer show [id]
+        [stderr] 1/2 about@desktop BLOCKED
+        [stderr] 2/2 home@desktop BLOCKED
+        [exit 3]
+    $ sync --pull
+        Received: 18 acts
+        Sent: 0 acts
+        Remote head: 18 [id]
+        [exit 0]
+    ");
+    fresh.succeeds(&["check", "verify"]);
     assert_eq!(fresh.git(&["status", "--porcelain"]), "");
 }

@@ -1,17 +1,13 @@
 //! How the program behaves in a shell: help, completions, man pages, colour, `-v`, and pipes that close.
 
 use std::fs::File;
-use std::process::Command;
 
-use observer_tests::{Outcome, Workspace, binary};
+use insta::assert_snapshot;
+use observer_tests::{Outcome, Site, Workspace, binary, normalised, table};
 use serde_json::json;
 
-use crate::changes::TALLER;
-use crate::{page, shop};
-
-fn finished(command: &mut Command) -> Outcome {
-    command.output().unwrap().into()
-}
+use crate::common::prebuilt;
+use crate::common::shop::{TALLER, page};
 
 /// A pipe whose reader has left before the first byte, as `head` does after its line.
 fn closed_pipe() -> std::io::PipeWriter {
@@ -21,9 +17,80 @@ fn closed_pipe() -> std::io::PipeWriter {
 #[test]
 fn the_help_groups_the_commands_and_shows_examples() {
     let workspace = Workspace::default();
-    let help = workspace.line("--help").exits(0).says("Everyday:\n  init ").says("History and audit:\n  log ");
-    help.says("Examples:\n  frontend-observer demo\n").never_says("\x1b");
-    workspace.line("check --help").exits(0).says("Examples:\n  frontend-observer check --watch\n");
+    assert_snapshot!(workspace.line("--help"), @"
+    Decides whether a change to a web frontend did what was asked and nothing else, and keeps the proof
+
+    Usage: frontend-observer [OPTIONS] <COMMAND>
+
+    Everyday:
+      init     Make this folder a project. Without targets, some are proposed from the pages
+      capture  Capture the pages and keep them under an alias. This approves nothing
+      approve  Make captures the baseline, and record who decided so
+      check    Capture the pages and judge them against the baseline
+      status   Say what is approved, how the last check went and what to do next
+      view     Look at the evidence, draw on it and review changes, in your browser
+
+    Changes, designs and agents:
+      change             Take a request from its scope, through attempts and reviews, to a new baseline
+      annotation         Save marks on a capture or a design, and turn the confirmed ones into a contract or a new design
+      import-reference   Import a design image, with its regions and what is required of them. This approves nothing
+      approve-reference  Approve an imported design. The approval is a new reference, with an id of its own
+      reference          List designs, look into one, or draw one beside the page
+      mcp                Serve a coding agent over the Model Context Protocol, on stdin and stdout
+      context            Print the facts of the last check that a coding agent needs, as one bounded line of JSON
+
+    History and audit:
+      log         List the acts, oldest first
+      show        Explain one act: who, when, and on what evidence
+      blame       List each approved change to a scene, newest first: both values, who, when and why
+      verify      Say what the log, or a bundle, can be shown to be. Exits with 1 on any finding
+      bundle      Write the evidence as a ZIP file that anyone can verify, with a page that anyone can read
+      checkpoint  Print a signed statement of how far the log has come. Keep it where the log's keeper cannot write
+      trust       Say who may sign, and what must be signed. An admin signs each of these acts
+
+    Sharing and upkeep:
+      sync    Share the log through a git remote. Exits with 1 if an act of this clone had to be set aside
+      import  Take in a whole project's bundle, or a project of my-frontend-observer
+      export  Write the catalog and every manifest folder somewhere else
+      gc      Drop the evidence of old plain checks. No act is removed, nor anything that another act rests on
+      replay  Rebuild the index, the views and a missing lock file from the log
+
+    Manifests, one step at a time:
+      observe                      Capture one page into an observation folder
+      compare                      Compare two observation folders
+      approve-baseline             Approve a hand-written baseline contract for one observation
+      save-change-contract         Store a hand-written change contract
+      evaluate-contract            Judge a comparison by a baseline contract and a change contract
+      evaluate-reference-fidelity  Measure an observation against a design's requirements. It writes nothing
+
+    Setup:
+      demo         Write a sample site and project, serve it, and run a whole story on it
+      doctor       Test the browser, the driver, the config, the server and the log, and say how to mend each
+      browser      Keep a browser warm between commands, which then use it by themselves
+      schema       Print the JSON Schema of the config, the check result or a manifest
+      completions  Print a script that completes commands and flags in a shell
+      man          Print the man page, or write one for every command
+
+    Options:
+      -v, --verbose...  Say on stderr what is being done. Twice, also each call to the browser
+      -h, --help        Print help
+      -V, --version     Print version
+
+    Examples:
+      frontend-observer demo
+      frontend-observer init --url http://localhost:3000
+      frontend-observer capture baseline
+      frontend-observer approve baseline
+      frontend-observer check
+    [exit 0]
+    ");
+    let help = workspace.line("check --help").exits(0).stdout;
+    assert_snapshot!(&help[help.find("Examples:").unwrap()..], @"
+    Examples:
+      frontend-observer check --watch
+      frontend-observer check --request 'sidebar.width -30' --allow 'page reflow'
+      frontend-observer check --junit report.xml
+    ");
 }
 
 #[test]
@@ -36,7 +103,7 @@ fn bash_completes_commands_flags_and_values() {
     for (typed, expected) in
         [(&["bl"][..], "blame"), (&["change", "start", "--act"], "--activate"), (&["schema", "conf"], "config")]
     {
-        let completed = finished(&mut workspace.program("bash", &[&["-c", complete, "bash"], typed].concat()));
+        let completed = workspace.tool("bash", &[&["-c", complete, "bash"], typed].concat());
         assert_eq!(completed.exits(0).stdout.trim(), expected);
     }
     for shell in ["zsh", "fish", "powershell", "elvish"] {
@@ -59,58 +126,80 @@ fn each_command_has_a_man_page() {
 
 #[test]
 fn a_terminal_gets_colour_unless_no_color_is_set() {
-    let (_site, workspace) = shop();
-    let workspace = workspace.approved();
-    let on_terminal = |argument, no_color| {
-        let (script, binary) = ("import pty, sys; pty.spawn(sys.argv[1:])", binary());
-        let mut python = workspace.program("python3", &["-c", script, binary.to_str().unwrap(), argument]);
+    let workspace = prebuilt::approved();
+    let on_a_terminal = |argument, no_color| {
+        let mut python = workspace.program("python3", &["-c", "import pty, sys; pty.spawn(sys.argv[1:])"]);
         // `CI` turns off the progress bar, which moves the cursor.
-        finished(python.env("TERM", "xterm").env("CI", "1").env("NO_COLOR", no_color)).exits(0)
+        python.arg(binary()).arg(argument).env("TERM", "xterm").env("CI", "1").env("NO_COLOR", no_color);
+        Outcome::of(&mut python).exits(0)
     };
-    for (argument, text) in [("check", "PASS"), ("--help", "Everyday:"), ("--wrong", "error:")] {
-        on_terminal(argument, "").says(text).says("\x1b[");
-        on_terminal(argument, "1").says(text).never_says("\x1b");
-    }
+    let first_marked_lines =
+        [("check", "PASS"), ("--help", "Everyday:"), ("--wrong", "error:")].map(|(argument, word)| {
+            let line_of =
+                |outcome: Outcome| normalised(outcome.stdout.lines().find(|line| line.contains(word)).unwrap());
+            let coloured = line_of(on_a_terminal(argument, ""));
+            let plain = line_of(on_a_terminal(argument, "1").never_says("\x1b"));
+            (argument, format!("{coloured}\n{plain}"))
+        });
+    assert_snapshot!(table(first_marked_lines), @"
+    check
+        [escape][1;32mCheck: PASS[escape][0m
+        Check: PASS
+    --help
+        [escape][1m[escape][4mEveryday:[escape][0m
+        Everyday:
+    --wrong
+        [escape][1m[escape][31merror:[escape][0m unexpected argument '[escape][33m--wrong[escape][0m' found
+        error: unexpected argument '--wrong' found
+    ");
     workspace.line("check").exits(0).never_says("\x1b");
 }
 
 #[test]
 fn verbose_tells_each_stage_on_stderr_and_no_secret() {
-    let (site, workspace) = shop();
-    let workspace = workspace.with_variable("TOKEN", "hunter2-header");
-    workspace.configure(
-        json!({ "headers": { "X-Token": { "env": "TOKEN" } }, "pages": { "home": { "path": "/?key=hunter2" } } }),
-    );
-    let workspace = workspace.approved();
+    let keys =
+        json!({ "headers": { "X-Token": { "env": "TOKEN" } }, "pages": { "home": { "path": "/?key=hunter2" } } });
+    let site = Site::with_page(&page(60));
+    let workspace = Workspace::project(&site, keys).with_variable("TOKEN", "hunter2-header").approved();
     assert_eq!(workspace.line("check --json").exits(0).stderr, "");
     let told = workspace.line("check --json -v").exits(0);
     assert_eq!(told.json()["status"], "PASS");
-    let visit = format!("captured {}/ at 800x600", site.url());
-    let mut lines = told.stderr.lines();
-    for stage in ["starting /", "is ready", "visiting", &visit, "entry 4 is recorded"] {
-        assert!(lines.any(|line| line.contains(stage)), "no {stage:?} in its place in\n{}", told.stderr);
-    }
-    told.never_says("Page.navigate");
+    assert_snapshot!(normalised(&told.stderr), @"
+    [elapsed]  the index was at entry 3
+    [elapsed]  starting [program]
+    [elapsed]  Chromium [version] is ready
+    [elapsed]  visiting http://127.0.0.1:[port]/ at 800x600
+    [elapsed]  captured http://127.0.0.1:[port]/ at 800x600
+    [elapsed]  entry 4 is recorded and shown
+    ");
+    // The trace of DevTools calls differs with the browser's timing.
     workspace.line("-vv check").exits(0).says("Page.navigate").never_says("hunter2");
     workspace.line("-v check --wrong").exits(3);
+}
 
+#[test]
+fn verbose_tells_where_a_sync_goes_and_no_password() {
+    let workspace = prebuilt::approved();
     workspace.git(&["init", "-q"]);
     workspace.git(&["init", "-q", "--bare", "../remote.git"]);
-    workspace
-        .line("sync ../remote.git -v")
-        .exits(0)
-        .says("syncing with ../remote.git")
-        .says("the remote is at entry 5");
-    let refusing = site.url().replace("//", "//me:hunter2@");
-    workspace.run(&["sync", "-v", &refusing]).exits(1).says("syncing with http://127.0.0.1").never_says("hunter2");
+    assert_snapshot!(workspace.line("sync ../remote.git -v"), @"
+    Received: 0 acts
+    Sent: 2 acts
+    Remote head: 2 [id]
+    [stderr] [elapsed]  syncing with ../remote.git
+    [stderr] [elapsed]  the index was at entry 2
+    [stderr] [elapsed]  the remote is at entry 2
+    [exit 0]
+    ");
+    let no_repository = Site::with_page("").url().replace("//", "//me:hunter2@");
+    // The rest of this error is in the words of git, which differ between its versions.
+    workspace.run(&["sync", "-v", &no_repository]).exits(1).says("syncing with http://127.0.0.1").never_says("hunter2");
 }
 
 #[test]
 fn a_closed_pipe_is_quiet_and_changes_no_exit_code() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
-    site.page(&page(90));
-    let observe = format!("observe --url {}", site.url());
+    let workspace = prebuilt::failed_check();
+    let observe = format!("observe --url {}", Site::with_page(&page(60)).url());
     let cases = [
         ("check", 1),
         ("check --json", 1),
@@ -139,35 +228,46 @@ fn a_closed_pipe_is_quiet_and_changes_no_exit_code() {
         ("replay", 0),
         ("gc", 0),
         ("doctor", 0),
-        ("browser status", 1),
+        ("browser status", 0),
         ("schema config", 0),
         ("completions zsh", 0),
         ("man", 0),
         ("--help", 0),
     ];
     for (line, code) in cases {
-        let outcome = finished(workspace.command_line(line).stdout(closed_pipe()));
+        let outcome = Outcome::of(workspace.command_line(line).stdout(closed_pipe()));
         assert_eq!(outcome.code, Some(code), "{line}: {}", outcome.stderr);
         outcome.never_says("pipe").never_says("could not be written");
     }
     for (line, code) in [("check -v", 1), ("checkpoint", 0), ("check --wrong", 3), ("show 999", 1)] {
-        finished(workspace.command_line(line).stdout(closed_pipe()).stderr(closed_pipe())).exits(code);
+        Outcome::of(workspace.command_line(line).stdout(closed_pipe()).stderr(closed_pipe())).exits(code);
     }
+    Outcome::of(Workspace::default().command_line("browser status").stdout(closed_pipe())).exits(1).never_says("pipe");
     let hello = r#"{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}"#;
     workspace
         .write("hello", format!("{{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"initialize\",\"params\":{hello}}}\n"));
-    let hello = std::fs::File::open(workspace.path("hello")).unwrap();
-    finished(workspace.command_line("mcp").stdin(hello).stdout(closed_pipe())).exits(0).never_says("pipe");
+    let hello = File::open(workspace.path("hello")).unwrap();
+    Outcome::of(workspace.command_line("mcp").stdin(hello).stdout(closed_pipe())).exits(0).never_says("pipe");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn output_that_a_full_disk_loses_is_no_success() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
-    let lost = |line| finished(workspace.command_line(line).stdout(File::create("/dev/full").unwrap()));
-    lost("checkpoint").exits(1).says("the output could not be written: No space left");
-    lost("check --json").exits(3);
-    site.page(&page(90));
-    lost("check --json").exits(1);
+    let lost = |workspace: Workspace, line| {
+        Outcome::of(workspace.command_line(line).stdout(File::create("/dev/full").unwrap()))
+    };
+    assert_snapshot!(lost(prebuilt::approved(), "checkpoint"), @"
+    [stderr] note: this checkpoint is unsigned, because there is no signing key
+    [stderr] error: the output could not be written: No space left on device (os error 28)
+    [exit 1]
+    ");
+    // A pass that no one could read is blocked, and a failure stays one.
+    assert_snapshot!(lost(prebuilt::approved(), "check --json"), @"
+    [stderr] error: the output could not be written: No space left on device (os error 28)
+    [exit 3]
+    ");
+    assert_snapshot!(lost(prebuilt::failed_check(), "check --json"), @"
+    [stderr] error: the output could not be written: No space left on device (os error 28)
+    [exit 1]
+    ");
 }

@@ -1,10 +1,11 @@
 //! The viewer's routes and guards, over plain HTTP.
 
+use insta::assert_snapshot;
 use observer_tests::{Viewer, Workspace};
 use serde_json::{Value, json};
 
-use crate::audit::landed;
-use crate::{page, shop};
+use crate::common::shop::{approved_shop, page, shop};
+use crate::common::{image, prebuilt};
 
 const TOKEN: &str = "x-frontend-observer-authoring-token";
 
@@ -13,6 +14,14 @@ fn confirmed(id: &str, association: Value, intent: Value) -> Value {
         "annotationItemId": id, "mark": { "kind": "point", "x": 5, "y": 5 }, "association": association,
         "interpretation": { "state": "confirmed", "confirmedAt": "2026-01-31T09:00:00.000Z", "intent": intent },
     })
+}
+
+/// A confirmed request that a measure of a target grows.
+fn increase(id: &str, operation: &str, target: &str, property: &str) -> Value {
+    let primitive = json!({ "kind": "property-increases", "target": target, "property": property });
+    let intent =
+        json!({ "kind": "change", "operation": operation, "category": "requested", "contractPrimitive": primitive });
+    confirmed(id, json!({ "kind": "runtime-target", "target": target }), intent)
 }
 
 fn handle(answer: &Value) -> &str {
@@ -40,7 +49,7 @@ fn each_guard_refuses_a_write_in_its_turn() {
             .collect();
         let answer = viewer.send("POST /api/checks", &headers, b"{}");
         assert!(answer.head.contains("connection: close"), "{code}");
-        assert_eq!(answer.is(*status)["code"], *code);
+        assert_eq!(answer.refusal(*status), *code);
     }
     for (name, value, status) in [
         ("origin", "", 403),
@@ -59,8 +68,14 @@ fn each_guard_refuses_a_write_in_its_turn() {
     for ids in [json!([]), json!(["a", "a"])] {
         viewer.post("annotations/x/start-visual-change", json!({ "itemIds": ids })).is(400);
     }
-    assert_eq!(workspace.acts(), Vec::<Value>::new());
+    assert_eq!(workspace.kinds(), "");
+}
 
+#[test]
+fn a_read_is_answered_only_under_the_viewers_own_name_and_with_its_guarding_headers() {
+    let (_site, workspace) = shop();
+    let viewer = Viewer::start(&workspace, "");
+    let localhost = viewer.origin.replace("http://127.0.0.1", "localhost");
     viewer.send("GET /api/index", &[("host", "rebound.test")], b"").is(403);
     let moved = viewer.send("GET /history?kind=check", &[("host", &localhost)], b"");
     assert!(moved.status == 307 && moved.head.contains(&format!("location: {}/history?kind=check", viewer.origin)));
@@ -82,9 +97,20 @@ fn each_guard_refuses_a_write_in_its_turn() {
         assert!(["nosniff", "no-store", "frame-ancestors 'none'"].iter().all(|it| answer.head.contains(it)), "{line}");
         answer.is(status);
     }
-    let port = viewer.origin.rsplit(':').next().unwrap();
-    workspace.line(&format!("view --no-open --port {port}")).exits(1).says("[viewer-port-unavailable]");
-    workspace.line("view --root nowhere").exits(1).says("[viewer-root-invalid]");
+}
+
+#[test]
+fn a_port_in_use_or_a_missing_folder_is_named() {
+    let (site, workspace) = shop();
+    let port = site.port.to_string();
+    assert_snapshot!(workspace.run(&["view", "--no-open", "--port", &port]).naming(&port, "port"), @"
+    [stderr] [viewer-port-unavailable] port [port]: Address already in use (os error 98); choose another with `--port`
+    [exit 1]
+    ");
+    assert_snapshot!(workspace.line("view --root nowhere"), @"
+    [stderr] [viewer-root-invalid] nowhere is not a folder; give one that holds manifests
+    [exit 1]
+    ");
 }
 
 #[test]
@@ -105,33 +131,17 @@ fn only_an_unused_code_from_the_terminal_gives_the_token() {
 
 #[test]
 fn a_change_runs_through_the_routes_of_the_original() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
+    let (site, workspace) = approved_shop();
     let viewer = Viewer::start(&workspace, "").signed_in();
-    let (source, header) = (viewer.newest("observation"), json!({ "kind": "runtime-target", "target": "header" }));
-    let change = |operation, category, primitive| json!({ "kind": "change", "operation": operation, "category": category, "contractPrimitive": primitive });
-    let items = json!([
-        confirmed(
-            "taller",
-            header,
-            change(
-                "resize",
-                "requested",
-                json!({ "kind": "property-increases", "target": "header", "property": "height" })
-            )
-        ),
-        confirmed(
-            "down",
-            json!({ "kind": "runtime-target", "target": "main" }),
-            change("move", "requested", json!({ "kind": "property-increases", "target": "main", "property": "y" }))
-        ),
-    ]);
+    let source = viewer.newest("observation");
+    let items = [increase("taller", "resize", "header", "height"), increase("down", "move", "main", "y")];
     viewer.post("annotations", json!({ "sourceHandle": source, "items": [{}] })).is(422);
     let first = viewer.post("annotations", json!({ "sourceHandle": source, "items": [] })).is(201);
     let revision = json!({ "sourceHandle": source, "parentAnnotationHandle": first["handle"], "items": items });
     let saved = viewer.post("annotations", revision.clone()).is(201);
-    assert_eq!(viewer.post("annotations", revision).is(409)["code"], "stale-parent");
-    let (saved, ids) = (handle(&saved), json!(["taller", "down"]));
+    assert_eq!(viewer.post("annotations", revision).refusal(409), "stale-parent");
+    let saved = handle(&saved);
+    let ids = json!(["taller", "down"]);
     assert_eq!(viewer.get(&format!("annotations/{saved}/view")).is(200)["source"]["mediaRole"], "screenshot");
     assert!(viewer.get(&format!("media/{saved}/annotation-overlay")).head.contains("sandbox"));
     viewer
@@ -140,19 +150,21 @@ fn a_change_runs_through_the_routes_of_the_original() {
     let promoted = viewer
         .post(&format!("annotations/{saved}/promote-contract"), json!({ "itemIds": ids, "activateForCheck": false }))
         .is(201);
-    assert_eq!((&promoted["clauseCount"], &promoted["activation"]["state"]), (&json!(2), &json!("not-requested")));
+    assert_eq!(promoted["clauseCount"], 2);
+    assert_eq!(promoted["activation"]["state"], "not-requested");
 
     let started = viewer.post(&format!("annotations/{saved}/start-visual-change"), json!({ "itemIds": ids })).is(201);
     let scope = viewer.get(&format!("artifacts/{}", handle(&started))).is(200)["artifact"]["scope"].clone();
     let again = viewer.post("visual-changes", json!({ "scope": scope })).is(201);
-    assert_eq!((&started["clauseCount"], &again["clauseCount"]), (&json!(2), &json!(2)));
+    assert_eq!(started["clauseCount"], 2);
+    assert_eq!(again["clauseCount"], 2);
     let step = |from: &Value, name: &str, body| viewer.post(&format!("visual-changes/{}/{name}", handle(from)), body);
-    assert_eq!(step(&started, "check", json!({})).is(409)["code"], "activation-not-configured");
+    assert_eq!(step(&started, "check", json!({})).refusal(409), "activation-not-configured");
     let active = step(&started, "activate", json!({})).is(200);
-    assert_eq!(step(&started, "check", json!({})).is(409)["code"], "workflow-superseded");
+    assert_eq!(step(&started, "check", json!({})).refusal(409), "workflow-superseded");
     assert!(step(&active, "prepare-handoff", json!({})).is(200)["handoff"].is_object());
     let failed = step(&active, "check", json!({})).is(200);
-    assert_eq!(step(&failed, "review", json!({ "decision": "accepted" })).is(409)["code"], "acceptance-requires-pass");
+    assert_eq!(step(&failed, "review", json!({ "decision": "accepted" })).refusal(409), "acceptance-requires-pass");
     let corrected = step(&failed, "review", json!({ "decision": "correction-requested" })).is(200);
     site.page(&page(70));
     let passed = step(&corrected, "check", json!({})).is(200);
@@ -176,8 +188,7 @@ fn a_change_runs_through_the_routes_of_the_original() {
 
 #[test]
 fn a_design_runs_through_the_routes_of_the_original() {
-    let (_site, workspace) = shop();
-    let workspace = workspace.approved();
+    let workspace = prebuilt::approved();
     workspace.write("bindings.json", r#"{ "bindings": [{ "referenceRegion": "top", "runtimeTarget": "header" }] }"#);
     let viewer = Viewer::start(&workspace, "--bindings-file bindings.json").signed_in();
     let capture = viewer.newest("observation");
@@ -191,10 +202,7 @@ fn a_design_runs_through_the_routes_of_the_original() {
     let approved =
         viewer.post(&format!("references/{}/approve", viewer.newest("external-reference")), json!({})).is(201);
     let design = handle(&approved);
-    assert_eq!(
-        viewer.get(&format!("media/{design}/source-image")).body,
-        std::fs::read(workspace.path("design.png")).unwrap()
-    );
+    assert_eq!(viewer.get(&format!("media/{design}/source-image")).body, workspace.bytes("design.png"));
     assert_eq!(viewer.get(&format!("references/{design}/view")).is(200)["requirementAdequacy"]["status"], "adequate");
     let beside = |part| viewer.get(&format!("references/{design}/candidate/{capture}/{part}"));
     assert_eq!(beside("view").is(200)["coordinateMapping"]["scale"]["scaleX"], 1.0);
@@ -202,16 +210,22 @@ fn a_design_runs_through_the_routes_of_the_original() {
     assert_eq!(beside("fidelity").is(200)["evaluation"]["requirementResults"][0]["delta"], -10.0);
     beside("fidelity?bind=none=header").is(422);
 
-    let region = json!({ "kind": "reference-region", "mode": "refine", "region": { "id": "top", "rectangle": { "x": 0, "y": 0, "width": 100, "height": 70 } } });
+    let rectangle = json!({ "x": 0, "y": 0, "width": 100, "height": 70 });
+    let region =
+        json!({ "kind": "reference-region", "mode": "refine", "region": { "id": "top", "rectangle": rectangle } });
     let items = [confirmed("top", json!({ "kind": "reference-region", "regionId": "top" }), region)];
     let saved = viewer.post("annotations", json!({ "sourceHandle": design, "items": items })).is(201);
     let start = |bindings| {
-        let body = json!({ "annotationHandle": saved["handle"], "itemIds": ["top"], "baselineObservationHandle": capture, "bindings": bindings });
+        let body = json!({
+            "annotationHandle": saved["handle"], "itemIds": ["top"],
+            "baselineObservationHandle": capture, "bindings": bindings,
+        });
         viewer.post(&format!("references/{design}/start-visual-change"), body)
     };
-    assert_eq!(start(json!([])).is(422)["code"], "binding-coverage-incomplete");
+    assert_eq!(start(json!([])).refusal(422), "binding-coverage-incomplete");
     let started = start(workspace.json("bindings.json")["bindings"].clone()).is(201);
-    assert_eq!((&started["bindingCount"], &started["referenceId"]), (&json!(1), &approved["referenceId"]));
+    assert_eq!(started["bindingCount"], 1);
+    assert_eq!(started["referenceId"], approved["referenceId"]);
     let active = viewer.post(&format!("visual-changes/{}/activate", handle(&started)), json!({})).is(200);
     viewer.post(&format!("visual-changes/{}/restore-acceptance", handle(&active)), json!({})).is(200);
     assert_eq!(workspace.line("change show --json").json()["active"], false);
@@ -219,19 +233,20 @@ fn a_design_runs_through_the_routes_of_the_original() {
 
 #[test]
 fn nothing_is_decided_that_the_page_has_not_shown() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
+    let (site, workspace) = approved_shop();
     let viewer = Viewer::start(&workspace, "").signed_in();
     site.page(&page(70));
     let seen = viewer.post("checks", json!({})).is(201)["act"].as_str().unwrap().to_owned();
     workspace.line("check").exits(1);
     assert_eq!(
-        viewer.post(&format!("checks/{seen}/approve"), json!({ "scenes": [] })).is(409)["code"],
+        viewer.post(&format!("checks/{seen}/approve"), json!({ "scenes": [] })).refusal(409),
         "check-superseded"
     );
 
     let draft = |mut body: Value| {
-        (body["title"], body["clauses"], body["fromDiff"]) = (json!("As it is"), json!([]), json!(true));
+        body["title"] = json!("As it is");
+        body["clauses"] = json!([]);
+        body["fromDiff"] = json!(true);
         viewer.post("changes", body)
     };
     let shown = draft(json!({})).is(409);
@@ -243,20 +258,21 @@ fn nothing_is_decided_that_the_page_has_not_shown() {
         .map(|()| draft(json!({ "confirmed": shown["digest"] })).is(201)["change"]["id"].as_str().unwrap().to_owned());
     workspace.line("change activate").exits(0);
     let unaware = viewer.post(&format!("changes/{other}/steps"), json!({ "step": "activate", "revision": other }));
-    assert_eq!(unaware.is(409)["code"], "activation-conflict");
+    assert_eq!(unaware.refusal(409), "activation-conflict");
     workspace.line("change check").exits(0);
     let seen = viewer.get(&format!("changes/{id}")).is(200)["change"]["revision"].clone();
     workspace.line("change correct").exits(0);
     workspace.line("change check").exits(0);
     let stale = viewer.post(&format!("changes/{id}/steps"), json!({ "step": "accept", "revision": seen }));
-    assert_eq!(stale.is(409)["code"], "workflow-superseded");
+    assert_eq!(stale.refusal(409), "workflow-superseded");
 }
 
 #[test]
-fn a_folder_and_a_bundle_are_read_only_and_show_what_is_broken() {
-    let ((_site, project), workspace) = (landed(), Workspace::default());
+fn a_bundle_is_served_read_only_without_its_project() {
+    let project = prebuilt::landed();
+    let workspace = Workspace::default();
     project.line("bundle --output b.zip").exits(0);
-    workspace.write("b.zip", std::fs::read(project.path("b.zip")).unwrap());
+    workspace.write("b.zip", project.bytes("b.zip"));
     let bundle = Viewer::start(&workspace, "b.zip");
     let change = bundle.get("changes").is(200)["changes"][0]["id"].as_str().unwrap().to_owned();
     let attempt = bundle.get(&format!("changes/{change}")).is(200)["change"]["attempts"][0]["by"]["act"]
@@ -267,12 +283,16 @@ fn a_folder_and_a_bundle_are_read_only_and_show_what_is_broken() {
         bundle.get(&format!("checks/{attempt}")).is(200)["check"]["before"]["image"].as_str().unwrap().to_owned();
     assert!(bundle.get(&format!("pictures/{image}")).head.contains("image/png"));
     assert_eq!(bundle.get("acts?kind=land").is(200)["acts"].as_array().unwrap().len(), 1);
-    assert_eq!(bundle.post("checks", json!({})).is(403)["code"], "read-only");
+    assert_eq!(bundle.post("checks", json!({})).refusal(403), "read-only");
+}
 
-    project
-        .files(".frontend-observer/evidence")
-        .iter()
-        .for_each(|(path, content)| workspace.write(&format!("e/{}", path.display()), content));
+#[test]
+fn a_folder_is_served_read_only_and_shows_what_is_broken() {
+    let project = prebuilt::landed();
+    let workspace = Workspace::default();
+    for (path, content) in project.files(".frontend-observer/evidence") {
+        workspace.write(&format!("e/{}", path.display()), content);
+    }
     let known = |more: &str| format!(r#"{{ "artifactKind": "my-frontend-observer/comparison", {more} }}"#);
     let broken = [
         ("malformed-json", "{".into()),
@@ -281,7 +301,9 @@ fn a_folder_and_a_bundle_are_read_only_and_show_what_is_broken() {
         ("unsupported-version", known(r#""schemaVersion": "9.0.0""#)),
         ("invalid-structure", known(r#""schemaVersion": "1.0.0""#)),
     ];
-    broken.iter().for_each(|(state, content)| workspace.write(&format!("e/{state}/manifest.json"), content));
+    for (state, content) in &broken {
+        workspace.write(&format!("e/{state}/manifest.json"), content);
+    }
     workspace.write("outside/manifest.json", "{}");
     std::os::unix::fs::symlink(workspace.path("outside"), workspace.path("e/link")).unwrap();
     workspace.write("context.json", project.line("context").exits(0).json().to_string());
@@ -295,8 +317,11 @@ fn a_folder_and_a_bundle_are_read_only_and_show_what_is_broken() {
             .find(|it| it["relativeDir"] == dir)
             .map(|it| it["supportState"].clone())
     };
-    broken.iter().for_each(|(name, _)| assert_eq!(state(name), Some(json!(name))));
-    assert_eq!((state("link"), &folder.get("status").is(200)["root"]), (None, &json!("e")));
+    for (name, _) in &broken {
+        assert_eq!(state(name), Some(json!(name)));
+    }
+    assert_eq!(state("link"), None);
+    assert_eq!(folder.get("status").is(200)["root"], "e");
     assert!(!index.to_string().contains(workspace.path("").to_str().unwrap()));
     for escape in
         ["unrecognized:link", "unrecognized:..%2Foutside", "unrecognized:..%252Foutside", "observation:malformed-json"]
@@ -308,13 +333,8 @@ fn a_folder_and_a_bundle_are_read_only_and_show_what_is_broken() {
         "invalid-structure"
     );
     assert_eq!(folder.get("context").is(200)["sourceResolution"]["comparison"]["status"], "resolved");
-    assert_eq!(
-        (
-            folder.post("checks", json!({})).is(403)["code"].clone(),
-            folder.get("authoring/session").is(200)["enabled"].clone()
-        ),
-        (json!("read-only"), json!(false))
-    );
+    assert_eq!(folder.post("checks", json!({})).refusal(403), "read-only");
+    assert_eq!(folder.get("authoring/session").is(200)["enabled"], false);
 
     let evaluation = folder.newest("contract-evaluation");
     let links = || folder.get(&format!("evaluations/{}/view", evaluation.replace('%', "%25"))).is(200);
@@ -337,9 +357,8 @@ fn lists_are_paged_and_the_log_can_be_taken_away() {
         .map(|query| viewer.get(&format!("overview?{query}")).is(200)["tiles"].as_array().unwrap().len());
     assert_eq!(lengths, [12, 2, 4]);
 
-    workspace
-        .write("design.png", std::fs::read(observer_tests::repository().join("fixtures/images/plain.png")).unwrap());
-    (0..52).for_each(|_| drop(workspace.line("import-reference design.png").exits(0)));
+    workspace.write("design.png", image("plain.png"));
+    workspace.succeeds(&["import-reference design.png"; 52]);
     let ends = |query| {
         let page = viewer.get(&format!("acts?{query}")).is(200);
         json!([page["acts"][0]["seq"], page["acts"].as_array().unwrap().len(), page["more"]])
@@ -350,5 +369,14 @@ fn lists_are_paged_and_the_log_can_be_taken_away() {
     );
     viewer.get("acts?since=soon").is(400);
     workspace.write("b.zip", viewer.get("bundle").body);
-    workspace.line("verify b.zip").exits(0).says("52 acts");
+    assert_snapshot!(workspace.line("verify b.zip"), @"
+    Intact: ok (the chain, the acts and the evidence agree)
+    Re-derived: ok (0 attempts judged again from the evidence)
+    Signed: not established (no act is signed)
+    Trusted: not established (give `--trust-root`, the first admin's public key)
+    Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
+    Checked: 52 acts, [some] blobs, 52 views
+    Head: 52 [id]
+    [exit 0]
+    ");
 }

@@ -5,13 +5,22 @@ use std::path::Path;
 use observer_tests::{Site, Tab, Viewer, Workspace, repository};
 use serde_json::{Value, json};
 
-use crate::{page, shop};
+use crate::common::original::original_project;
+use crate::common::shop::{approved_shop, page, shop};
+use crate::common::{empty_folder, prebuilt};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)><b>bold</b>";
 
 fn open(workspace: &Workspace) -> (Tab, Viewer) {
     let mut viewer = Viewer::start(workspace, "");
     (Tab::open(&viewer.invitation()), viewer)
+}
+
+/// Asserts that no element of `MARKUP` is on the page, and that the console has no error.
+#[track_caller]
+fn markup_stayed_text(tab: &Tab) {
+    assert_eq!(tab.run("return document.querySelectorAll('b, img[src=x]').length"), 0);
+    assert_eq!(tab.errors(), [""; 0]);
 }
 
 /// A first attempt fails, and the second lands.
@@ -37,10 +46,7 @@ fn attempt_and_land(tab: &Tab, site: &Site, workspace: &Workspace, failure: &str
         .click("Land…")
         .click("Land")
         .shows("Landed as the baseline");
-    assert_eq!(
-        (tab.errors(), tab.run("return document.querySelectorAll('b, img[src=x]').length")),
-        (Vec::new(), json!(0))
-    );
+    markup_stayed_text(tab);
     workspace.line("check").exits(0);
     workspace.line("verify").exits(0);
 }
@@ -68,17 +74,16 @@ fn a_drawing_on_the_page_becomes_the_baseline() {
         .write("title", MARKUP)
         .click("Start")
         .shows("header.height +10");
-    let listed = workspace.line("annotation list --json").exits(0);
-    ["arrow", "note", "point", "line", "rectangle"]
-        .iter()
-        .fold(listed, |listed, kind| listed.says(&format!("\"kind\":\"{kind}\"")));
+    let listed = workspace.line("annotation list --json").exits(0).stdout;
+    for kind in ["arrow", "note", "point", "line", "rectangle"] {
+        assert!(listed.contains(&format!(r#""kind":"{kind}""#)), "no {kind} in {listed}");
+    }
     attempt_and_land(&tab, &site, &workspace, "60 → 64");
 }
 
 #[test]
 fn a_drawing_on_a_design_becomes_the_baseline() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
+    let (site, workspace) = approved_shop();
     let (tab, viewer) = open(&workspace);
     let viewport = viewer.get("index?family=observation").is(200)["records"][0]["viewport"].clone();
     workspace.write("design.png", viewer.get(&format!("media/{}/screenshot", viewer.newest("observation"))).body);
@@ -114,8 +119,7 @@ fn a_drawing_on_a_design_becomes_the_baseline() {
 
 #[test]
 fn the_overview_follows_the_command_line_and_a_check_is_approved_as_seen() {
-    let (site, workspace) = shop();
-    let workspace = workspace.approved();
+    let (site, workspace) = approved_shop();
     let mut viewer = Viewer::start(&workspace, "");
     let tab = Tab::open(&viewer.origin);
     tab.shows("This page is read-only").has("//button[@name='Run a check'][@disabled]");
@@ -147,10 +151,7 @@ fn the_overview_follows_the_command_line_and_a_check_is_approved_as_seen() {
     tab.click("overview").click("Baselines").shows("2 baselines").shows(MARKUP);
     tab.click("history").click("Verify").shows("No problem was found").choose("kind", "capture").click("Filter");
     tab.has("//tbody[count(tr)=1]").click("1 capture").shows("Not approved");
-    assert_eq!(
-        (tab.errors(), tab.run("return document.querySelectorAll('b, img[src=x]').length")),
-        (Vec::new(), json!(0))
-    );
+    markup_stayed_text(&tab);
     workspace.line("check").exits(0);
 
     let kept = tab.run("return navigator.serviceWorker.ready.then(() => caches.open('shell')).then((it) => it.keys()).then((all) => all.map((it) => it.url))");
@@ -165,7 +166,7 @@ fn the_overview_follows_the_command_line_and_a_check_is_approved_as_seen() {
 #[test]
 #[ignore = "it needs axe-core from npm: `make test-axe`"]
 fn axe_finds_nothing_serious_on_any_screen() {
-    let workspace = Workspace::default();
+    let workspace = empty_folder();
     workspace.line("demo .").exits(0);
     let site = Site::of_folder(&workspace.path("site"));
     workspace.configure(json!({ "baseUrl": site.url() }));
@@ -183,8 +184,8 @@ fn axe_finds_nothing_serious_on_any_screen() {
     workspace.configure(json!({ "baseUrl": site.url() }));
     workspace.line("check").exits(1);
 
-    let ((tab, viewer), axe) =
-        (open(&workspace), std::fs::read_to_string(repository().join("node_modules/axe-core/axe.min.js")).unwrap());
+    let (tab, viewer) = open(&workspace);
+    let axe = std::fs::read_to_string(repository().join("node_modules/axe-core/axe.min.js")).unwrap();
     tab.shows("Overview").run(&axe);
     let mut serious: Vec<Value> = Vec::new();
     let mut look = |name: &str| {
@@ -267,7 +268,7 @@ fn axe_finds_nothing_serious_on_any_screen() {
 
 #[test]
 fn a_bundle_a_folder_and_a_project_of_the_original_can_be_browsed() {
-    let (_site, workspace) = crate::audit::landed();
+    let workspace = prebuilt::landed();
     workspace.line("bundle --output b.zip").exits(0);
     let bundle = Viewer::start(&workspace, "b.zip");
     let tab = Tab::open(&bundle.origin);
@@ -280,7 +281,7 @@ fn a_bundle_a_folder_and_a_project_of_the_original_can_be_browsed() {
     assert!(!tab.text().contains("Approve"));
     tab.click("history").click("Verify").shows("No problem was found").click("1 capture").shows("Chain hash");
 
-    let (_site, original) = crate::original::project();
+    let (_site, original) = original_project();
     let project = Viewer::start(&original, "");
     tab.load(&project.origin).shows("No picture yet").click("context").shows("No context yet").click("overview");
     original.line("capture baseline").exits(0);
@@ -289,7 +290,8 @@ fn a_bundle_a_folder_and_a_project_of_the_original_can_be_browsed() {
     original.write(".frontend-observer/evidence/torn/manifest.json", "{");
     let folder = Viewer::start(&original, "--root .frontend-observer/evidence");
     tab.load(&folder.origin).shows("Malformed json").click("Observation").shows("Targets");
-    assert_eq!((tab.text().contains("Rectangle"), tab.errors()), (false, Vec::new()));
+    assert!(!tab.text().contains("Rectangle"));
+    assert_eq!(tab.errors(), [""; 0]);
 }
 
 #[test]
@@ -297,10 +299,9 @@ fn the_browser_is_signed_in_by_a_private_file_and_not_by_its_command_line() {
     use std::os::unix::fs::PermissionsExt;
 
     let (_site, workspace) = shop();
-    ["bin/xdg-open", "bin/open"].iter().for_each(|opener| {
-        workspace.write(opener, "#!/bin/sh\nprintf %s \"$*\" > opening && mv opening opened");
-        std::fs::set_permissions(workspace.path(opener), std::fs::Permissions::from_mode(0o755)).unwrap();
-    });
+    for opener in ["bin/xdg-open", "bin/open"] {
+        workspace.write_script(opener, "#!/bin/sh\nprintf %s \"$*\" > opening && mv opening opened");
+    }
     let path = format!("{}:{}", workspace.path("bin").display(), std::env::var("PATH").unwrap());
     let workspace = workspace.with_variable("PATH", &path);
     let viewer = Viewer::opening(&workspace, "");

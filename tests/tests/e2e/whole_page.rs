@@ -113,7 +113,7 @@ fn the_note_on_a_resized_drawing_reaches_the_json_the_report_and_the_viewer() {
 }
 
 #[test]
-fn an_attempt_is_judged_again_by_the_rules_that_it_names() {
+fn an_attempt_under_earlier_rules_is_rederived_only_if_todays_rules_agree() {
     let site = Site::with_page("<img id=it src=/logo.svg width=40>");
     site.route("/logo.svg", picture("red"));
     let workspace = Workspace::project(&site, json!({ "targets": [{ "name": "it", "selector": "#it" }] })).approved();
@@ -121,14 +121,8 @@ fn an_attempt_is_judged_again_by_the_rules_that_it_names() {
     site.page("<img id=it src=/logo.svg width=60>").route("/logo.svg", picture("blue"));
     workspace.line("change check").exits(2).says("--allow \"TARGET content\"");
     workspace.line("verify --require re-derived").exits(0);
-    workspace.forge(|acts| acts.last_mut().unwrap().0["body"]["step"]["attempt"]["check"]["rules"] = json!(1));
-    workspace.line("verify").exits(1).says("is recorded as REVIEW_REQUIRED, but its evidence gives PASS");
-
-    workspace.forge(|acts| {
-        let check = &mut acts.last_mut().unwrap().0["body"]["step"]["attempt"]["check"];
-        (check["status"], check["scenes"]["home@desktop"]["status"]) = (json!("PASS"), json!("PASS"));
-    });
-    workspace.line("verify").says("home@desktop passed under rules version 1, and is REVIEW_REQUIRED under version 2");
+    workspace.forge(|acts| acts.last_mut().unwrap().act["body"]["step"]["attempt"]["check"]["rules"] = json!(1));
+    workspace.line("verify --require re-derived").exits(0);
 }
 
 #[test]

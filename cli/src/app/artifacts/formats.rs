@@ -5,13 +5,15 @@
 use std::path::Path;
 
 use observer_capture::Job;
-use observer_engine::artifact::SCREENSHOT;
-use observer_engine::comparison::{self, Comparison, ComparisonConfig, Origins};
-use observer_engine::contract::{Accounting, BaselineContract, ChangeContract, Evaluation, Pair, evaluate};
-use observer_engine::diagnostic::Diagnostic;
 use observer_engine::history::Kind;
-use observer_engine::observation::{NetworkPolicy, Observation, RequestDraft, Sourced};
-use observer_engine::project::HttpStatus;
+use observer_engine::judge::comparison::{self, Comparison, ComparisonConfig, Origins};
+use observer_engine::judge::contracts::{Evaluation, evaluate, review_baseline};
+use observer_engine::judge::diff::SceneDiff;
+use observer_engine::model::artifact::SCREENSHOT;
+use observer_engine::model::contract::{Accounting, BaselineContract, ChangeContract};
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::observation::{NetworkPolicy, Observation, RequestDraft, Sourced};
+use observer_engine::model::project::HttpStatus;
 use serde_json::Value;
 
 pub use super::invocation::Persisted;
@@ -75,7 +77,7 @@ pub fn approve_baseline(
     let output = output_location(output)?;
     let mut invocation = Invocation::open(cwd)?;
     let manifest = authored(contract, BaselineContract::read)?;
-    let warnings = manifest.review(&invocation.read("observation", observation, typed)?)?;
+    let warnings = review_baseline(&manifest, &invocation.read("observation", observation, typed)?)?;
     let (folder, act) =
         invocation.persist(Kind::ApproveBaseline, &output, NewArtifact::of(&manifest.baseline_id, &contract.value))?;
     Ok(Persisted { manifest, folder, act, warnings })
@@ -113,7 +115,7 @@ pub fn evaluate_contract(cwd: &Path, inputs: &EvaluationInputs, output: &str) ->
     let baseline = invocation.read("baseline", inputs.baseline, BaselineContract::read)?;
     let change = invocation.read("change", inputs.change, ChangeContract::read)?;
     let manifest =
-        evaluate(&baseline, &change, Pair::new(&before, &after, &comparison), Accounting::AllClauses, &stamp())?
+        evaluate(&baseline, &change, SceneDiff::new(&before, &after, &comparison), Accounting::AllClauses, &stamp())?
             .manifest;
     let (folder, act) =
         invocation.persist(Kind::EvaluateContract, &output, NewArtifact::of(&manifest.evaluation_id, &manifest))?;

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use observer_engine::artifact::MANIFEST;
-use observer_engine::blob::NewBlobs;
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::history::{Artifact, Body, Kind, OutputBody};
-use observer_engine::id::{ActId, ArtifactId, Digest};
-use observer_engine::json::{self, JsonError};
-use observer_engine::path::OutputLocation;
+use observer_engine::history::{Body, Kind, OutputBody};
+use observer_engine::model::artifact::MANIFEST;
+use observer_engine::model::blob::NewBlobs;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::id::{ActId, ArtifactId, Digest};
+use observer_engine::model::json::{self, JsonError};
+use observer_engine::model::path::OutputLocation;
+use observer_engine::model::view::Artifact;
 use observer_store::files;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

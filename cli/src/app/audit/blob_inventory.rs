@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use observer_engine::id::Digest;
+use observer_engine::model::id::Digest;
 use observer_store::{BlobStore, StoreError};
 use rayon::prelude::*;
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use observer_engine::blob::Blobs;
-use observer_engine::bounded::counted;
-use observer_engine::history::{Body, Kind, Refusal, Rule, admit, admit_signer, evolve};
-use observer_engine::id::ActId;
+use observer_engine::history::{Body, Kind, Refusal, admit, admit_signer, evolve};
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::bounded::counted;
+use observer_engine::model::id::ActId;
+use observer_engine::model::status::Rule;
 use observer_store::{Checkpoint, Entry, Hash, Head};
 
 use super::rederive::{ATTEMPTS_AT_ONCE, WaitingAttempt, judge_again};
@@ -21,7 +22,8 @@ pub(crate) struct Audit<'a> {
     seen: HashSet<[u8; 16]>,
     findings: Vec<Finding>,
     waiting: Vec<WaitingAttempt>,
-    outdated_passes: Vec<String>,
+    /// The statuses under earlier rules that today's rules do not give.
+    not_established: Vec<String>,
     /// Without them, no attempt is judged again.
     blobs: Option<&'a (dyn Blobs + Sync)>,
     anchors: &'a Anchors,
@@ -69,7 +71,7 @@ impl<'a> Audit<'a> {
             seen: HashSet::new(),
             findings: Vec::new(),
             waiting: Vec::new(),
-            outdated_passes: Vec::new(),
+            not_established: Vec::new(),
             blobs,
             anchors,
             at_checkpoint: None,
@@ -177,16 +179,17 @@ impl<'a> Audit<'a> {
 
     fn judge_waiting_attempts(&mut self) {
         let Some(blobs) = self.blobs else { return };
-        for rejudged in judge_again(std::mem::take(&mut self.waiting), blobs) {
-            for problem in rejudged.disagreements {
+        for rederived in judge_again(std::mem::take(&mut self.waiting), blobs) {
+            for problem in rederived.disagreements {
                 self.add_finding(Level::ReDerived, problem);
             }
-            self.outdated_passes.extend(rejudged.outdated_passes);
+            self.not_established.extend(rederived.not_established);
         }
     }
 
     /// Completes `result` with each level and every finding. No level holds unless the chain was read `to_its_end`.
     pub fn conclude(&mut self, mut result: Verification, to_its_end: bool) -> Verification {
+        self.judge_waiting_attempts();
         let bases = [
             (Level::Intact, Ok("the chain, the acts and the evidence agree".into())),
             (Level::ReDerived, self.rederived()),
@@ -194,7 +197,6 @@ impl<'a> Audit<'a> {
             (Level::Trusted, self.trusted()),
             (Level::Anchored, self.anchored()),
         ];
-        self.judge_waiting_attempts();
         for (level, basis) in bases {
             let findings = self.findings.iter().filter(|finding| finding.level == level).count();
             let (standing, detail) = if findings > 0 {
@@ -214,7 +216,7 @@ impl<'a> Audit<'a> {
             let acts = counted(self.tally.imported, "act");
             result.notes.push(format!("{acts} imported from another tool, and not witnessed by this one"));
         }
-        result.notes.append(&mut self.outdated_passes);
+        result.notes.append(&mut self.not_established);
         result.findings = std::mem::take(&mut self.findings);
         result.seq = self.head.seq;
         result.hash = self.head.hash.to_string();
@@ -222,10 +224,14 @@ impl<'a> Audit<'a> {
     }
 
     fn rederived(&self) -> Basis {
-        match self.blobs {
-            Some(_) => Ok(format!("{} judged again from the evidence", counted(self.tally.attempts, "attempt"))),
-            None => Err("run `verify` without `--quick`".into()),
+        if self.blobs.is_none() {
+            return Err("run `verify` without `--quick`".into());
         }
+        if !self.not_established.is_empty() {
+            let verdicts = counted(self.not_established.len(), "verdict");
+            return Err(format!("today's rules do not confirm {verdicts} of earlier rules; see the notes"));
+        }
+        Ok(format!("{} judged again from the evidence", counted(self.tally.attempts, "attempt")))
     }
 
     fn signed(&self) -> Basis {

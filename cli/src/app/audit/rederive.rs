@@ -1,7 +1,7 @@
-//! Judging recorded attempts again from their evidence. What an attempt under earlier rules counts as is decided here.
+//! Judging recorded attempts again from their evidence.
 
-use observer_engine::blob::Blobs;
-use observer_engine::change::Rederivation;
+use observer_engine::history::change::{Rederivation, Rederived};
+use observer_engine::model::blob::Blobs;
 use rayon::prelude::*;
 
 /// So many attempts are judged side by side.
@@ -14,22 +14,12 @@ pub(super) struct WaitingAttempt {
     pub rederivation: Rederivation,
 }
 
-/// What came of judging one attempt again. Each message names the attempt's place.
-pub(super) struct Rejudged {
-    /// Each makes the level "re-derived" fail.
-    pub disagreements: Vec<String>,
-    /// The passes that today's rules would not give. They are only noted.
-    pub outdated_passes: Vec<String>,
-}
-
-/// The results are in the order of the attempts.
-pub(super) fn judge_again(attempts: Vec<WaitingAttempt>, blobs: &(dyn Blobs + Sync)) -> Vec<Rejudged> {
+/// The results are in the order of the attempts. Each message starts with its attempt's place.
+pub(super) fn judge_again(attempts: Vec<WaitingAttempt>, blobs: &(dyn Blobs + Sync)) -> Vec<Rederived> {
     let judge = |WaitingAttempt { place, rederivation }| {
         let placed = |messages: Vec<String>| messages.iter().map(|message| format!("{place}: {message}")).collect();
-        Rejudged {
-            disagreements: placed(rederivation.disagreements(blobs)),
-            outdated_passes: placed(rederivation.outdated_passes(blobs)),
-        }
+        let Rederived { disagreements, not_established } = rederivation.judge(blobs);
+        Rederived { disagreements: placed(disagreements), not_established: placed(not_established) }
     };
     attempts.into_par_iter().map(judge).collect()
 }

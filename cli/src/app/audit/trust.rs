@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use observer_engine::history::{Body, Kind, Rule};
-use observer_engine::json;
-use observer_engine::trust::{Email, Policy, PublicKey, Role, Trust, TrustBody};
+use observer_engine::history::trust::{Email, Policy, PublicKey, Role, Trust, TrustBody};
+use observer_engine::history::{Body, Kind};
+use observer_engine::model::json;
+use observer_engine::model::status::Rule;
 use observer_store::{Checkpoint, public_key};
 
 use crate::app::log::{Ledger, Recorded, entries, published};

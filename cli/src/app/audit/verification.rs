@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use observer_engine::trust::PublicKey;
+use observer_engine::history::trust::PublicKey;
 use observer_store::Checkpoint;
 use serde::Serialize;
 

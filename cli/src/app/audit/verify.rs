@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::bounded::counted;
-use observer_engine::history::{Artifact, CATALOG, catalog};
-use observer_engine::id::{Digest, Nonce};
-use observer_engine::path::{RelativePath, STATE_DIR};
-use observer_engine::project::LOCK_FILE;
+use observer_engine::history::{CATALOG, catalog};
+use observer_engine::model::bounded::counted;
+use observer_engine::model::id::{Digest, Nonce};
+use observer_engine::model::path::{RelativePath, STATE_DIR};
+use observer_engine::model::project::LOCK_FILE;
+use observer_engine::model::view::Artifact;
 use observer_store::{Entry, Position, StoreError, files};
 
 use super::blob_inventory::BlobInventory;

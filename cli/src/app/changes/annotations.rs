@@ -1,14 +1,15 @@
 //! Saving annotations, and turning their confirmed items into a contract or a design.
 
-use observer_engine::annotation::{Annotation, Item, KnownAnnotation, Origin, Picture, Supersede};
-use observer_engine::change::StartRequest;
-use observer_engine::check::Baseline;
-use observer_engine::contract::ChangeContract;
-use observer_engine::history::{Capture, Refusal, Rule};
-use observer_engine::id::ActId;
-use observer_engine::path::RelativePath;
-use observer_engine::project::{Alias, Glob};
-use observer_engine::reference::Reference;
+use observer_engine::history::annotation::{Annotation, CanvasBlobs, Item, KnownAnnotation, Origin, Supersede};
+use observer_engine::history::change::StartRequest;
+use observer_engine::history::{Baseline, Refusal};
+use observer_engine::judge::design::Reference;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::contract::ChangeContract;
+use observer_engine::model::id::ActId;
+use observer_engine::model::name::{Alias, Glob};
+use observer_engine::model::path::RelativePath;
+use observer_engine::model::status::Rule;
 use serde::Serialize;
 
 use super::steps::{Activation, start_request};
@@ -45,13 +46,13 @@ pub fn save(project: &Project, subject: &Subject, items: &[Item], confirm: &[Str
     working_copy.append(|decider, _| {
         let items = decider.confirmed(items, confirm)?;
         let canvas = picture.canvas(decider)?;
-        let known = decider.annotate((picture, &canvas), items, parent.as_ref(), origin)?;
+        let known = decider.annotate(picture, &canvas, items, parent.as_ref(), origin)?;
         Ok(Saved { manifest: known.read(decider)?, known, newest: true })
     })
 }
 
 /// The picture to draw on and, for a revision, the annotation that it revises.
-fn picture_of(working_copy: &mut WorkingCopy, subject: &Subject) -> Result<(Picture, Option<KnownAnnotation>)> {
+fn picture_of(working_copy: &mut WorkingCopy, subject: &Subject) -> Result<(CanvasBlobs, Option<KnownAnnotation>)> {
     let picture = match subject {
         Subject::Scene(glob, alias) => (&capture_of_scene(working_copy, glob.as_ref(), alias.as_ref())?).into(),
         Subject::Observation(id) => (&capture_by_id(working_copy, id)?).into(),

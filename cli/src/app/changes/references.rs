@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use observer_engine::blob;
-use observer_engine::diagnostic::{Code, Diagnostic};
 use observer_engine::history::{Body, Kind, KnownReference, ReferenceBody};
-use observer_engine::id::{ArtifactId, Digest};
-use observer_engine::json;
-use observer_engine::observation::{Observation, Sourced};
-use observer_engine::path::EVIDENCE_DIR;
-use observer_engine::reference::{Binding, Design, Fidelity, ImportDraft, MAX_IMAGE_BYTES, Reference};
+use observer_engine::judge::design::{Binding, Design, Fidelity, ImportDraft, MAX_IMAGE_BYTES, Reference};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::id::{ArtifactId, Digest};
+use observer_engine::model::observation::{Observation, Sourced};
+use observer_engine::model::path::EVIDENCE_DIR;
+use observer_engine::model::{blob, json};
 use serde_json::Value;
 
 use crate::app::artifacts::{Invocation, NewArtifact, Persisted, output_location, typed};

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use axum::http::header;
 use observer_capture::Job;
-use observer_engine::artifact::SCREENSHOT;
-use observer_engine::blob::{self, Blobs};
-use observer_engine::bounded::{Int, listed};
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::{Part, Refusal};
-use observer_engine::id::Digest;
-use observer_engine::observation::{NetworkPolicy, Observation, RequestDraft};
-use observer_engine::project::{Glob, SceneName};
-use observer_engine::reference::{Binding, Design, Fidelity, MAX_IMAGE_BYTES, Reference, SideBySide, side_by_side};
+use observer_engine::history::Refusal;
+use observer_engine::judge::Part;
+use observer_engine::judge::design::{Binding, Design, Fidelity, MAX_IMAGE_BYTES, Reference, SideBySide, side_by_side};
+use observer_engine::model::artifact::SCREENSHOT;
+use observer_engine::model::blob::{self, Blobs};
+use observer_engine::model::bounded::{Int, listed};
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::id::Digest;
+use observer_engine::model::name::{Glob, SceneName};
+use observer_engine::model::observation::{NetworkPolicy, Observation, RequestDraft};
 use observer_store::files;
 
 use super::references::{find_reference, image_of};

@@ -2,16 +2,18 @@
 
 use std::path::Path;
 
-use observer_engine::change::{
-    Change, Coordination, DesignRequest, Handoff, HandoffRequest, Message, Situation, StartRequest, Title, Verdict,
+use observer_engine::history::change::{
+    Change, Coordination, DesignRequest, Handoff, HandoffRequest, Message, Situation, StartRequest, Verdict,
 };
-use observer_engine::check::{Report, Status};
-use observer_engine::contract::TypedClause;
 use observer_engine::history::{Decider, Refusal};
-use observer_engine::id::ActId;
-use observer_engine::observation::{Origin, Targets};
-use observer_engine::project::Glob;
-use observer_engine::reference::Binding;
+use observer_engine::judge::design::Binding;
+use observer_engine::judge::report::Report;
+use observer_engine::model::clause::TypedClause;
+use observer_engine::model::id::ActId;
+use observer_engine::model::name::{Glob, Title};
+use observer_engine::model::observation::Origin;
+use observer_engine::model::status::Status;
+use observer_engine::model::target::Targets;
 use serde_json::Value;
 
 use super::view::{ChangeSummary, ChangeView};
@@ -256,7 +258,7 @@ pub fn handoff(project: &Project, which: Option<&str>, options: &HandoffOptions)
         coordination: options.coordination.as_ref(),
     };
     Ok(working_copy.ledger.read(|state| {
-        Handoff::new(state, (&change, &working_copy.context.branch), working_copy.files.now(), asked, &blobs, &stamp())
+        Handoff::new(state, &change, &working_copy.context.branch, working_copy.files.now(), asked, &blobs, &stamp())
     })??)
 }
 

@@ -1,17 +1,18 @@
 //! A change as people and programs are shown it.
 
-use observer_engine::bounded::NonEmpty;
-use observer_engine::change::{
-    Attempt, Change, Deed, Governance, Landing, MAX_ATTEMPTS, Message, Review, Stage, Title,
-};
-use observer_engine::check::Status;
-use observer_engine::contract::TypedClause;
 use observer_engine::history::State;
-use observer_engine::id::{ActId, ArtifactId};
-use observer_engine::observation::{Origin, Targets};
-use observer_engine::path::RelativePath;
-use observer_engine::project::SceneName;
-use observer_engine::reference::Binding;
+use observer_engine::history::change::{
+    Attempt, Change, Deed, Governance, Landing, MAX_ATTEMPTS, Message, Review, Stage,
+};
+use observer_engine::judge::design::Binding;
+use observer_engine::model::bounded::NonEmpty;
+use observer_engine::model::clause::TypedClause;
+use observer_engine::model::id::{ActId, ArtifactId};
+use observer_engine::model::name::{SceneName, Title};
+use observer_engine::model::observation::Origin;
+use observer_engine::model::path::RelativePath;
+use observer_engine::model::status::Status;
+use observer_engine::model::target::Targets;
 use serde::Serialize;
 
 /// A change in one line of a list, with what to do next.

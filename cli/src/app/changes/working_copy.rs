@@ -1,9 +1,9 @@
 //! A project opened for work on changes and annotations.
 
-use observer_engine::annotation::KnownAnnotation;
-use observer_engine::change::{Change, Situation};
+use observer_engine::history::annotation::KnownAnnotation;
+use observer_engine::history::change::{Change, Situation};
 use observer_engine::history::{Context, Decider, Refusal};
-use observer_engine::project::{Config, Lock};
+use observer_engine::model::project::{Config, Lock};
 
 use crate::app::log::{Ledger, LoadedAcceptance};
 use crate::app::project::{Environment, Error, Project, Result, stamp};

@@ -1,9 +1,10 @@
 //! `approve`: making captures the baseline.
 
-use observer_engine::bounded::Text;
 use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal};
-use observer_engine::id::ActId;
-use observer_engine::project::{Alias, Glob, Lock, SceneName};
+use observer_engine::model::bounded::Text;
+use observer_engine::model::id::ActId;
+use observer_engine::model::name::{Alias, Glob, SceneName};
+use observer_engine::model::project::Lock;
 
 use crate::app::log::Ledger;
 use crate::app::project::{Environment, Project, Result};

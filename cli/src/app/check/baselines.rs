@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::blob::Blobs;
-use observer_engine::check::{Baseline, Blocker, BlockerCode};
-use observer_engine::observation::Observation;
-use observer_engine::project::{Alias, Config, LOCK_FILE, Lock, SceneName};
+use observer_engine::history::Baseline;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::observation::Observation;
+use observer_engine::model::project::{Config, LOCK_FILE, Lock};
+use observer_engine::model::status::{Blocker, BlockerCode};
 
 use super::options::CheckOptions;
 use super::stop::{Stop, or_block};

@@ -5,13 +5,17 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use observer_engine::check::{ActiveChange, RULES, Report, SceneCheck, SceneOutcome, SceneReport, Status};
-use observer_engine::contract::{Scope, TypedClause, shortest_wording};
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::history::{Body, Capture, CheckBody, CheckedScene, Decider, Kind, Refusal};
-use observer_engine::id::ActId;
-use observer_engine::json;
-use observer_engine::project::SceneName;
+use observer_engine::history::{Baseline, Body, CheckBody, Decider, Kind, Refusal};
+use observer_engine::judge::contracts::shortest_wording;
+use observer_engine::judge::report::{ActiveChange, Report, SceneReport};
+use observer_engine::judge::{CheckedScene, RULES, SceneCheck, SceneOutcome, judge_scene};
+use observer_engine::model::capture::Capture;
+use observer_engine::model::clause::{Scope, TypedClause};
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::id::ActId;
+use observer_engine::model::json;
+use observer_engine::model::name::SceneName;
+use observer_engine::model::status::Status;
 
 use super::plan::Plan;
 use super::stop::capture_failed;
@@ -49,15 +53,14 @@ impl<'a> Check<'a> {
         let candidate = candidate.map_err(|problem| capture_failed(&problem));
         let check = SceneCheck {
             scene,
-            rules: RULES,
             whole_page: plan.config.sees_whole_page(),
             alias: &plan.baselines.alias,
-            baseline: plan.baselines.of(scene),
+            baseline: plan.baselines.of(scene).map(Baseline::to_judge),
             candidate: candidate.as_ref(),
             terms: &plan.terms[scene],
             clauses: plan.typed_clauses.get(scene).map_or(&[], Vec::as_slice),
         };
-        let mut outcome = check.run(&self.blobs, &stamp());
+        let mut outcome = judge_scene(&check, &self.blobs, &stamp());
         self.blobs.store(&std::mem::take(&mut outcome.blobs))?;
         Ok(outcome)
     }
@@ -152,5 +155,5 @@ fn decide(
             judged.insert(scene, (baseline, terms));
         }
     }
-    Ok(decider.attempt(change, (body, report), &judged, attempt.coordination.as_ref())?.revision)
+    Ok(decider.attempt(change, body, report, &judged, attempt.coordination.as_ref())?.revision)
 }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use observer_engine::blob::NewBlobs;
-use observer_engine::check::{self, Crop, Report, Status, StoredScene};
-use observer_engine::context::{AgentContext, StaticEvidence};
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::Refusal;
-use observer_engine::json;
-use observer_engine::observation::Sourced;
-use observer_engine::project::{Glob, SceneName};
+use observer_engine::history::context::{AgentContext, StaticEvidence};
+use observer_engine::history::{Refusal, StoredScene};
+use observer_engine::judge::report::{self, Crop, Report};
+use observer_engine::model::blob::NewBlobs;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::json;
+use observer_engine::model::name::{Glob, SceneName};
+use observer_engine::model::observation::Sourced;
+use observer_engine::model::sides::Sides;
+use observer_engine::model::status::Status;
 use serde_json::Value;
 
 use super::judge::Checked;
@@ -73,7 +75,8 @@ pub fn failure_crops(start: &Path, checked: &Checked, most: usize) -> Result<Vec
             break;
         }
         let Some(Captures { before: Some(before), after: Some(after) }) = captures.get(&report.scene) else { continue };
-        let found = check::failure_crops(report, [before, after], room, &ledger.blobs).map_err(Refusal::Evidence)?;
+        let found =
+            report::failure_crops(report, Sides::new(before, after), room, &ledger.blobs).map_err(Refusal::Evidence)?;
         crops.extend(found.into_iter().map(|crop| (report.scene.clone(), crop)));
     }
     Ok(crops)

@@ -1,6 +1,6 @@
 //! What a check is asked to do.
 
-use observer_engine::change::Coordination;
+use observer_engine::history::change::Coordination;
 
 use crate::app::scenes::RunOptions;
 

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::change::{Change, Situation, StartBody};
-use observer_engine::check::{BlockerCode, Terms, scope_of_flags};
-use observer_engine::contract::Scope;
-use observer_engine::history::{Refusal, State};
-use observer_engine::project::{Alias, Config, SceneName};
+use observer_engine::history::change::{Change, Situation, StartBody};
+use observer_engine::history::{Refusal, State, scope_of_flags};
+use observer_engine::judge::Terms;
+use observer_engine::model::clause::Scope;
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::project::Config;
+use observer_engine::model::status::BlockerCode;
 
 use super::baselines::Baselines;
 use super::options::CheckOptions;
@@ -100,6 +102,6 @@ fn change_in_force(
     let Some(change) = change else { return Ok(None) };
     let request = state.request(&change);
     let origin_of_flag = options.run.overrides.base_url.as_ref();
-    request.may_judge(state, now, (alias, origin_of_flag), options.attempt.is_some())?;
+    request.may_judge(state, now, alias, origin_of_flag, options.attempt.is_some())?;
     Ok(Some((change, request)))
 }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use observer_engine::check::{BlockerCode, Report};
-use observer_engine::project::{Alias, Config};
+use observer_engine::judge::report::Report;
+use observer_engine::model::name::Alias;
+use observer_engine::model::project::Config;
+use observer_engine::model::status::BlockerCode;
 
 use super::baselines::Baselines;
 use super::judge::{Check, Checked};
@@ -85,7 +87,7 @@ fn stopped(stop: Stop, config: Option<&Config>, baselines: Option<&Baselines>) -
     // Only the result of a 1.x project names its one baseline.
     let baseline = match (config, baselines) {
         (Some(config), Some(baselines)) if !config.sees_whole_page() => {
-            baselines.of_first_scene().ok().map(|baseline| (&baselines.alias, baseline))
+            baselines.of_first_scene().ok().map(|baseline| (&baselines.alias, &baseline.captured.capture))
         }
         _ => None,
     };

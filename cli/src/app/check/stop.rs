@@ -1,7 +1,7 @@
 //! Why a check ended early, and how any other failure becomes a blocker.
 
-use observer_engine::check::{Blocker, BlockerCode};
-use observer_engine::diagnostic::Diagnostic;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::status::{Blocker, BlockerCode};
 
 use crate::app::project::{Error, Result};
 

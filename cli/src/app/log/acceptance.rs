@@ -1,10 +1,10 @@
 //! Loading a hand-written `acceptance` block, with the files that it names.
 
-use observer_engine::blob::NewBlobs;
-use observer_engine::check::{Blocker, BlockerCode, Configured};
-use observer_engine::history::{AcceptanceBody, Kind};
-use observer_engine::json;
-use observer_engine::project::Acceptance;
+use observer_engine::history::{AcceptanceBody, Configured, Kind};
+use observer_engine::model::blob::NewBlobs;
+use observer_engine::model::json;
+use observer_engine::model::project::Acceptance;
+use observer_engine::model::status::{Blocker, BlockerCode};
 
 use super::ledger::Ledger;
 use crate::app::project::Result;

@@ -1,8 +1,8 @@
 //! A project's stored content, as the engine asks for it.
 
-use observer_engine::blob::{Blobs, NewBlobs};
 use observer_engine::history::Refusal;
-use observer_engine::id::Digest;
+use observer_engine::model::blob::{Blobs, NewBlobs};
+use observer_engine::model::id::Digest;
 use observer_store::{BlobStore, StoreError};
 
 use crate::app::project::{Project, Result};

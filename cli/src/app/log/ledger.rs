@@ -1,14 +1,13 @@
 //! A project's log together with its projections: the only way in which acts are recorded.
 
-use observer_engine::artifact::Stamp;
-use observer_engine::blob::Blobs as _;
-use observer_engine::bounded::NonEmpty;
-use observer_engine::change::Change;
-use observer_engine::history::{
-    Act, Context, Decider, Decision, LAYOUT, LastCheck, Refusal, Rule, State, catalog, evolve,
-};
-use observer_engine::id::{ActId, Digest, Nonce};
-use observer_engine::path::RelativePath;
+use observer_engine::history::change::Change;
+use observer_engine::history::{Act, Context, Decider, Decision, LAYOUT, LastCheck, Refusal, State, catalog, evolve};
+use observer_engine::model::artifact::Stamp;
+use observer_engine::model::blob::Blobs as _;
+use observer_engine::model::bounded::NonEmpty;
+use observer_engine::model::id::{ActId, Digest, Nonce};
+use observer_engine::model::path::RelativePath;
+use observer_engine::model::status::Rule;
 use observer_store::{Index, Log, NewEntry, Position, Signer};
 
 use super::blobs::StoredBlobs;

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use observer_engine::bounded::quoted;
 use observer_engine::history::Act;
-use observer_engine::id::ActId;
+use observer_engine::model::bounded::quoted;
+use observer_engine::model::id::ActId;
 use observer_store::Position;
 
 use super::projections::{Projections, fold};

@@ -1,8 +1,8 @@
 //! The acts of a log, each in its place in the chain.
 
 use observer_engine::history::Act;
-use observer_engine::id::ActId;
-use observer_engine::trust::PublicKey;
+use observer_engine::history::trust::PublicKey;
+use observer_engine::model::id::ActId;
 use observer_store::{Entry, Hash, NewEntry, Position, signer_of};
 use serde_json::{Value, json};
 
@@ -75,7 +75,8 @@ impl Recorded {
     /// The act's own fields, after `seq`, `id` and `hash`.
     pub fn to_json(&self) -> Value {
         let mut value = json!({ "seq": self.seq, "id": self.id, "hash": self.hash.to_hex().as_str() });
-        if let (Some(fields), Value::Object(act)) = (value.as_object_mut(), observer_engine::json::to_value(&self.act))
+        if let (Some(fields), Value::Object(act)) =
+            (value.as_object_mut(), observer_engine::model::json::to_value(&self.act))
         {
             fields.extend(act);
         }

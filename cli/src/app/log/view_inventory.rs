@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use observer_engine::artifact::MANIFEST;
-use observer_engine::history::Artifact;
-use observer_engine::id::Digest;
-use observer_engine::path::{EVIDENCE_DIR, RelativePath};
+use observer_engine::model::artifact::MANIFEST;
+use observer_engine::model::id::Digest;
+use observer_engine::model::path::{EVIDENCE_DIR, RelativePath};
+use observer_engine::model::view::Artifact;
 use observer_store::files::{STAGING_PREFIX, if_present};
 use rayon::prelude::*;
 

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use observer_engine::history::{Act, Artifact, CATALOG, ORIGINAL_CATALOG, catalog};
-use observer_engine::id::{Digest, Nonce};
-use observer_engine::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
+use observer_engine::history::{Act, CATALOG, ORIGINAL_CATALOG, catalog};
+use observer_engine::model::id::{Digest, Nonce};
+use observer_engine::model::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
+use observer_engine::model::view::Artifact;
 use observer_store::{StoreError, files};
 
 use super::blobs::StoredBlobs;

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::{self, JoinHandle};
 
-use observer_engine::artifact::Stamp;
-use observer_engine::bounded::NonEmpty;
+use observer_engine::history::trust::PublicKey;
 use observer_engine::history::{Context, Git};
-use observer_engine::id::Nonce;
-use observer_engine::project::LOCK_FILE;
-use observer_engine::trust::PublicKey;
+use observer_engine::model::artifact::Stamp;
+use observer_engine::model::bounded::NonEmpty;
+use observer_engine::model::id::Nonce;
+use observer_engine::model::project::LOCK_FILE;
 use observer_store::Signer;
 
 use super::error::Result;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::{Refusal, Rule};
+use observer_engine::history::Refusal;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::status::Rule;
 use observer_store::StoreError;
 
 /// The outcome of a use case.

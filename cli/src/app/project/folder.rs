@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use observer_engine::id::Nonce;
-use observer_engine::path::{RelativePath, STATE_DIR};
-use observer_engine::project::{CONFIG_FILE, Config, LOCK_FILE, Lock};
+use observer_engine::model::id::Nonce;
+use observer_engine::model::path::{RelativePath, STATE_DIR};
+use observer_engine::model::project::{CONFIG_FILE, Config, LOCK_FILE, Lock};
 use observer_store::{BlobStore, Log, StoreError, files};
 
 use super::environment::nonce;
@@ -98,7 +98,7 @@ impl Project {
         let written = [CONFIG_FILE, LOCK_FILE]
             .map(|name| self.root.join(name).metadata().and_then(|about| about.modified()).ok());
         let all = format!("{written:?} {:?}", std::fs::read(self.state("log/head")).ok());
-        observer_engine::id::Digest::of(all.as_bytes()).short()
+        observer_engine::model::id::Digest::of(all.as_bytes()).short()
     }
 
     /// Keeps other processes from changing the config, the lock file or the clone's id, until it is dropped.

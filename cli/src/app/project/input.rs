@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use observer_engine::bounded::quoted;
-use observer_engine::json::{self, MAX_BYTES};
-use observer_engine::observation::Sourced;
-use observer_engine::reference::MAX_IMAGE_BYTES;
+use observer_engine::judge::design::MAX_IMAGE_BYTES;
+use observer_engine::model::bounded::quoted;
+use observer_engine::model::json::{self, MAX_BYTES};
+use observer_engine::model::observation::Sourced;
 use serde_json::Value;
 
 use super::error::{Error, Result};

@@ -1,7 +1,7 @@
 //! Finding the scene that someone means.
 
-use observer_engine::bounded::listed;
-use observer_engine::project::{Glob, SceneName};
+use observer_engine::model::bounded::listed;
+use observer_engine::model::name::{Glob, SceneName};
 
 use super::error::{Error, Result};
 

@@ -1,14 +1,16 @@
 //! `blame`: how a scene came to look as it does.
 
-use observer_engine::artifact::Time;
-use observer_engine::bounded::{NonEmpty, listed};
-use observer_engine::change::{Deed, Review, Title};
-use observer_engine::check::changes_between;
-use observer_engine::history::{Approval, Capture, Git};
-use observer_engine::id::ActId;
-use observer_engine::observation::TargetName;
-use observer_engine::page::ChangeLine;
-use observer_engine::project::{Glob, SceneName};
+use observer_engine::history::change::{Deed, Review};
+use observer_engine::history::{Approval, Git};
+use observer_engine::judge::changes_between;
+use observer_engine::judge::explain::ChangeLine;
+use observer_engine::model::artifact::Time;
+use observer_engine::model::bounded::{NonEmpty, listed};
+use observer_engine::model::capture::Capture;
+use observer_engine::model::id::ActId;
+use observer_engine::model::name::{Glob, SceneName, Title};
+use observer_engine::model::sides::Sides;
+use observer_engine::model::target::TargetName;
 use serde::Serialize;
 
 use crate::app::log::{Ledger, StoredBlobs};
@@ -116,7 +118,7 @@ fn compare(
     target: Option<&TargetName>,
     blobs: &StoredBlobs,
 ) -> (Vec<ChangeLine>, Option<String>) {
-    let differences = match changes_between([before, after], target, blobs, &stamp()) {
+    let differences = match changes_between(Sides::new(before, after), target, blobs, &stamp()) {
         Ok(differences) => differences,
         Err(problem) => return (Vec::new(), Some(format!("it cannot be compared with the one before: {problem}"))),
     };

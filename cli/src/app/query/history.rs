@@ -1,8 +1,8 @@
 //! `log` and `show`: listing acts, and explaining one.
 
-use observer_engine::check::Report;
 use observer_engine::history::Kind;
-use observer_engine::project::Glob;
+use observer_engine::judge::report::Report;
+use observer_engine::model::name::Glob;
 
 use crate::app::log::{Point, Recorded, StoredBlobs, entries, log};
 use crate::app::project::{Error, Project, Result};

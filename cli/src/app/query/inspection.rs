@@ -3,15 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use observer_engine::blob::{self, Blobs};
-use observer_engine::bounded::px;
-use observer_engine::check::{Report, SceneReport, Status, StoredScene, target_box};
-use observer_engine::contract::TypedClause;
-use observer_engine::history::{Capture, CheckBody, Refusal};
-use observer_engine::id::{ActId, Digest};
-use observer_engine::observation::{Observation, Rect, TargetName};
-use observer_engine::page::Picture;
-use observer_engine::project::SceneName;
+use observer_engine::history::{CheckBody, Refusal, StoredScene};
+use observer_engine::judge::report::{Report, SceneReport, target_box};
+use observer_engine::model::blob::{self, Blobs};
+use observer_engine::model::bounded::px;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::clause::TypedClause;
+use observer_engine::model::geometry::Rect;
+use observer_engine::model::id::{ActId, Digest};
+use observer_engine::model::name::SceneName;
+use observer_engine::model::observation::Observation;
+use observer_engine::model::picture::Picture;
+use observer_engine::model::status::Status;
+use observer_engine::model::target::TargetName;
 use serde::Serialize;
 
 use super::records::Records;

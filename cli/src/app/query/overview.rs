@@ -4,10 +4,10 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use observer_engine::check::Status;
-use observer_engine::id::Digest;
-use observer_engine::path::EVIDENCE_DIR;
-use observer_engine::project::{Glob, SceneName};
+use observer_engine::model::id::Digest;
+use observer_engine::model::name::{Glob, SceneName};
+use observer_engine::model::path::EVIDENCE_DIR;
+use observer_engine::model::status::Status;
 use serde::Serialize;
 
 use super::blame::{Blamed, blame_in};

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use observer_engine::blob::Blobs;
-use observer_engine::bounded::NonEmpty;
 use observer_engine::history::State;
-use observer_engine::id::{ActId, Digest};
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::bounded::NonEmpty;
+use observer_engine::model::id::{ActId, Digest};
 use observer_store::{Entry, Position};
 
 use super::history::Filter;

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use observer_engine::artifact::Time;
-use observer_engine::bounded::NonEmpty;
-use observer_engine::change::{Situation, Stage};
-use observer_engine::check::Status;
+use observer_engine::history::change::{Situation, Stage};
+use observer_engine::history::trust::Policy;
 use observer_engine::history::{Batch, Git, LastCheck, State};
-use observer_engine::id::{ActId, ArtifactId, Nonce};
-use observer_engine::path::RelativePath;
-use observer_engine::project::{Alias, Config, Lock, Overrides, SceneConfig, SceneName};
-use observer_engine::trust::Policy;
+use observer_engine::model::artifact::Time;
+use observer_engine::model::bounded::NonEmpty;
+use observer_engine::model::id::{ActId, ArtifactId, Nonce};
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::path::RelativePath;
+use observer_engine::model::project::{Config, Lock, Overrides, SceneConfig};
+use observer_engine::model::status::Status;
 use observer_store::Head;
 use serde::Serialize;
 

@@ -1,9 +1,9 @@
 //! The browsers that capture pages, and the dev server that they visit.
 
 use observer_capture::{Browser, Secrets, Supervised};
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::observation::Origin;
-use observer_engine::project::DevServer;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::observation::Origin;
+use observer_engine::model::project::DevServer;
 use url::Url;
 
 use super::dev_server::{answers, start_server};

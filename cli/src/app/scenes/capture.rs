@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use observer_engine::blob;
-use observer_engine::diagnostic::Diagnostic;
 use observer_engine::history::{CaptureBody, Refusal, may_capture};
-use observer_engine::observation::Observation;
-use observer_engine::project::{Alias, SceneName};
+use observer_engine::model::blob;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::observation::Observation;
 
 use super::browsers::Browsers;
 use super::pages::Pages;

@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use observer_capture::{Secrets, Supervised};
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::observation::{NetworkPolicy, Origin};
-use observer_engine::project::DevServer;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::observation::{NetworkPolicy, Origin};
+use observer_engine::model::project::DevServer;
 
 use super::waiter::Waiter;
 use crate::app::project::{Error, Project, Result};

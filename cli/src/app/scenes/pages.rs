@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use observer_capture::{Browser, Evidence, Job, Secrets, Session};
-use observer_engine::blob::NewBlobs;
-use observer_engine::bounded::Int;
-use observer_engine::diagnostic::{Code, Diagnostic};
-use observer_engine::history::Capture;
-use observer_engine::observation::Observation;
-use observer_engine::project::{Login, SceneConfig};
+use observer_engine::model::blob::NewBlobs;
+use observer_engine::model::bounded::Int;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::observation::Observation;
+use observer_engine::model::project::{Login, SceneConfig};
 
 use super::browsers::Browsers;
 use super::source::{CaptureOrder, Deliver, SceneSource};

@@ -5,9 +5,10 @@
 
 use std::num::NonZeroUsize;
 
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::history::Capture;
-use observer_engine::project::{Alias, Config, Overrides, SceneConfig, SceneName};
+use observer_engine::model::capture::Capture;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::project::{Config, Overrides, SceneConfig};
 
 use crate::app::project::{Project, Result};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
-use observer_engine::path::STATE_DIR;
+use observer_engine::model::path::STATE_DIR;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 

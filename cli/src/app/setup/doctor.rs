@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use observer_capture::{Browser, Programs, Secrets, find_driver};
-use observer_engine::bounded::counted;
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::project::{Config, Login};
+use observer_engine::model::bounded::counted;
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::project::{Config, Login};
 use serde::Serialize;
 
 use crate::app::audit::{Anchors, verify};

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use observer_engine::history::{Act, Artifact, admit_together};
-use observer_engine::id::{ActId, Digest, Nonce};
-use observer_engine::path::{EVIDENCE_DIR, RelativePath};
+use observer_engine::history::{Act, admit_together};
+use observer_engine::model::id::{ActId, Digest, Nonce};
+use observer_engine::model::path::{EVIDENCE_DIR, RelativePath};
+use observer_engine::model::view::Artifact;
 use observer_store::{Entry, Head, NewEntry, Position, files};
 use serde::Serialize;
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
 use observer_engine::history::Act;
-use observer_engine::id::Digest;
-use observer_engine::path::RelativePath;
+use observer_engine::model::id::Digest;
+use observer_engine::model::path::RelativePath;
 use observer_store::{At, files};
 use serde::Serialize;
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use observer_engine::blob::Blobs as _;
 use observer_engine::history::{ORIGINAL_CATALOG, Refusal};
-use observer_engine::project::Lock;
+use observer_engine::model::blob::Blobs as _;
+use observer_engine::model::project::Lock;
 use observer_migrations::Original;
 use observer_store::{At, Head};
 use serde::Serialize;

@@ -7,9 +7,10 @@ use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use observer_engine::history::{Act, Artifact, CATALOG, catalog};
-use observer_engine::id::Digest;
-use observer_engine::project::Lock;
+use observer_engine::history::{Act, CATALOG, catalog};
+use observer_engine::model::id::Digest;
+use observer_engine::model::project::Lock;
+use observer_engine::model::view::Artifact;
 use observer_store::{Entry, Position, StoreError, files};
 
 use crate::app::log::{Ledger, Point, Presence, Recorded, StoredBlobs, ViewInventory, read_ahead, rebuild, views};

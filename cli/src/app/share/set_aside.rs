@@ -1,8 +1,8 @@
 //! Acts of this clone that no longer pass once another log's acts stand before them. They are kept in files.
 
 use observer_engine::history::Act;
-use observer_engine::id::ActId;
-use observer_engine::json;
+use observer_engine::model::id::ActId;
+use observer_engine::model::json;
 use observer_store::{At, files};
 use serde::{Deserialize, Serialize};
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use observer_engine::history::Act;
-use observer_engine::id::Digest;
-use observer_engine::project::LOCK_FILE;
+use observer_engine::model::id::Digest;
+use observer_engine::model::project::LOCK_FILE;
 use observer_store::git::{Listing, Remote, SHARED_REF};
 use observer_store::{Entry, Head, Position, files, read_frames, write_frames};
 use serde::Serialize;

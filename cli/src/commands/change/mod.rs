@@ -5,8 +5,8 @@ mod text;
 
 use std::path::PathBuf;
 
-use observer_engine::change::{Coordination, Message, Verdict};
-use observer_engine::project::Glob;
+use observer_engine::history::change::{Coordination, Message, Verdict};
+use observer_engine::model::name::Glob;
 
 use super::common::{SUCCESS, project};
 use super::flags::{JsonFlag, MessageFlag, OriginFlags};
@@ -195,7 +195,7 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
             for text in &notes {
                 note!("note: {text}");
             }
-            view.summary.next = Some(format!("commit {} with the code", observer_engine::project::LOCK_FILE));
+            view.summary.next = Some(format!("commit {} with the code", observer_engine::model::project::LOCK_FILE));
             view
         }
         Action::Govern(args) => {
@@ -238,7 +238,7 @@ fn attempt(args: &Check, as_json: bool) -> Result<u8> {
         note!("note: no attempt was recorded");
     } else if !as_json {
         let summary = changes::show(&project()?, args.which.change.as_deref())?.summary;
-        say!("Attempt: {} of at most {}", summary.attempt_count, observer_engine::change::MAX_ATTEMPTS);
+        say!("Attempt: {} of at most {}", summary.attempt_count, observer_engine::history::change::MAX_ATTEMPTS);
         if let Some(next) = &summary.next {
             say!("Next: {next}");
         }

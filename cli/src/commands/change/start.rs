@@ -2,9 +2,10 @@
 
 use std::io::{IsTerminal, stdin};
 
-use observer_engine::change::{Message, Title};
-use observer_engine::observation::{Origin, Targets};
-use observer_engine::project::Glob;
+use observer_engine::history::change::Message;
+use observer_engine::model::name::{Glob, Title};
+use observer_engine::model::observation::Origin;
+use observer_engine::model::target::Targets;
 
 use crate::app::changes::{self, Activation, StartOptions};
 use crate::app::{ChangeView, Error, Result};

@@ -1,7 +1,7 @@
 //! A change as text.
 
-use observer_engine::bounded::{counted, listed, quoted};
-use observer_engine::change::{Deed, Review};
+use observer_engine::history::change::{Deed, Review};
+use observer_engine::model::bounded::{counted, listed, quoted};
 
 use crate::app::{ChangeSummary, ChangeView, SceneView};
 

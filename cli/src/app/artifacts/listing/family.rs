@@ -1,12 +1,13 @@
 //! What kind of artifact a manifest is, whether it can be read, and what a list says of it.
 
-use observer_engine::annotation::Annotation;
-use observer_engine::change::Workflow;
-use observer_engine::comparison::Comparison;
-use observer_engine::contract::{BaselineContract, ChangeContract, Evaluation};
-use observer_engine::json::{self, JsonError};
-use observer_engine::observation::Observation;
-use observer_engine::reference::Reference;
+use observer_engine::history::annotation::Annotation;
+use observer_engine::history::change::Workflow;
+use observer_engine::judge::comparison::Comparison;
+use observer_engine::judge::contracts::Evaluation;
+use observer_engine::judge::design::Reference;
+use observer_engine::model::contract::{BaselineContract, ChangeContract};
+use observer_engine::model::json::{self, JsonError};
+use observer_engine::model::observation::Observation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

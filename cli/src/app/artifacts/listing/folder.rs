@@ -6,9 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use observer_engine::artifact::MANIFEST;
-use observer_engine::id::{Digest, Sha256};
-use observer_engine::json;
+use observer_engine::model::artifact::MANIFEST;
+use observer_engine::model::id::{Digest, Sha256};
+use observer_engine::model::json;
 use observer_store::files::STAGING_PREFIX;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::de::DeserializeOwned;
@@ -170,7 +170,7 @@ impl Listing {
 
 /// The media type of a PNG, JPEG or WebP file.
 pub fn picture_type(bytes: &[u8]) -> Option<String> {
-    Some(format!("image/{}", json::to_value(&observer_engine::reference::Format::of(bytes)?).as_str()?))
+    Some(format!("image/{}", json::to_value(&observer_engine::judge::design::Format::of(bytes)?).as_str()?))
 }
 
 /// The manifests that were in the folder at one moment, newest first.

@@ -6,10 +6,10 @@ use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use observer_engine::blob::Blobs;
-use observer_engine::bounded::quoted;
 use observer_engine::history::Refusal;
-use observer_engine::path::RelativePath;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::bounded::quoted;
+use observer_engine::model::path::RelativePath;
 use observer_store::files;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};

@@ -3,10 +3,10 @@
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use observer_engine::blob::Blobs;
-use observer_engine::history::{Act, Body};
-use observer_engine::id::{ActId, Digest, Nonce};
-use observer_engine::{json, trust};
+use observer_engine::history::{Act, Body, trust};
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::id::{ActId, Digest, Nonce};
+use observer_engine::model::json;
 use observer_migrations::bundle_1::{self, SignedAct};
 use observer_store::{Checkpoint, Entry, Head};
 use serde::{Deserialize, Serialize};

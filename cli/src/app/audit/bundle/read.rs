@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use observer_engine::blob::Blobs;
-use observer_engine::id::{ActId, Digest};
-use observer_engine::{json, trust};
+use observer_engine::history::trust;
+use observer_engine::model::blob::Blobs;
+use observer_engine::model::id::{ActId, Digest};
+use observer_engine::model::json;
 use observer_store::{Entry, Head};
 
 use super::archive::Archive;

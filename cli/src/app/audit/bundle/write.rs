@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use observer_engine::history::Refusal;
-use observer_engine::id::ActId;
+use observer_engine::model::id::ActId;
 use observer_store::{Entry, Head, Position};
 use serde::Serialize;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use observer_engine::history::Capture;
-use observer_engine::project::SceneName;
+use observer_engine::model::capture::Capture;
+use observer_engine::model::name::SceneName;
 
 use super::check_from;
 use crate::app::check::CheckOptions;

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use futures_util::{StreamExt, stream};
 use observer_capture::{Job, ProposedTarget, Secrets};
-use observer_engine::bounded::{NonEmpty, counted, listed};
-use observer_engine::diagnostic::Diagnostic;
-use observer_engine::json;
-use observer_engine::observation::NetworkPolicy;
-use observer_engine::project::{Config, Overrides, SceneConfig, SceneName};
+use observer_engine::model::bounded::{NonEmpty, counted, listed};
+use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::json;
+use observer_engine::model::name::SceneName;
+use observer_engine::model::observation::NetworkPolicy;
+use observer_engine::model::project::{Config, Overrides, SceneConfig};
 use serde_json::{Map, Value, json};
 use url::Url;
 

@@ -8,10 +8,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use observer_engine::history::CATALOG;
-use observer_engine::json;
-use observer_engine::observation::{NetworkPolicy, Origin, Sourced, Targets};
-use observer_engine::path::{EVIDENCE_DIR, STATE_DIR};
-use observer_engine::project::{Alias, CONFIG_FILE, Config};
+use observer_engine::model::json;
+use observer_engine::model::name::Alias;
+use observer_engine::model::observation::{NetworkPolicy, Origin, Sourced};
+use observer_engine::model::path::{EVIDENCE_DIR, STATE_DIR};
+use observer_engine::model::project::{CONFIG_FILE, Config};
+use observer_engine::model::target::Targets;
 use observer_store::{At, files};
 use serde_json::{Map, Value, json};
 use url::Url;

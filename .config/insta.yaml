@@ -1,0 +1,3 @@
+# A snapshot that differs fails its test and writes no file. `make snapshots` overrides this.
+behavior:
+  update: "no"

@@ -1,0 +1,26 @@
+//! Acts as the log stores them. These types are stored forever: a new field must be optional.
+
+mod annotation;
+mod baseline;
+mod body;
+mod change;
+mod contents;
+mod envelope;
+mod kind;
+mod output;
+mod parse;
+mod summary;
+mod trust;
+
+pub use annotation::{AnnotateBody, CanvasBlobs, PromoteBody};
+pub use baseline::{AcceptanceBody, ApproveBody, ApprovedScene, CaptureBody, CheckBody};
+pub use body::Body;
+pub use change::{
+    Coordination, FrozenDesign, FrozenScene, Governance, Manifests, Message, Move, SceneScope, StartBody, StepBody,
+    Verdict,
+};
+pub use envelope::{Act, Git};
+pub(super) use envelope::{SOLO_STREAM, VERSION};
+pub use kind::Kind;
+pub use output::{OutputBody, ReferenceBody};
+pub use trust::{Email, Policy, PublicKey, Role, STREAM, TrustBody};

@@ -1,0 +1,68 @@
+//! Which captures, checks and approvals may enter the log.
+
+use crate::history::act::{AcceptanceBody, Act, ApproveBody, CaptureBody, CheckBody};
+use crate::history::refusal::{Refusal, demand};
+use crate::history::state::State;
+use crate::model::id::ActId;
+use crate::model::name::{Alias, SceneName};
+use crate::model::status::Status;
+
+pub(crate) fn admit_capture(body: &CaptureBody) -> Result<(), Refusal> {
+    admit_alias_and_scenes(&body.alias, body.scenes.len())
+}
+
+pub(crate) fn admit_check(state: State, act: &Act, body: &CheckBody) -> Result<(), Refusal> {
+    admit_alias_and_scenes(&body.alias, body.scenes.len())?;
+    let worst = body.scenes.values().map(|scene| scene.status).max();
+    demand(worst == Some(body.status), "its status is not its worst scene's")?;
+    demand(body.acceptance.is_none() || state.acceptance(&act.branch).is_some(), "its acceptance was never recorded")?;
+    for (name, scene) in &body.scenes {
+        let has_evidence = scene.baseline.is_some() && scene.capture.is_some();
+        demand(has_evidence || scene.status == Status::Blocked, "it has a verdict without evidence")?;
+        admit_baseline(state, name, scene.baseline, scene.approval)?;
+    }
+    Ok(())
+}
+
+/// Tests that the log has the capture that an act names as a baseline, and that `approval` approved that capture.
+pub(crate) fn admit_baseline(
+    state: State,
+    scene: &SceneName,
+    baseline: Option<ActId>,
+    approval: Option<ActId>,
+) -> Result<(), Refusal> {
+    if let Some(act) = baseline
+        && !state.is_kept(act, scene)
+    {
+        return Err(Refusal::UnknownCapture { act, scene: scene.clone() });
+    }
+    let Some(approval) = approval else { return Ok(()) };
+    let approved = state.approved_source(approval, scene);
+    demand(approved.is_some() && approved == baseline, "its baseline was not approved by the act that it names")
+}
+
+pub(crate) fn admit_approval(state: State, act: &Act, body: &ApproveBody) -> Result<(), Refusal> {
+    admit_alias_and_scenes(&body.alias, body.scenes.len())?;
+    for (name, scene) in &body.scenes {
+        if state.approvable(act, scene.source, name).is_none_or(|known| known.capture != scene.capture) {
+            return Err(Refusal::UnknownCapture { act: scene.source, scene: name.clone() });
+        }
+        if !scene.capture.ambiguous.is_empty() {
+            return Err(Refusal::Ambiguous { scene: name.clone(), targets: scene.capture.ambiguous.clone() });
+        }
+        demand(!body.retired.contains(name), "it retires a scene that it approves")?;
+    }
+    Ok(())
+}
+
+pub(crate) fn admit_acceptance(body: &AcceptanceBody) -> Result<(), Refusal> {
+    let has_all = body.block.files().iter().all(|file| body.files.contains_key(file));
+    demand(has_all, "it lacks a file that its block names")
+}
+
+fn admit_alias_and_scenes(alias: &Alias, scene_count: usize) -> Result<(), Refusal> {
+    if alias.is_current() {
+        return Err(Refusal::AliasReserved);
+    }
+    demand(scene_count > 0, "it has no scene")
+}

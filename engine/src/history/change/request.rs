@@ -1,0 +1,89 @@
+//! What someone asks for, before it is given to scenes.
+
+use super::drift::Situation;
+use crate::history::act::Message;
+use crate::history::baseline::Baseline;
+use crate::history::state::{Change, KnownAnnotation, KnownReference, State};
+use crate::judge::design::Binding;
+use crate::model::clause::TypedClause;
+use crate::model::id::ActId;
+use crate::model::name::{Glob, SceneName, Title};
+use crate::model::observation::Origin;
+use crate::model::target::{TargetName, Targets};
+
+/// What a change is to do: clauses, an annotation, a design, or several of them.
+#[derive(Clone, Debug)]
+pub struct StartRequest {
+    pub title: Title,
+    pub notes: Vec<Message>,
+    pub clauses: Vec<TypedClause>,
+    /// Targets that the config lacks. They count as absent from the baseline.
+    pub targets: Targets,
+    /// A saved annotation and some of its items: on a baseline, or on the design.
+    pub annotation: Option<(KnownAnnotation, Vec<String>)>,
+    pub design: Option<DesignRequest>,
+    /// Those that the design is for, if not all that it suits; or more that an annotation's clauses are for.
+    pub scenes: Vec<Glob>,
+    pub after_edit: bool,
+    pub rebases: Option<ActId>,
+    /// Where attempts are captured from, if not from the config's origin.
+    pub origin: Option<Origin>,
+}
+
+/// An approved design, and the target that each of its regions stands for.
+#[derive(Clone, Debug)]
+pub struct DesignRequest {
+    pub reference: KnownReference,
+    pub bindings: Vec<Binding>,
+}
+
+impl StartRequest {
+    /// A request that so far asks for nothing.
+    pub fn titled(title: Title) -> Self {
+        Self {
+            title,
+            notes: Vec::new(),
+            clauses: Vec::new(),
+            targets: Targets::default(),
+            annotation: None,
+            design: None,
+            scenes: Vec::new(),
+            after_edit: false,
+            rebases: None,
+            origin: None,
+        }
+    }
+
+    /// The same request as an earlier change's.
+    pub fn rebasing(change: &Change, state: State, now: Situation) -> Self {
+        let earlier = state.request(change);
+        let design = earlier.designs().next().and_then(|frozen| {
+            Some(DesignRequest { reference: state.reference(&frozen.id)?, bindings: frozen.bindings.clone() })
+        });
+        let designed = earlier.scopes().filter(|(_, scope)| scope.design.is_some());
+        let scenes = designed.map(|(name, _)| Glob::only(name)).collect();
+
+        let is_still_new = |target: &TargetName, scene: &SceneName| {
+            let was_added = earlier.scenes[scene].config.added.get(target).is_some();
+            was_added && !baseline_has_target(state, now, scene, target)
+        };
+        let targets = earlier.targets.filtered(|target| earlier.scopes().any(|(scene, _)| is_still_new(target, scene)));
+        Self {
+            title: earlier.title,
+            notes: earlier.notes,
+            clauses: earlier.clauses,
+            targets,
+            annotation: None,
+            design,
+            scenes,
+            after_edit: earlier.after_edit,
+            rebases: Some(change.id()),
+            origin: if earlier.own_origin { Some(earlier.origin) } else { None },
+        }
+    }
+}
+
+fn baseline_has_target(state: State, now: Situation, scene: &SceneName, target: &TargetName) -> bool {
+    let Ok(baseline) = Baseline::resolve_default(state, now.config, now.lock, scene) else { return false };
+    baseline.captured.capture.config.all_targets().get(target).is_some()
+}

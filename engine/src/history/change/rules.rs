@@ -1,0 +1,106 @@
+//! Which acts on a change may enter the log.
+
+use crate::history::act::{
+    Act, ApproveBody, CheckBody, FrozenDesign, FrozenScene, Governance, Move, StartBody, StepBody,
+};
+use crate::history::baseline::{admit_baseline, admit_check};
+use crate::history::refusal::{Refusal, demand};
+use crate::history::state::{Change, State};
+use crate::judge::CheckedScene;
+use crate::model::id::ActId;
+use crate::model::observation::Origin;
+use crate::model::status::Rule;
+
+pub(crate) fn admit_start(state: State, body: &StartBody) -> Result<(), Refusal> {
+    demand(body.scopes().next().is_some(), "it asks for nothing")?;
+    demand(body.manifests.keys().eq(body.scopes().map(|(name, _)| name)), "it lacks the manifest of a scene")?;
+    for (name, scene) in &body.scenes {
+        admit_baseline(state, name, Some(scene.baseline), scene.approval)?;
+        demand(scene.approval.is_some() || !body.whole_page, "a baseline is not approved")?;
+    }
+    demand(body.designs().all(|design| is_approved(state, design)), "its design is not approved")
+}
+
+fn is_approved(state: State, design: &FrozenDesign) -> bool {
+    let Some(known) = state.reference(&design.id) else { return false };
+    known.act == design.approval && known.body.approves.is_some() && known.body.artifact == design.artifact
+}
+
+pub(crate) fn admit_step(state: State, act: &Act, body: &StepBody) -> Result<(), Refusal> {
+    let change = known_change(state, body.change)?;
+    demand(act.kind == body.step.kind(), "its kind is not that of its step")?;
+    if body.previous != change.revision {
+        return Err(superseded(&change));
+    }
+    demand(body.manifests.keys().eq(state.manifests(&change).keys()), "it lacks the manifest of a scene")?;
+    match &body.step {
+        Move::Activate { replaces } => change.may_activate(state, &act.branch, *replaces),
+        Move::Restore {} => change.is_active(state, &act.branch),
+        Move::Attempt { check, .. } => {
+            change.may_attempt(state, &act.branch)?;
+            admit_check(state, act, check)?;
+            admit_scope(check, change.id(), &state.request(&change))
+        }
+        Move::Review { attempt, decision, .. } => {
+            demand(*attempt == change.last_attempt(), "it is not about the latest attempt")?;
+            change.may_decide(state, *decision)
+        }
+        Move::Land { approval } => {
+            change.may_govern(Governance::BaselineApproval)?;
+            let is_its_own = approval.is_none_or(|approval| is_approval_of(state, approval, &change));
+            demand(is_its_own, "its approval is not of this change")
+        }
+        Move::Govern { kind, approvals } => {
+            change.may_govern(*kind)?;
+            demand(!approvals.is_empty(), "it names no approval")
+        }
+    }
+}
+
+/// An approval in a change's name is of its accepted captures, and replaces the baselines that they were judged by.
+pub(crate) fn admit_landing_approval(state: State, body: &ApproveBody) -> Result<(), Refusal> {
+    let Some(id) = body.change else { return Ok(()) };
+    let change = known_change(state, id)?;
+    change.may_govern(Governance::BaselineApproval)?;
+    let request = state.request(&change);
+    let accepted = body.scenes.iter().all(|(name, scene)| {
+        Some(scene.source) == change.last_attempt()
+            && request.scenes.get(name).is_some_and(|frozen| frozen.approval == scene.supersedes)
+    });
+    demand(accepted && body.retired.is_empty(), "it approves more than the change's accepted captures")
+}
+
+pub(crate) fn known_change(state: State, id: ActId) -> Result<Change, Refusal> {
+    state.change(id).ok_or(Refusal::Malformed("its change is not in the log"))
+}
+
+fn superseded(change: &Change) -> Refusal {
+    let by = change.review().map(|review| format!(", by {}", review.by.actor)).unwrap_or_default();
+    let fact = format!("someone acted on change {} first; it is now {}{by}", change.id().short(), change.stage());
+    Rule::WorkflowSuperseded.because(fact)
+}
+
+fn is_approval_of(state: State, approval: ActId, change: &Change) -> bool {
+    let mut approved = change.attempted_scenes().filter_map(|scene| state.approval(approval, scene));
+    approved.any(|approved| approved.change == Some(change.id()))
+}
+
+/// An attempt covers every frozen scene as it was frozen, and no flag loosens it.
+fn admit_scope(check: &CheckBody, change: ActId, request: &StartBody) -> Result<(), Refusal> {
+    let flags = &check.overrides;
+    let has_no_flags = flags.scenes.is_empty() && flags.clauses.is_empty() && flags.allow_origins.is_empty();
+    let is_as_frozen = check.scenes.keys().eq(request.scenes.keys())
+        && check.scenes.iter().all(|(name, scene)| is_scene_as_frozen(scene, &request.scenes[name], &request.origin));
+    if has_no_flags && is_as_frozen && check.change == Some(change) {
+        return Ok(());
+    }
+    Err(Rule::CheckScopeMismatch.because("the check is not of the scenes, baselines and origin that the change froze"))
+}
+
+fn is_scene_as_frozen(scene: &CheckedScene, frozen: &FrozenScene, origin: &Origin) -> bool {
+    let Some(capture) = &scene.capture else { return false };
+    scene.baseline == Some(frozen.baseline)
+        && scene.approval == frozen.approval
+        && capture.config == frozen.config
+        && origin.serves(capture.url.as_str())
+}

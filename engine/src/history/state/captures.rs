@@ -1,0 +1,145 @@
+//! The captures that are kept, and the aliases that point to them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::fold::Fold;
+use super::reader::State;
+use crate::history::act::{Act, CaptureBody, CheckBody, Git, Kind};
+use crate::model::artifact::Time;
+use crate::model::bounded::NonEmpty;
+use crate::model::capture::Capture;
+use crate::model::id::{ActId, Nonce};
+use crate::model::name::{Alias, SceneName};
+use crate::model::project::Overrides;
+
+/// A capture, with the act that made it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Captured {
+    pub act: ActId,
+    pub time: Time,
+    pub git: Option<Git>,
+    pub overrides: Overrides,
+    pub capture: Capture,
+}
+
+/// Captures by scene.
+pub type Batch = BTreeMap<SceneName, Captured>;
+
+/// A clone's latest check or attempt on one branch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LastCheck {
+    pub act: ActId,
+    pub time: Time,
+    pub git: Option<Git>,
+    pub body: Arc<CheckBody>,
+}
+
+impl LastCheck {
+    /// What `current` stands for there.
+    pub fn captures(&self) -> Batch {
+        let captured = |capture: &Capture| Captured {
+            act: self.act,
+            time: self.time,
+            git: self.git.clone(),
+            overrides: self.body.overrides.clone(),
+            capture: capture.clone(),
+        };
+        self.body.captures().map(|(scene, capture)| (scene.clone(), captured(capture))).collect()
+    }
+}
+
+impl State<'_> {
+    /// What an alias points to. `current` is the last check of any clone that captured something.
+    pub fn alias(self, alias: &Alias) -> Batch {
+        let batch = if alias.is_current() {
+            self.read("current").as_ref().map(LastCheck::captures)
+        } else {
+            self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch)
+        };
+        batch.unwrap_or_default()
+    }
+
+    /// In the order of their names.
+    pub fn aliases(self) -> Vec<(Alias, Batch)> {
+        let mut all: Vec<(Alias, Batch)> = self.all("alias/");
+        if let Some(check) = self.read::<LastCheck>("current") {
+            all.push((Alias::current(), check.captures()));
+        }
+        all.sort_by(|(one, _), (other, _)| one.as_str().cmp(other.as_str()));
+        all
+    }
+
+    /// A capture that `capture` made or that was approved. Those of other checks are not kept.
+    pub fn kept(self, act: ActId, scene: &SceneName) -> Option<Captured> {
+        self.read(&format!("capture/{act}/{scene}"))
+    }
+
+    pub(crate) fn is_kept(self, act: ActId, scene: &SceneName) -> bool {
+        self.projections.get::<Captured>(&format!("capture/{act}/{scene}")).is_some()
+    }
+
+    /// A capture that the act `by` may approve: one that is kept, or one of the last check where `by` was made.
+    pub(crate) fn approvable(self, by: &Act, source: ActId, scene: &SceneName) -> Option<Captured> {
+        if let Some(kept) = self.kept(source, scene) {
+            return Some(kept);
+        }
+        let check = self.last_check(&by.clone, &by.branch)?;
+        if check.act == source { check.captures().remove(scene) } else { None }
+    }
+
+    /// Whether an approval, on whichever branch, was the last to move an alias for a scene.
+    pub(crate) fn moved_by_approval(self, alias: &Alias, scene: &SceneName) -> bool {
+        self.read(&format!("moved/{alias}/{scene}")).unwrap_or(false)
+    }
+
+    /// That clone's latest check or attempt on that branch.
+    pub fn last_check(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
+        self.read(&format!("check/{clone}/{branch}"))
+    }
+}
+
+impl Fold<'_, '_> {
+    pub(crate) fn capture(&mut self, body: &CaptureBody) {
+        let captured = |capture: &Capture| Captured {
+            act: self.id,
+            time: self.act.time,
+            git: self.act.git.clone(),
+            overrides: body.overrides.clone(),
+            capture: capture.clone(),
+        };
+        let batch = body.scenes.iter().map(|(scene, capture)| (scene.clone(), captured(capture))).collect();
+        self.move_alias(&body.alias, batch, &[]);
+    }
+
+    /// Moves an alias, scene by scene, and keeps what it then points to.
+    pub(super) fn move_alias(&mut self, alias: &Alias, batch: Batch, retired: &[SceneName]) {
+        self.keep(&batch);
+        let by_approval = self.act.kind == Kind::Approve;
+        for scene in batch.keys() {
+            self.put(format!("moved/{alias}/{scene}"), by_approval);
+        }
+        let mut all = self.state().alias(alias);
+        all.retain(|scene, _| !retired.contains(scene));
+        all.extend(batch);
+        self.put(format!("alias/{alias}"), (alias.clone(), all));
+    }
+
+    pub(super) fn keep(&mut self, batch: &Batch) {
+        for (scene, captured) in batch {
+            self.put(format!("capture/{}/{scene}", captured.act), captured.clone());
+        }
+    }
+
+    /// Makes this the last check of its clone and branch.
+    pub(super) fn replace_last_check(&mut self, body: &Arc<CheckBody>) -> LastCheck {
+        let last = LastCheck { act: self.id, time: self.act.time, git: self.act.git.clone(), body: body.clone() };
+        if body.captures().next().is_some() {
+            self.put("current".into(), last.clone());
+        }
+        self.put(format!("check/{}/{}", self.act.clone, self.act.branch), last.clone());
+        last
+    }
+}

@@ -1,0 +1,42 @@
+//! What changed between two approved captures of a scene.
+
+use super::comparison::{ComparisonConfig, Origins, Subject, compare};
+use super::explain::{ChangeLine, causes_first, change_lines, difference_lines};
+use super::rules::diff_page;
+use crate::model::artifact::Stamp;
+use crate::model::blob::{self, Blobs};
+use crate::model::capture::Capture;
+use crate::model::observation::Observation;
+use crate::model::sides::Sides;
+use crate::model::snapshot::Snapshot;
+use crate::model::target::TargetName;
+
+/// Causes first. With a target, only what is in it or about it.
+pub fn changes_between(
+    captures: Sides<&Capture>,
+    target: Option<&TargetName>,
+    blobs: &dyn Blobs,
+    stamp: &Stamp,
+) -> Result<Vec<ChangeLine>, String> {
+    let mut pages: Sides<Observation> = captures.try_map(|capture| blob::manifest(blobs, &capture.manifest))?;
+    pages.before = pages.before.with_absent(&captures.after.config.added)?;
+    let config = ComparisonConfig::default();
+    let comparison =
+        compare(&pages.before, &pages.after, &config, Origins::MayDiffer, stamp).map_err(|problem| problem.message)?;
+    if comparison.comparability.is_incomparable() {
+        return Err(comparison.comparability.obstacles());
+    }
+    let mut causes = Vec::new();
+    if let Some(digests) = captures.map(|capture| capture.snapshot).both() {
+        let snapshots = digests.try_map(|digest| Snapshot::parse(&blobs.get(&digest)?))?;
+        let page = diff_page(snapshots.as_ref(), config.tolerance())?.with_semantics(pages.as_ref());
+        causes = change_lines(&page, &Vec::from_iter(&page.changes));
+    }
+    let of_boxes =
+        comparison.differences.iter().filter(|difference| !matches!(difference.subject, Subject::Relationship { .. }));
+    let mut lines = causes_first(&causes, difference_lines(of_boxes));
+    if let Some(wanted) = target.filter(|wanted| !wanted.is_page()) {
+        lines.retain(|line| line.target.parse().is_ok_and(|name| pages.any(|page| page.is_inside(&name, wanted))));
+    }
+    Ok(lines)
+}

@@ -1,0 +1,163 @@
+//! Reading computed CSS values, and telling when two mean the same.
+
+use crate::model::geometry::Axis;
+
+pub(super) fn pixels(value: &str) -> Option<f64> {
+    value.strip_suffix("px")?.parse().ok()
+}
+
+pub(super) fn is_clear(colour: &str) -> bool {
+    colour.starts_with("rgba(") && colour.ends_with(", 0)")
+}
+
+/// Parts a transform into what scales, turns or skews, and the offset.
+pub(super) fn split_transform(value: &str) -> (String, String) {
+    let matrix = value.strip_prefix("matrix(").and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
+    match matrix.split(", ").collect::<Vec<_>>()[..] {
+        ["1", "0", "0", "1", x, y] => ("none".into(), format!("{x}px {y}px")),
+        [a, b, c, d, x, y] => (format!("matrix({a}, {b}, {c}, {d})"), format!("{x}px {y}px")),
+        _ => (value.into(), "0px 0px".into()),
+    }
+}
+
+/// Cuts a value at the separators outside parentheses.
+pub(super) fn cut<'a>(value: &'a str, separators: &[char]) -> Vec<&'a str> {
+    let mut depth = 0;
+    let separates = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && separators.contains(&c)
+    };
+    value.split(separates).filter(|word| !word.is_empty()).collect()
+}
+
+pub(super) fn words(value: &str) -> Vec<&str> {
+    cut(value, &[' ', ','])
+}
+
+/// The furthest that any of a list of shadows, outlines or blurs can reach. A blur reaches three times its radius.
+pub(super) fn spread(value: &str) -> f64 {
+    let reach = |part: &str| {
+        let lengths: f64 = part.split([' ', '(', ')']).filter_map(pixels).map(f64::abs).sum();
+        let is_filter = part.contains("px)");
+        lengths * if is_filter { 3.0 } else { 1.5 }
+    };
+    cut(value, &[',']).into_iter().map(reach).fold(0.0, f64::max)
+}
+
+/// The same without blur, which fades, and without what is drawn inwards.
+pub(super) fn flood(value: &str) -> f64 {
+    let reach = |part: &str| match part.split(' ').filter_map(pixels).collect::<Vec<_>>()[..] {
+        _ if part.contains("inset") => 0.0,
+        [x, y, _blur, spread] => x.abs().max(y.abs()) + spread,
+        ref lengths => lengths.iter().sum(),
+    };
+    cut(value, &[',']).into_iter().map(reach).fold(0.0, f64::max)
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Edge {
+    Top,
+    Right,
+    Bottom,
+    Left,
+}
+
+impl Edge {
+    pub const ALL: [Self; 4] = [Self::Top, Self::Right, Self::Bottom, Self::Left];
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Top => Self::Bottom,
+            Self::Right => Self::Left,
+            Self::Bottom => Self::Top,
+            Self::Left => Self::Right,
+        }
+    }
+
+    /// The axis that it is an end of.
+    pub fn axis(self) -> Axis {
+        match self {
+            Self::Left | Self::Right => Axis::Horizontal,
+            Self::Top | Self::Bottom => Axis::Vertical,
+        }
+    }
+}
+
+/// One value for each edge of a box.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Edges<T> {
+    pub top: T,
+    pub right: T,
+    pub bottom: T,
+    pub left: T,
+}
+
+impl<T: Copy> Edges<T> {
+    pub fn at(self, edge: Edge) -> T {
+        match edge {
+            Edge::Top => self.top,
+            Edge::Right => self.right,
+            Edge::Bottom => self.bottom,
+            Edge::Left => self.left,
+        }
+    }
+
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Edges<U> {
+        let Self { top, right, bottom, left } = self;
+        Edges { top: convert(top), right: convert(right), bottom: convert(bottom), left: convert(left) }
+    }
+}
+
+/// Spells out a shorthand such as `margin`.
+pub(super) fn edges(value: &str) -> Edges<&str> {
+    match words(value)[..] {
+        [top, right] => Edges { top, right, bottom: top, left: right },
+        [top, right, bottom] => Edges { top, right, bottom, left: right },
+        [top, right, bottom, left] => Edges { top, right, bottom, left },
+        _ => Edges { top: value, right: value, bottom: value, left: value },
+    }
+}
+
+/// A colour in hex.
+fn colour(word: &str) -> Option<String> {
+    // What `color-mix()` computes to, and the one notation that the parser lacks.
+    if let Some(channels) = word.strip_prefix("color(srgb ").and_then(|rest| rest.strip_suffix(')')) {
+        let channel = |at: usize| {
+            channels.split([' ', '/']).filter(|part| !part.is_empty()).nth(at).map_or(Ok(1.0), str::parse).ok()
+        };
+        return Some(
+            csscolorparser::Color::new(channel(0)?, channel(1)?, channel(2)?, channel(3)?).to_css_hex().to_string(),
+        );
+    }
+    // The parser would also read `700` and `fade` as hex digits.
+    if word.bytes().all(|c| c.is_ascii_hexdigit()) {
+        return None;
+    }
+    Some(csscolorparser::parse(word).ok()?.to_css_hex().to_string())
+}
+
+/// A computed value as people write it, with colours in hex.
+pub(crate) fn readable(value: &str) -> String {
+    let mut parts = value.split("rgb");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| {
+        match part.split_once(')').and_then(|(inside, rest)| Some((colour(&format!("rgb{inside})"))?, rest))) {
+            Some((hex, rest)) => text + &hex + rest,
+            None => text + "rgb" + part,
+        }
+    })
+}
+
+/// Whether a typed value means a computed one, whatever its case, quotes, colour notation or `px`.
+pub(crate) fn same_value(typed: &str, computed: &str) -> bool {
+    let canonical = |value: &str| -> Vec<String> {
+        let word = |word: &str| match word {
+            "bold" => "700".into(),
+            _ => colour(word)
+                .or_else(|| Some(word.trim_end_matches("px").parse::<f64>().ok()?.to_string()))
+                .unwrap_or_else(|| readable(word).replace(' ', "")),
+        };
+        words(&value.to_lowercase().replace(['"', '\''], "")).into_iter().map(word).collect()
+    };
+    canonical(typed) == canonical(computed)
+}

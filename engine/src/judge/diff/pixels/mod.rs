@@ -1,0 +1,9 @@
+//! The pixel supplement: what differs in the pictures that no change of an element explains.
+
+mod marks;
+mod regions;
+mod rough;
+mod unexplained;
+
+pub use marks::PixelDiff;
+pub(crate) use unexplained::{PixelScope, all_pixels, resized_charts, unexplained_pixels};

@@ -1,0 +1,48 @@
+//! Changes of a target's role, name and state, which its observation holds and its snapshot does not.
+
+use super::{Alignment, Cause, ChangeKind, Nodes};
+use crate::model::json;
+use crate::model::observation::{Observation, TargetRecord};
+use crate::model::sides::{Side, Sides};
+
+/// Those of the targets that are visible on both sides. Each is its own cause.
+pub(super) fn semantic_changes(aligned: &Alignment, observations: Sides<&Observation>) -> Vec<Cause> {
+    let mut causes = Vec::new();
+    for name in observations.before.request_config.targets.names() {
+        let visible = observations.map(|side| side.record(name).filter(|record| record.visible() == Some(true)));
+        let Some(records) = visible.both() else { continue };
+        let found = aligned.trees.as_ref().map(|tree| tree.target(name));
+        let nodes = match (found.before, found.after) {
+            (Some(before), Some(after)) => Nodes::Both(Sides::new(before, after)),
+            (Some(before), None) => Nodes::Only(Side::Before, before),
+            (None, Some(after)) => Nodes::Only(Side::After, after),
+            (None, None) => continue,
+        };
+        // A name is made of the text inside, so a mask there may change it.
+        let has_mask = Side::BOTH.into_iter().any(|side| {
+            let tree = &aligned.trees[side];
+            found[side].is_none_or(|node| tree.subtree(node).any(|inner| tree.node(inner).masked))
+        });
+        let properties =
+            [("role", records.map(role)), ("name", records.map(accessible_name)), ("state", records.map(state))];
+        for (property, values) in properties {
+            if values.differ() && !(has_mask && property == "name") {
+                let values = values.map(|value| value.unwrap_or_else(|| "none".into()));
+                causes.push(Cause { kind: ChangeKind::Semantics, nodes, property, values });
+            }
+        }
+    }
+    causes
+}
+
+fn role(record: &TargetRecord) -> Option<String> {
+    Some(record.semantics.value()?.role.clone())
+}
+
+fn accessible_name(record: &TargetRecord) -> Option<String> {
+    record.semantics.value()?.name.clone()
+}
+
+fn state(record: &TargetRecord) -> Option<String> {
+    Some(json::compact(record.semantic_state.value()?).replace(['{', '}', '"'], ""))
+}

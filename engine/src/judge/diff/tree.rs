@@ -1,0 +1,319 @@
+//! A snapshot with what follows from its structure: what can be seen of each node, and what each holds.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use super::style::Style;
+use super::{Area, Overflow, Position, Span};
+use crate::model::geometry::{Axis, PerAxis};
+use crate::model::snapshot::{Node, Snapshot, TEXT, addresses};
+use crate::model::target::TargetName;
+
+/// Elements whose picture is their own, and not made of styles.
+pub(super) const PICTURES: [&str; 7] = ["img", "canvas", "video", "iframe", "embed", "object", "svg"];
+pub(super) const FIELDS: [&str; 5] = ["input", "select", "textarea", "progress", "meter"];
+pub(super) const SHAPES: [&str; 10] =
+    ["path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "use", "image", "stop"];
+
+#[derive(Clone, Copy)]
+struct Clips {
+    /// Outside this, nothing can be seen even by scrolling.
+    reach: Area,
+    /// Outside this, nothing is in the picture.
+    view: Area,
+}
+
+/// What a node hands down to its children.
+#[derive(Clone, Copy)]
+struct Inherited {
+    in_flow: Clips,
+    /// An absolute box escapes the clips between it and its positioned ancestor.
+    absolute: Clips,
+    faded: bool,
+}
+
+/// What follows for one node from its place in the tree.
+pub(crate) struct Facts {
+    pub children: Vec<usize>,
+    /// The index after its last descendant.
+    pub end: usize,
+    /// A hash of the text and pictures inside it, to which wrappers add nothing.
+    pub content: u64,
+    /// Whether no `opacity` or `visibility` hides it.
+    pub shown: bool,
+    /// Whether it would paint something of its own if nothing hid it.
+    pub inked: bool,
+    /// The part of its box that no ancestor cuts off.
+    pub reach: Area,
+    /// What its ancestors let into the picture.
+    pub view: Area,
+    /// The box around all that it and its descendants paint.
+    pub extent: Area,
+    /// The nearest ancestor with edges that it should stay between.
+    pub frame: Option<usize>,
+    /// The nearest ancestor that is an `<svg>`.
+    pub drawing: Option<usize>,
+    /// The stacking context behind whose content a negative `z-index` puts it.
+    pub sunk_in: Option<usize>,
+    /// The nearest target among it and its ancestors.
+    pub scope: Option<usize>,
+}
+
+/// Nodes are named by their index in the snapshot.
+pub(crate) struct Tree<'a> {
+    pub snapshot: &'a Snapshot,
+    styles: Vec<Style>,
+    pub facts: Vec<Facts>,
+    targets: Vec<(&'a TargetName, usize)>,
+}
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl<'a> Tree<'a> {
+    pub const ROOT: usize = 0;
+
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let mut targets = Vec::new();
+        for (index, node) in snapshot.nodes.iter().enumerate() {
+            targets.extend(node.targets.iter().map(|name| (name, index)));
+        }
+        let facts = Vec::with_capacity(snapshot.nodes.len());
+        let mut tree = Self { snapshot, styles: Style::all(snapshot), facts, targets };
+        tree.learn_from_ancestors();
+        tree.learn_from_descendants();
+        tree
+    }
+
+    fn learn_from_ancestors(&mut self) {
+        let page = Clips { reach: Area::PAGE, view: Area::ALL };
+        let from_page = Inherited { in_flow: page, absolute: page, faded: false };
+        let mut handed_down: Vec<Inherited> = Vec::with_capacity(self.snapshot.nodes.len());
+        for (index, node) in self.snapshot.nodes.iter().enumerate() {
+            let style = self.style(index);
+            let inherited = node.parent.map_or(from_page, |parent| handed_down[parent]);
+            // Text carries its parent's style.
+            let position = if node.is_text() { Position::Static } else { style.position };
+            let (own, frame) = match position {
+                Position::Fixed => (page, None),
+                Position::Absolute => (inherited.absolute, None),
+                Position::Static | Position::Anchor => {
+                    (inherited.in_flow, node.parent.and_then(|parent| self.frame_inside(parent)))
+                }
+            };
+            let in_flow = self.clips_inside(index, own);
+            let is_positioned = position != Position::Static || node.tag == "iframe";
+            let faded = inherited.faded || style.transparent;
+            let absolute = if is_positioned { in_flow } else { inherited.absolute };
+            handed_down.push(Inherited { in_flow, absolute, faded });
+
+            let facts = Facts {
+                children: Vec::new(),
+                end: index + 1,
+                content: 0,
+                shown: !faded && !style.invisible,
+                inked: node.masked || style.inked || self.is_content(index) || SHAPES.contains(&self.tag(index)),
+                reach: own.reach.common(self.area(index)),
+                view: own.view,
+                extent: Area::NONE,
+                frame,
+                drawing: node.parent.and_then(|parent| self.drawing_inside(parent)),
+                sunk_in: self.sunk_in(index),
+                scope: if node.targets.is_empty() {
+                    node.parent.and_then(|parent| self.facts[parent].scope)
+                } else {
+                    Some(index)
+                },
+            };
+            if let Some(parent) = node.parent {
+                self.facts[parent].children.push(index);
+            }
+            self.facts.push(facts);
+        }
+    }
+
+    /// What is left of a node's `own` clips for its children in the flow.
+    fn clips_inside(&self, index: usize, own: Clips) -> Clips {
+        let overflow = self.overflow(index);
+        let area = self.area(index);
+        let mut inner = own;
+        for axis in Axis::BOTH.into_iter().filter(|axis| overflow[*axis] != Overflow::Visible) {
+            let room = self.style(index).inside_clip(area[axis], axis);
+            let scrolls = overflow[axis] == Overflow::Scrolls && own.reach.overlaps(area);
+            inner.view[axis] = own.view[axis].common(room);
+            inner.reach[axis] = if scrolls { Span::ALL } else { own.reach[axis].common(room) };
+        }
+        inner
+    }
+
+    /// The outermost `<svg>` that a node's children are in.
+    fn drawing_inside(&self, index: usize) -> Option<usize> {
+        self.facts[index].drawing.or((self.tag(index) == "svg").then_some(index))
+    }
+
+    /// The frame of a node's children in the flow: itself if it has edges, and otherwise its own.
+    fn frame_inside(&self, index: usize) -> Option<usize> {
+        let style = self.style(index);
+        let has_edges = !style.inline && (style.inked || self.overflow(index).x == Overflow::Scrolls);
+        if has_edges { Some(index) } else { self.facts[index].frame }
+    }
+
+    fn sunk_in(&self, index: usize) -> Option<usize> {
+        let parent = self.node(index).parent?;
+        let sinks = self.node(index).stacks && self.style(index).get("z-index").starts_with('-');
+        let context = || self.lineage(parent).find(|context| self.node(*context).stacks).unwrap_or(Self::ROOT);
+        self.facts[parent].sunk_in.or_else(|| sinks.then(context))
+    }
+
+    pub fn overflow(&self, index: usize) -> PerAxis<Overflow> {
+        match self.tag(index) {
+            "iframe" => PerAxis::both(Overflow::Scrolls),
+            // The root's overflow is the viewport's, and a drawing is judged as a whole.
+            "html" | "body" | "svg" | TEXT => PerAxis::both(Overflow::Visible),
+            _ if self.style(index).inline => PerAxis::both(Overflow::Visible),
+            _ => self.style(index).overflow,
+        }
+    }
+
+    fn learn_from_descendants(&mut self) {
+        // A polynomial hash of the leaves, so that joining two runs needs only their hashes and `base ^ length`.
+        const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+        let mut powers = vec![BASE; self.facts.len()];
+        for index in self.indexes().rev() {
+            let node = self.node(index);
+            let facts = &self.facts[index];
+            let mut extent = if self.paints(index) { self.area_in_view(index) } else { Area::NONE };
+            let leaf = facts.children.is_empty() || !node.content.is_empty();
+            let (mut content, mut power) =
+                if leaf { (hash((&node.tag, self.identity(&node.content).trim_end())), BASE) } else { (0, 1) };
+            for &child in &facts.children {
+                content = content.wrapping_mul(powers[child]).wrapping_add(self.facts[child].content);
+                power = power.wrapping_mul(powers[child]);
+                extent = extent.around(self.facts[child].extent);
+            }
+            let end = facts.children.last().map_or(index + 1, |last| self.facts[*last].end);
+            let facts = &mut self.facts[index];
+            facts.content = content;
+            facts.extent = extent;
+            facts.end = end;
+            powers[index] = power;
+        }
+    }
+
+    /// An image is known by its file, wherever that is known.
+    pub fn identity<'s>(&'s self, content: &'s str) -> &'s str {
+        self.snapshot.images.get(content).map_or(content, String::as_str)
+    }
+
+    /// The address and the digest of each image file that an element shows.
+    pub fn files(&self, index: usize) -> impl Iterator<Item = (&str, &str)> {
+        let node = self.node(index);
+        let background = if node.is_text() { "" } else { self.style(index).get("background-image") };
+        let own = (node.tag == "img").then_some(node.content.as_str());
+        let all = own.into_iter().chain(addresses(background));
+        all.filter_map(|address| Some((address, self.snapshot.images.get(address)?.as_str())))
+    }
+
+    pub fn node(&self, index: usize) -> &'a Node {
+        &self.snapshot.nodes[index]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.facts.is_empty()
+    }
+
+    /// Those of all nodes, in document order.
+    pub fn indexes(&self) -> Range<usize> {
+        0..self.snapshot.nodes.len()
+    }
+
+    pub fn tag(&self, index: usize) -> &'a str {
+        &self.node(index).tag
+    }
+
+    pub fn children(&self, index: usize) -> &[usize] {
+        &self.facts[index].children
+    }
+
+    pub fn body(&self) -> Option<usize> {
+        self.children(Self::ROOT).iter().copied().find(|child| self.tag(*child) == "body")
+    }
+
+    /// Whether it is `<html>` or `<body>`, whose background fills the viewport whatever its size.
+    pub fn is_page_box(&self, index: usize) -> bool {
+        matches!(self.tag(index), "html" | "body")
+    }
+
+    pub fn style(&self, index: usize) -> &Style {
+        &self.styles[self.node(index).style]
+    }
+
+    pub fn area(&self, index: usize) -> Area {
+        Area::of(self.node(index).rect)
+    }
+
+    /// The part of its box that its ancestors let into the picture.
+    pub fn area_in_view(&self, index: usize) -> Area {
+        self.area(index).common(self.facts[index].view)
+    }
+
+    /// Whether it or anything inside it paints in the picture.
+    pub fn holds_paint(&self, index: usize) -> bool {
+        self.facts[index].extent.width() > 0.0
+    }
+
+    /// Whether anything of its own can be seen. Text for screen readers is cut down to one pixel.
+    pub fn paints(&self, index: usize) -> bool {
+        let Facts { shown, inked, reach, drawing, .. } = &self.facts[index];
+        // A straight line in a drawing has no surface.
+        *shown && *inked && (reach.surface() > 1.0 || drawing.is_some() || self.is_page_box(index))
+    }
+
+    /// Whether it is text, a picture or a field, and no mere box.
+    pub fn is_content(&self, index: usize) -> bool {
+        let node = self.node(index);
+        node.is_text() || PICTURES.contains(&node.tag.as_str()) || FIELDS.contains(&node.tag.as_str())
+    }
+
+    pub fn subtree(&self, index: usize) -> Range<usize> {
+        index..self.facts[index].end
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub fn holds(&self, outer: usize, inner: usize) -> bool {
+        self.subtree(outer).contains(&inner)
+    }
+
+    /// Nearest first.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.lineage(index).skip(1)
+    }
+
+    /// It and its ancestors, nearest first.
+    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |index| self.node(*index).parent)
+    }
+
+    /// A target's node. `page` is the root.
+    pub fn target(&self, name: &TargetName) -> Option<usize> {
+        let named = self.targets.iter().find(|(other, _)| *other == name).map(|(_, index)| *index);
+        named.or((name.is_page() && !self.is_empty()).then_some(Self::ROOT))
+    }
+
+    /// The nearest target among a node and its ancestors, or else `page`.
+    pub fn nearest_target(&self, index: usize) -> TargetName {
+        let name = self.facts[index].scope.and_then(|scope| self.node(scope).targets.first());
+        name.cloned().unwrap_or_else(TargetName::page)
+    }
+
+    /// The element that a node is, or is the text of.
+    pub fn element(&self, index: usize) -> usize {
+        match self.node(index).parent {
+            Some(parent) if self.node(index).is_text() => parent,
+            _ => index,
+        }
+    }
+}

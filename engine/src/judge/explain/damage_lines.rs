@@ -1,0 +1,68 @@
+//! Damage in words: one line for each kind in each target.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::ChangeLine;
+use super::naming::{selector, selector_and_words};
+use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange};
+use crate::judge::rules::{locked_axes, within_reach};
+use crate::model::bounded::px;
+
+struct Group<'a> {
+    /// The first that befell text, or else the first of all.
+    example: &'a NodeChange,
+    elements: HashSet<usize>,
+}
+
+pub(super) fn damage_lines(aligned: &Alignment, changes: &[&NodeChange]) -> Vec<ChangeLine> {
+    let tree = &aligned.trees.after;
+    let is_of_text = |change: &NodeChange| tree.node(damaged_node(change)).is_text();
+    let mut groups = IndexMap::new();
+    for &change in changes.iter().filter(|change| change.kind.is_damage()) {
+        let index = damaged_node(change);
+        let key = (change.kind, tree.facts[index].scope);
+        let group = groups.entry(key).or_insert_with(|| Group { example: change, elements: HashSet::new() });
+        if is_of_text(change) && !is_of_text(group.example) {
+            group.example = change;
+        }
+        group.elements.insert(tree.element(index));
+    }
+    groups.values().map(|group| line(aligned, group)).collect()
+}
+
+/// Damage is always to a node of the later page.
+fn damaged_node(change: &NodeChange) -> usize {
+    let (_, index) = change.nodes.latest();
+    index
+}
+
+fn line(aligned: &Alignment, Group { example, elements }: &Group) -> ChangeLine {
+    let tree = &aligned.trees.after;
+    let index = damaged_node(example);
+    let other = example.other.map(|other| selector(tree, other)).unwrap_or_default();
+    let (harm, before, after) = match example.kind {
+        ChangeKind::CutOff => {
+            let size = |area: Area| format!("{}x{}", px(area.width()), px(area.height()));
+            let whole = size(tree.area(index));
+            let seen = size(within_reach(tree, index, locked_axes(aligned)));
+            (format!("is cut off: {seen} of {whole} can be seen"), whole, seen)
+        }
+        ChangeKind::Overflows => (format!("no longer fits inside {other}"), "inside".into(), other),
+        _ => (format!("is covered by {other}"), "clear".into(), other),
+    };
+    let others = match elements.len() - 1 {
+        0 => String::new(),
+        1 => ", and so is 1 more".into(),
+        more => format!(", and so are {more} more"),
+    };
+    ChangeLine {
+        kind: example.kind.to_string(),
+        before: Some(before),
+        after: Some(after),
+        count: elements.len(),
+        description: format!("{} {harm}{others}", selector_and_words(tree, index)),
+        ..ChangeLine::about(tree, index)
+    }
+}

@@ -1,0 +1,80 @@
+//! Naming a node so that a person can find it.
+
+use crate::judge::diff::{Area, Tree};
+use crate::model::bounded::quoted;
+use crate::model::geometry::Rect;
+use crate::model::target::TargetName;
+
+const MAX_STEPS: usize = 4;
+
+/// A selector for people: a few steps, from the nearest ancestor that has a name.
+pub(crate) fn selector(tree: &Tree, index: usize) -> String {
+    let mut steps = Vec::new();
+    for element in tree.lineage(tree.element(index)).take(MAX_STEPS) {
+        let step = Step::of(tree, element);
+        steps.push(step.text);
+        if step.is_telling {
+            break;
+        }
+    }
+    steps.reverse();
+    steps.join(" > ").replace(" > ::", "::")
+}
+
+/// Its selector, and the first words inside it.
+pub(super) fn selector_and_words(tree: &Tree, index: usize) -> String {
+    let mut inside = tree.subtree(index).map(|inner| tree.node(inner));
+    match inside.find(|node| node.is_text() && node.content.contains(char::is_alphanumeric)) {
+        Some(text) => format!("{} {}", selector(tree, index), quoted(text.content.trim_end())),
+        None => selector(tree, index),
+    }
+}
+
+/// The target and the selector of the innermost element that holds all of a region.
+pub(crate) fn locate(tree: &Tree, region: &Rect) -> (TargetName, String) {
+    let region = Area::of_rect(region);
+    let holds_it = |index: &usize| {
+        !tree.node(*index).is_text()
+            && tree.facts[*index].shown
+            && tree.area(*index).grown(2.0).common(region) == region
+    };
+    let surface = |index: &usize| tree.area(*index).surface();
+    match tree.indexes().rev().filter(holds_it).min_by(|a, b| surface(a).total_cmp(&surface(b))) {
+        Some(index) => (tree.nearest_target(index), selector(tree, index)),
+        None => (TargetName::page(), "html".into()),
+    }
+}
+
+/// One element's part of a selector.
+struct Step {
+    text: String,
+    /// Whether a selector can start with it.
+    is_telling: bool,
+}
+
+impl Step {
+    fn of(tree: &Tree, index: usize) -> Self {
+        let node = tree.node(index);
+        if is_plain(&node.id) {
+            return Self { text: format!("{}#{}", node.tag, node.id), is_telling: true };
+        }
+        let classes: Vec<_> = node.classes.split(' ').filter(|class| is_plain(class)).take(2).collect();
+        let text = classes.iter().fold(node.tag.clone(), |text, class| format!("{text}.{class}"));
+        let siblings = node.parent.map_or(&[][..], |parent| tree.children(parent));
+        let of_its_type = || siblings.iter().copied().filter(|sibling| tree.tag(*sibling) == node.tag);
+        let has_its_classes =
+            |other: usize| classes.iter().all(|class| tree.node(other).classes.split(' ').any(|own| own == *class));
+        if of_its_type().any(|sibling| sibling != index && has_its_classes(sibling)) {
+            let place = of_its_type().take_while(|sibling| *sibling <= index).count();
+            return Self { text: format!("{text}:nth-of-type({place})"), is_telling: false };
+        }
+        Self { text, is_telling: !node.targets.is_empty() || node.tag == "body" }
+    }
+}
+
+/// Whether an id or a class can stand in a selector as it is.
+fn is_plain(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic)
+        && word.len() <= 40
+        && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+}

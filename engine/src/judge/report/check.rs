@@ -1,0 +1,134 @@
+//! The result of a whole check.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{CheckResult, SceneReport, Sections, Side};
+use crate::model::blob::Blobs;
+use crate::model::capture::Capture;
+use crate::model::clause::TypedClause;
+use crate::model::id::{ActId, Digest};
+use crate::model::json;
+use crate::model::name::{Alias, SceneName, Title};
+use crate::model::project::{Config, Overrides};
+use crate::model::status::{Blocker, Status};
+
+/// The results of all scenes of one check. Its act names it as a blob.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// Whether the project has named scenes. If not, the result is that of my-frontend-observer.
+    pub has_scenes: bool,
+    pub overrides: Overrides,
+    /// The change whose scope judged it.
+    #[serde(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ActiveChange>,
+    /// After a failure: clauses under which all of it would be what was asked, if there are any.
+    pub draft: Vec<TypedClause>,
+    /// Never empty.
+    scenes: Vec<SceneReport>,
+}
+
+/// The change whose scope judged a check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ActiveChange {
+    pub id: ActId,
+    pub title: Title,
+}
+
+impl Report {
+    /// It panics without a scene.
+    pub fn new(config: &Config, overrides: &Overrides, scenes: Vec<SceneReport>) -> Self {
+        assert!(!scenes.is_empty(), "a selection always has a scene");
+        Self {
+            has_scenes: config.sees_whole_page(),
+            overrides: overrides.clone(),
+            change: None,
+            draft: Vec::new(),
+            scenes,
+        }
+    }
+
+    /// A check that stopped before it captured anything.
+    pub fn blocked(config: Option<&Config>, baseline: Option<(&Alias, &Capture)>, blocker: Blocker) -> Self {
+        let block = config.and_then(|config| config.acceptance.clone()).unwrap_or_default();
+        let configured = Sections { contract: block.contract.is_some(), reference: block.reference.is_some() };
+        let mut scene = SceneReport::blocked(&SceneName::default(), configured, blocker);
+        scene.result.baseline = baseline.map(|(alias, capture)| Side::new(alias, capture));
+        Self {
+            has_scenes: config.is_some_and(Config::sees_whole_page),
+            overrides: Overrides::default(),
+            change: None,
+            draft: Vec::new(),
+            scenes: vec![scene],
+        }
+    }
+
+    /// Reads the blob that a check's act names.
+    pub fn read(digest: &Digest, blobs: &dyn Blobs) -> Result<Self, String> {
+        let report: Self = serde_json::from_slice(&blobs.get(digest)?)
+            .map_err(|error| format!("a check's result cannot be read: {error}"))?;
+        if report.scenes.is_empty() { Err("a check's result has no scene".into()) } else { Ok(report) }
+    }
+
+    /// In the order of the config, and then those that have left it.
+    pub fn scenes(&self) -> &[SceneReport] {
+        &self.scenes
+    }
+
+    /// The result of one scene, if it was checked.
+    pub fn scene(&self, name: &SceneName) -> Option<&SceneReport> {
+        self.scenes.iter().find(|report| report.scene == *name)
+    }
+
+    /// The scenes of a 2.0.0 project that were checked.
+    pub fn named_scenes(&self) -> impl Iterator<Item = &SceneReport> {
+        self.scenes.iter().filter(|scene| self.has_scenes && (!scene.scene.is_default() || self.scenes.len() > 1))
+    }
+
+    /// The first scene with the worst status.
+    pub fn worst(&self) -> &SceneReport {
+        self.scenes.iter().rev().max_by_key(|scene| scene.result.status).expect("a report has a scene")
+    }
+
+    /// That of the worst scene.
+    pub fn status(&self) -> Status {
+        self.worst().result.status
+    }
+
+    /// What `check --json` prints: the 1.0.0 fields of the worst scene, and our additions.
+    pub fn to_json(&self, act: Option<ActId>) -> Value {
+        json::to_value(&PrintedReport {
+            worst: &self.worst().result,
+            overrides: Some(&self.overrides).filter(|overrides| !overrides.is_empty()),
+            change: self.change.as_ref(),
+            draft: Some(&self.draft[..]).filter(|draft| !draft.is_empty()),
+            act: if self.has_scenes { act } else { None },
+            scenes: self.has_scenes.then(|| self.named_scenes().collect()),
+        })
+    }
+}
+
+/// The result of the worst scene, and in a 2.0.0 project that of every scene.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct PrintedReport<'a> {
+    #[serde(flatten)]
+    worst: &'a CheckResult,
+    /// The flags that narrowed the check or permitted something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overrides: Option<&'a Overrides>,
+    /// The change whose scope judged it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<&'a ActiveChange>,
+    /// After a failure: clauses under which all of it would be what was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draft: Option<&'a [TypedClause]>,
+    /// The act that recorded it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    act: Option<ActId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenes: Option<Vec<&'a SceneReport>>,
+}

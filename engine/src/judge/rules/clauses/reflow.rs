@@ -1,0 +1,68 @@
+//! `main reflow`, `page reflow`
+//!
+//! Holds if something inside the target moves, changes its size or wraps anew. As a permission, it always holds.
+//!
+//! Excuses just that inside the target, and the height of the boxes around it and of the page. It excuses no style, no
+//! content and no damage: text that is cut off, two targets that run into each other, or a page that gets wider.
+
+use super::shared::{Rearranged, TargetDifference, element_diff};
+use crate::judge::comparison::{Delta, Difference, DifferenceKind, Subject};
+use crate::judge::diff::SceneDiff;
+use crate::judge::rules::rule::{ChangeRule, Finding, Judgement, Rule, Variation};
+use crate::model::bounded::counted;
+use crate::model::clause::Purpose;
+use crate::model::geometry::Measure;
+use crate::model::target::TargetName;
+
+pub struct Reflow<'a> {
+    pub target: &'a TargetName,
+}
+
+impl ChangeRule<'_> for Reflow<'_> {
+    fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
+        element_diff(diff, self.target)?;
+        let count = diff.changes_in(self.target).filter(|change| change.kind.is_geometry()).count();
+        Ok(Finding::new(is_permission || count > 0, counted(count, "change")))
+    }
+}
+
+impl Rule<'_> for Reflow<'_> {
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        match variation {
+            Variation::Node(node) => node.kind().is_geometry() && node.is_within(self.target),
+            Variation::NodeMeasure(node, measure) => measure == Measure::Height && node.is_around(self.target),
+            Variation::TargetMeasure(outer, measure) => {
+                measure == Measure::Height && diff.is_within(self.target, outer)
+            }
+            Variation::Difference(difference) => self.excuses_difference(difference, diff),
+        }
+    }
+
+    fn applies(&self, purpose: Purpose, targets_are_visible: bool) -> bool {
+        purpose == Purpose::Allow || targets_are_visible
+    }
+
+    fn can_guard(&self) -> bool {
+        false
+    }
+}
+
+impl Reflow<'_> {
+    fn excuses_difference(&self, difference: &Difference, diff: SceneDiff) -> bool {
+        let is_around = |outer| diff.is_within(self.target, outer);
+        if let Some((_, what)) = TargetDifference::within(self.target, difference, diff) {
+            return matches!(what, TargetDifference::Geometry | TargetDifference::Fit);
+        }
+        if let Some(both) = Rearranged::of(difference) {
+            let is_involved = both.involves(self.target, diff) || is_around(both.first) || is_around(both.second);
+            return is_involved && !both.collides(diff);
+        }
+        match &difference.subject {
+            Subject::Target { target } => {
+                difference.kind == DifferenceKind::VerticalOverflowChanged && is_around(target)
+            }
+            Subject::Relationship { .. } => difference.after == "document-width-fits-viewport",
+            Subject::Page => !matches!(difference.delta, Some(Delta::Size { width, .. }) if width > diff.tolerance()),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What the forms about one measure of a target have in common, such as `nav.width -30` and `nav.y larger`.
+//!
+//! Each excuses that measure of its target, and no other. What is inside the target may go along with the edges that
+//! move: on that axis, and no further than they do.
+
+use super::any_box;
+use crate::judge::diff::SceneDiff;
+use crate::judge::rules::rule::{Finding, Judgement, Variation};
+use crate::model::bounded::px;
+use crate::model::geometry::{Axis, Measure, Rect};
+use crate::model::sides::Sides;
+use crate::model::target::TargetName;
+
+#[derive(Clone, Copy)]
+pub struct Measured<'a> {
+    pub target: &'a TargetName,
+    pub measure: Measure,
+}
+
+impl<'a> Measured<'a> {
+    pub fn new(target: &'a TargetName, measure: Measure) -> Self {
+        Self { target, measure }
+    }
+
+    /// Tests its values before and after.
+    pub fn judge(self, diff: SceneDiff, holds: impl Fn(Sides<f64>) -> bool) -> Judgement {
+        let before = any_box(diff.before, self.target).map_err(|reason| format!("before the change, {reason}"))?;
+        let after = any_box(diff.after, self.target)?;
+        let values = Sides::new(before, after).map(|rect| rect.get(self.measure));
+        Ok(Finding::new(holds(values), format!("{} -> {}", px(values.before), px(values.after))))
+    }
+
+    /// The measure itself, and what goes along with it.
+    pub fn excuses(self, variation: Variation, diff: SceneDiff) -> bool {
+        self.is(variation) || self.carries(variation, diff)
+    }
+
+    /// Whether a variation is this very measure of the target.
+    pub fn is(self, variation: Variation) -> bool {
+        match variation {
+            Variation::TargetMeasure(target, measure) => target == self.target && measure == self.measure,
+            Variation::NodeMeasure(node, measure) => {
+                measure == self.measure
+                    && !self.target.is_page()
+                    && node.is_within(self.target)
+                    && node.is_around(self.target)
+            }
+            Variation::Difference(_) | Variation::Node(_) => false,
+        }
+    }
+
+    fn carries(self, variation: Variation, diff: SceneDiff) -> bool {
+        match variation {
+            // Without element snapshots, nothing could show what else has happened inside.
+            Variation::TargetMeasure(inner, measure) => {
+                diff.page.is_some()
+                    && inner != self.target
+                    && diff.is_within(inner, self.target)
+                    && boxes_of(inner, diff).is_some_and(|boxes| self.carries_box(boxes, measure, diff))
+            }
+            Variation::NodeMeasure(node, measure) => {
+                !self.target.is_page()
+                    && node.is_within(self.target)
+                    && !node.is_around(self.target)
+                    && node.boxes().is_some_and(|boxes| self.carries_box(boxes, measure, diff))
+            }
+            Variation::Difference(_) | Variation::Node(_) => false,
+        }
+    }
+
+    fn carries_box(self, inner: Sides<Rect>, measure: Measure, diff: SceneDiff) -> bool {
+        let axis = self.measure.axis();
+        let Some(own) = boxes_of(self.target, diff) else { return false };
+        let [start, end] = edge_shifts(own, axis);
+        let allowed = start.min(end) - diff.tolerance()..=start.max(end) + diff.tolerance();
+        measure.axis() == axis && edge_shifts(inner, axis).iter().all(|shift| allowed.contains(shift))
+    }
+}
+
+fn boxes_of(target: &TargetName, diff: SceneDiff) -> Option<Sides<Rect>> {
+    diff.observations().map(|page| page.geometry(target).copied()).both()
+}
+
+/// How far a box's two edges on an axis have moved.
+fn edge_shifts(Sides { before, after }: Sides<Rect>, axis: Axis) -> [f64; 2] {
+    match axis {
+        Axis::Horizontal => [after.x - before.x, after.right - before.right],
+        Axis::Vertical => [after.y - before.y, after.bottom - before.bottom],
+    }
+}

@@ -1,0 +1,94 @@
+//! Sorting the differences of a comparison by what they mean to a clause.
+
+use crate::judge::comparison::{Difference, DifferenceKind, Subject};
+use crate::judge::diff::SceneDiff;
+use crate::judge::rules::rule::Variation;
+use crate::model::relationship::Relationship;
+use crate::model::target::TargetName;
+
+/// What has happened to one target.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TargetDifference {
+    /// It came, went, or went into another target.
+    Presence,
+    /// It moved or changed its size.
+    Geometry,
+    /// It has begun to clip its content, or to overflow sideways.
+    Harm,
+    /// Any other change of its clipping or its overflow.
+    Fit,
+}
+
+impl TargetDifference {
+    /// The target that a difference is about, and what happened to it, if it is `outer` or lies inside it.
+    pub fn within<'a>(
+        outer: &TargetName,
+        difference: &'a Difference,
+        diff: SceneDiff,
+    ) -> Option<(&'a TargetName, Self)> {
+        match &difference.subject {
+            Subject::Target { target } if diff.is_within(target, outer) => Some((target, Self::of(difference))),
+            Subject::Target { .. } | Subject::Page | Subject::Relationship { .. } => None,
+        }
+    }
+
+    fn of(difference: &Difference) -> Self {
+        use DifferenceKind as Kind;
+        let kind = difference.kind;
+        if matches!(kind, Kind::Appeared | Kind::Disappeared | Kind::VisibilityChanged | Kind::ContainmentChanged) {
+            Self::Presence
+        } else if matches!(kind, Kind::Moved | Kind::Resized) {
+            Self::Geometry
+        } else if difference.after == "clipped" || (kind == Kind::HorizontalOverflowChanged && difference.after == true)
+        {
+            Self::Harm
+        } else {
+            Self::Fit
+        }
+    }
+}
+
+/// Two targets that stand to each other in a new way.
+pub struct Rearranged<'a> {
+    pub relationship: Relationship,
+    pub first: &'a TargetName,
+    pub second: &'a TargetName,
+    now_overlap: bool,
+}
+
+impl<'a> Rearranged<'a> {
+    pub fn of(difference: &'a Difference) -> Option<Self> {
+        let Subject::Relationship { kind, subject_target: Some(first), related_target: Some(second) } =
+            &difference.subject
+        else {
+            return None;
+        };
+        Some(Self { relationship: *kind, first, second, now_overlap: difference.after == "overlaps" })
+    }
+
+    /// Whether one of the two is the target or lies inside it.
+    pub fn involves(&self, target: &TargetName, diff: SceneDiff) -> bool {
+        diff.is_within(self.first, target) || diff.is_within(self.second, target)
+    }
+
+    /// Whether they have begun to overlap, though neither is inside the other.
+    pub fn collides(&self, diff: SceneDiff) -> bool {
+        self.now_overlap && !diff.is_within(self.first, self.second) && !diff.is_within(self.second, self.first)
+    }
+}
+
+/// Whether the target, or one inside it, stands to another in a new way, and has not run into it.
+pub fn rearranges(target: &TargetName, variation: Variation, diff: SceneDiff) -> bool {
+    let Variation::Difference(difference) = variation else { return false };
+    Rearranged::of(difference).is_some_and(|both| both.involves(target, diff) && !both.collides(diff))
+}
+
+/// Whether a difference is about this very target.
+pub fn is_about(target: &TargetName, difference: &Difference) -> bool {
+    matches!(&difference.subject, Subject::Target { target: subject } if subject == target)
+}
+
+pub fn is_new_scroll_owner(variation: Variation) -> bool {
+    let Variation::Difference(difference) = variation else { return false };
+    difference.subject == Subject::Page && difference.kind == DifferenceKind::ScrollOwnerChanged
+}

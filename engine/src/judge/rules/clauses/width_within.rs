@@ -1,0 +1,33 @@
+//! `nav.width 180..240`, `nav.width >= 180`, `nav.width <= 240`
+//!
+//! Holds if the target's width lies within the bounds.
+//!
+//! Excuses a change of that width, and nothing inside the target.
+
+use super::shared::{Measured, visible_box};
+use crate::judge::diff::SceneDiff;
+use crate::judge::rules::rule::{Finding, Judgement, PageRule, Rule, Variation};
+use crate::model::bounded::px;
+use crate::model::geometry::Measure;
+use crate::model::observation::Observation;
+use crate::model::target::TargetName;
+
+pub struct WidthWithin<'a> {
+    pub target: &'a TargetName,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+}
+
+impl PageRule<'_> for WidthWithin<'_> {
+    fn judge(&self, page: &Observation, _slack: f64) -> Judgement {
+        let width = visible_box(page, self.target)?.width;
+        let holds = self.min.is_none_or(|min| min <= width) && self.max.is_none_or(|max| width <= max);
+        Ok(Finding::new(holds, px(width).to_string()))
+    }
+}
+
+impl Rule<'_> for WidthWithin<'_> {
+    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
+        Measured::new(self.target, Measure::Width).is(variation)
+    }
+}

@@ -1,0 +1,16 @@
+//! The rules: when each clause form holds, what it excuses, and what is damage.
+//!
+//! `clauses/` has one file for each form, and `damage/` one for each kind of damage. `ruling.rs` applies the clauses.
+
+mod clauses;
+mod damage;
+mod residue;
+mod rule;
+mod ruling;
+
+pub(crate) use clauses::{doubt, rule_of};
+pub use damage::diff_page;
+pub(crate) use damage::{locked_axes, within_reach};
+pub use residue::Residue;
+pub(crate) use rule::Actual;
+pub(crate) use ruling::{ClauseRuling, Ruling};

@@ -1,0 +1,18 @@
+//! The two files that a project commits: its config and its lock file.
+
+mod acceptance;
+mod config;
+mod lock;
+mod overrides;
+mod read;
+mod scene;
+mod step;
+mod version_1;
+mod version_2;
+
+pub use acceptance::{Acceptance, ContractPaths, ReferencePaths};
+pub use config::{CONFIG_FILE, Config, DevServer, Generation, Login};
+pub use lock::{LOCK_FILE, Lock, LockError};
+pub use overrides::Overrides;
+pub use scene::{ColorScheme, Cookie, HeaderName, HttpStatus, PagePath, SceneConfig};
+pub use step::{Input, Key, Scroll, Step, Variable};

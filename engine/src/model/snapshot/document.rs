@@ -1,0 +1,195 @@
+//! The stored form of a snapshot.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bounds, PROPERTIES};
+use crate::model::target::TargetName;
+
+/// The most elements with a box that a page may have.
+pub const MAX_ELEMENTS: usize = 50_000;
+/// The tag of a run of text.
+pub const TEXT: &str = "#text";
+
+constant!(Version = "1.0.0");
+
+/// A whole document at one moment. It is stored as a blob beside its observation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Snapshot {
+    schema_version: Version,
+    /// Device pixels for each CSS pixel.
+    pub scale: f64,
+    /// Where the viewport lies in the picture of the whole page.
+    pub viewport: Bounds,
+    /// The names of the values in each style.
+    pub properties: Vec<String>,
+    pub styles: Vec<Vec<String>>,
+    /// A short digest of each image's file, by its address.
+    pub images: BTreeMap<String, String>,
+    /// In document order, through shadow roots and frames. The first is the root element.
+    pub nodes: Vec<Node>,
+}
+
+/// An element, a pseudo-element or a run of text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Node {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<usize>,
+    pub tag: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub classes: String,
+    pub rect: Bounds,
+    /// The box of each line, for text that has several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Bounds>,
+    pub style: usize,
+    /// Its layer. A higher one is painted later.
+    pub order: u32,
+    /// Whether it is a stacking context.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub stacks: bool,
+    /// The text, an image's address, a field's value or a shape.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub content: String,
+    /// The coordinates that an `<svg>` is drawn in, if it scales its drawing.
+    #[serde(rename = "viewBox", skip_serializing_if = "String::is_empty")]
+    pub view_box: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<TargetName>,
+    /// Its content is left out.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub masked: bool,
+    /// The box around the text that was left out.
+    #[serde(rename = "maskedText", skip_serializing_if = "Option::is_none")]
+    pub masked_text: Option<Bounds>,
+}
+
+impl Node {
+    pub(crate) fn is_text(&self) -> bool {
+        self.tag == TEXT
+    }
+
+    /// The boxes that it really takes.
+    pub(crate) fn boxes(&self) -> &[Bounds] {
+        if self.lines.is_empty() { std::slice::from_ref(&self.rect) } else { &self.lines }
+    }
+
+    /// The height of its first line.
+    pub(crate) fn line_height(&self) -> f64 {
+        self.lines.first().unwrap_or(&self.rect).height
+    }
+
+    /// Each run of white space becomes one space.
+    fn append_words(&mut self, text: &str) {
+        for character in text.chars() {
+            if !character.is_whitespace() {
+                self.content.push(character);
+            } else if !self.content.is_empty() && !self.content.ends_with(' ') {
+                self.content.push(' ');
+            }
+        }
+    }
+
+    /// A box at the height of the last line goes on with that line.
+    fn append_lines(&mut self, lines: &[Bounds]) {
+        let mut all = self.boxes().to_vec();
+        for line in lines {
+            match all.last_mut() {
+                Some(last) if last.y == line.y => *last = last.union(*line),
+                _ => all.push(*line),
+            }
+        }
+        self.rect = all.iter().copied().fold(all[0], Bounds::union);
+        self.lines = if all.len() > 1 { all } else { Vec::new() };
+    }
+}
+
+impl Snapshot {
+    /// One without nodes, for the styles of [`PROPERTIES`].
+    pub fn new(scale: f64, viewport: Bounds) -> Self {
+        let properties = PROPERTIES.iter().map(|property| property.name.into()).collect();
+        Self {
+            schema_version: Version::Only,
+            scale,
+            viewport,
+            properties,
+            styles: Vec::new(),
+            images: BTreeMap::new(),
+            nodes: Vec::new(),
+        }
+    }
+
+    /// Reads a stored snapshot, and tests that it is a tree.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let snapshot: Self =
+            serde_json::from_slice(bytes).map_err(|error| format!("the element snapshot cannot be read: {error}"))?;
+        if !snapshot.is_tree() {
+            return Err("the element snapshot is not a tree".into());
+        }
+        Ok(snapshot)
+    }
+
+    /// Whether the nodes are in document order below one root, and each has a whole style.
+    fn is_tree(&self) -> bool {
+        let mut ancestors: Vec<usize> = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            while ancestors.pop_if(|last| Some(*last) != node.parent).is_some() {}
+            let is_in_place = ancestors.last().copied() == node.parent && (index == 0) == node.parent.is_none();
+            if !is_in_place || node.style >= self.styles.len() {
+                return false;
+            }
+            ancestors.push(index);
+        }
+        self.styles.iter().all(|style| style.len() == self.properties.len())
+    }
+
+    /// Equal pages give equal bytes.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a snapshot has string keys")
+    }
+
+    /// Its nodes, apart from runs of text.
+    pub fn element_count(&self) -> usize {
+        self.nodes.iter().filter(|node| !node.is_text()).count()
+    }
+
+    /// Adds text, or joins it to the text right before it: how a framework splits text is no matter.
+    pub fn push_text(&mut self, node: Node, text: &str, lines: &[Bounds]) {
+        let (Some(&first_line), Some(_)) = (lines.first(), node.parent) else { return };
+        let joins = |last: &Node| last.is_text() && last.parent == node.parent && last.style == node.style;
+        if !self.nodes.last().is_some_and(joins) {
+            if text.trim().is_empty() {
+                return;
+            }
+            self.nodes.push(Node { tag: TEXT.into(), rect: first_line, ..node });
+        }
+        let Some(run) = self.nodes.last_mut() else { return };
+        if !run.masked {
+            run.append_words(text);
+        }
+        run.append_lines(lines);
+    }
+
+    /// Notes where a mask has text, in place of that text.
+    pub fn push_masked_text(&mut self, mask: usize, lines: &[Bounds]) {
+        let known = &mut self.nodes[mask].masked_text;
+        *known = known.iter().chain(lines).copied().reduce(Bounds::union);
+    }
+
+    /// The address of each image that an element or a style shows.
+    pub fn image_addresses(&self) -> HashSet<&str> {
+        let in_styles = self.styles.iter().flatten().flat_map(|value| addresses(value));
+        self.nodes.iter().filter(|node| node.tag == "img").map(|node| node.content.as_str()).chain(in_styles).collect()
+    }
+}
+
+/// What each `url()` of a computed value names.
+pub(crate) fn addresses(value: &str) -> impl Iterator<Item = &str> {
+    value.split("url(\"").skip(1).filter_map(|rest| rest.split("\")").next())
+}
