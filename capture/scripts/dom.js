@@ -1,16 +1,26 @@
 // Walking the document and its open shadow roots. Like all scripts but main-world.js, this runs in an
 // isolated world, where the page can neither see it nor replace the built-ins that it uses.
-/* exported allElements, allRoots, describe, isShown, normalize, parentOrHost, select */
+/* exported allElements, allRoots, closedRoots, describe, isShown, normalize, parentOrHost, select, shadowRootOf */
+
+/** @type {WeakMap<Element, ShadowRoot>} the closed shadow roots that the browser has shown us, by their hosts */
+const closedRoots = new WeakMap();
+
+/** @param {Element} element */
+function shadowRootOf(element) {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
 
 /**
  * @param {Document | ShadowRoot} [root]
  * @param {Element[]} [found]
+ * @param {boolean} [throughClosedRoots]
  * @returns {Element[]}
  */
-function allElements(root = document, found = []) {
+function allElements(root = document, found = [], throughClosedRoots = false) {
   for (const element of root.querySelectorAll("*")) {
     found.push(element);
-    if (element.shadowRoot) allElements(element.shadowRoot, found);
+    const shadow = throughClosedRoots ? shadowRootOf(element) : element.shadowRoot;
+    if (shadow) allElements(shadow, found, throughClosedRoots);
   }
   return found;
 }
@@ -20,7 +30,7 @@ function allElements(root = document, found = []) {
  * @returns {(Document | ShadowRoot)[]}
  */
 function allRoots(elements) {
-  return [document, ...elements.flatMap((element) => element.shadowRoot ?? [])];
+  return [document, ...elements.flatMap((element) => shadowRootOf(element) ?? [])];
 }
 
 /**

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use observer_engine::model::bounded::{counted, listed, shortened};
 use observer_engine::model::diagnostic::{Code, Diagnostic};
 use observer_engine::model::observation::without_credentials;
+use observer_engine::model::snapshot;
 use serde_json::Value;
 
 use crate::Job;
@@ -47,21 +48,42 @@ impl Faults {
         }
     }
 
+    /// What a snapshot holds of them, which is the same on any origin.
+    pub fn for_snapshot(&self, origin: &str, job: &Job) -> snapshot::Faults {
+        let mut errors = Vec::new();
+        for error in self.errors.values().map(|error| opening_of(&error.replace(origin, ""), '\n', job)) {
+            if !errors.contains(&error) {
+                errors.push(error);
+            }
+        }
+        let own = self.missing.iter().filter_map(|url| url.strip_prefix(origin)).filter(|path| path.starts_with('/'));
+        snapshot::Faults {
+            errors,
+            failed_requests: own.map(|path| opening_of(path, '?', job)).collect(),
+            compile_error: None,
+        }
+    }
+
     /// What the network policy refused is reported elsewhere.
     pub fn warnings(&self, job: &Job) -> Vec<Diagnostic> {
-        // Secrets go first, since one that is cut in two is no longer found.
-        let shortened = |mut text: String, ends: &[char]| {
-            job.secrets.redact(&mut text);
-            shortened(text.split(ends).next().unwrap_or_default(), 160).replace(char::is_control, " ")
-        };
         let missing = self.missing.iter().filter(|url| job.policy.permits(url));
-        let missing: BTreeSet<_> = missing.map(|url| shortened(without_credentials(url), &['?'])).collect();
+        let missing: BTreeSet<_> = missing.map(|url| opening_of(&without_credentials(url), '?', job)).collect();
         let files = (!missing.is_empty()).then(|| {
             format!("the page may be broken: {} failed: {}", counted(missing.len(), "request"), listed(&missing))
         });
-        let error = self.errors.values().next().map(|first| {
-            format!("the page may be broken: a script stopped with {}", shortened(first.clone(), &['\n']))
-        });
+        let error = self
+            .errors
+            .values()
+            .next()
+            .map(|first| format!("the page may be broken: a script stopped with {}", opening_of(first, '\n', job)));
         files.into_iter().chain(error).map(|message| Diagnostic::new(Code::PartialEvidence, message)).collect()
     }
+}
+
+/// The start of a text, up to `end`, on one line and without secrets.
+pub(crate) fn opening_of(text: &str, end: char, job: &Job) -> String {
+    // Secrets go first, since one that is cut in two is no longer found.
+    let mut text = text.to_owned();
+    job.secrets.redact(&mut text);
+    shortened(text.split(end).next().unwrap_or_default(), 160).replace(char::is_control, " ")
 }

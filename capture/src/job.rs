@@ -18,13 +18,23 @@ pub struct Job {
     pub secrets: Secrets,
     /// The cookies and storage to start with.
     pub session: Option<Session>,
+    /// Style rules that hold some boxes at a size, from before the page's scripts run.
+    pub held_boxes: Option<String>,
 }
 
 impl Job {
     /// A visit outside a project: it has no steps, no secrets and no login.
     pub fn bare(request: Request, policy: NetworkPolicy) -> Self {
         let scene = SceneConfig::of_request(&request);
-        Self { request, scene, policy, accept_insecure_certs: false, secrets: Secrets::default(), session: None }
+        Self {
+            request,
+            scene,
+            policy,
+            accept_insecure_certs: false,
+            secrets: Secrets::default(),
+            session: None,
+            held_boxes: None,
+        }
     }
 }
 

@@ -5,12 +5,13 @@ use std::time::Duration;
 use observer_engine::model::geometry::Rect;
 use observer_engine::model::observation::Reading;
 use observer_engine::model::picture::{Picture, pictures_differ};
-use observer_engine::model::snapshot::Snapshot;
+use observer_engine::model::snapshot::MAX_PICTURE_HEIGHT;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::settle::{Look, POLL, Settler};
+use crate::snapshot::Unfinished;
 use crate::tab::{ScriptError, Tab};
 use crate::{Job, Result, WholePage, runtime_failure, snapshot};
 
@@ -53,7 +54,7 @@ impl Shutter<'_> {
                 // A failure above may come from the same navigation.
                 Look::Changed(reason) | Look::Waiting(reason) => unrest = reason.clone(),
                 Look::Still if settler.reveals_on_scroll && !std::mem::replace(&mut revealed, true) => {
-                    self.tab.run::<()>("scrollThrough", json!([snapshot::MAX_PICTURE_HEIGHT])).await?;
+                    self.tab.run::<()>("scrollThrough", json!([MAX_PICTURE_HEIGHT])).await?;
                     look = settler.look().await?;
                 }
                 Look::Still => {
@@ -64,28 +65,33 @@ impl Shutter<'_> {
                     if self.agree(&screenshot, &second, area).await?
                         && (!settler.lively || self.stays_drawn(&second, area).await?)
                     {
-                        return Ok(self.moment(screenshot, measured, second, None));
+                        return self.moment(screenshot, measured, second, None).await;
                     }
                     (unrest, look) = (DRAWING.into(), settler.look().await?);
                 }
             }
         }
         let (screenshot, measured) = tokio::try_join!(self.tab.screenshot(None), self.measure())?;
-        Ok(self.moment(screenshot, measured, self.second_picture().await?.1, Some(unrest)))
+        let (_, second) = self.second_picture().await?;
+        self.moment(screenshot, measured, second, Some(unrest)).await
     }
 
-    fn moment(
+    async fn moment(
         &self,
         screenshot: Vec<u8>,
-        (reading, snapshot): (Reading, Option<Snapshot>),
+        (reading, snapshot): (Reading, Option<Unfinished>),
         second: Vec<u8>,
         unrest: Option<String>,
-    ) -> Moment {
-        let whole_page = snapshot.map(|snapshot| WholePage { snapshot: snapshot.to_json(), screenshot: second });
-        Moment { reading: self.job.secrets.redact_reading(reading), screenshot, whole_page, unrest }
+    ) -> Result<Moment> {
+        let mut whole_page = None;
+        if let Some(unfinished) = snapshot {
+            let snapshot = unfinished.finish(self.tab, self.job).await?;
+            whole_page = Some(WholePage { snapshot: snapshot.to_json(), screenshot: second });
+        }
+        Ok(Moment { reading: self.job.secrets.redact_reading(reading), screenshot, whole_page, unrest })
     }
 
-    async fn measure(&self) -> Result<(Reading, Option<Snapshot>)> {
+    async fn measure(&self) -> Result<(Reading, Option<Unfinished>)> {
         let targets = &self.job.request.targets;
         if self.locate {
             self.tab.run::<()>("locate", json!([targets])).await?;

@@ -5,6 +5,7 @@ use observer_engine::model::observation::Origin;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
+use crate::activity::WORLD;
 use crate::tab::Tab;
 use crate::{Job, Result};
 
@@ -41,6 +42,10 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
         ("Emulation.setLocaleOverride", json!({ "locale": locale })),
         ("Emulation.setTimezoneOverride", json!({ "timezoneId": scene.time_zone.clone().unwrap_or_default() })),
     ];
+    if let Some(css) = &job.held_boxes {
+        let source = format!("holdBoxes({});", json!(css));
+        commands.push(("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source, "worldName": WORLD })));
+    }
     if job.accept_insecure_certs {
         commands.push(("Security.setIgnoreCertificateErrors", json!({ "ignore": true })));
     }

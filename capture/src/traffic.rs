@@ -20,6 +20,10 @@ pub(crate) struct Traffic {
     pub changes: u64,
     /// The last request for each image.
     pub images: HashMap<String, String>,
+    /// The same for fonts.
+    pub fonts: HashMap<String, String>,
+    /// The same for style sheets, by each address that a redirect led to.
+    pub style_sheets: HashMap<String, String>,
 }
 
 struct Open {
@@ -47,8 +51,14 @@ impl Traffic {
             self.open.remove(&id);
             return;
         }
-        if kind == "Image" && params["redirectResponse"].is_null() {
-            self.images.insert(url.clone(), id.clone());
+        let requests = match kind.as_str() {
+            "Image" if params["redirectResponse"].is_null() => Some(&mut self.images),
+            "Font" => Some(&mut self.fonts),
+            "Stylesheet" => Some(&mut self.style_sheets),
+            _ => None,
+        };
+        if let Some(requests) = requests {
+            requests.insert(url.clone(), id.clone());
         }
         let (loader, frame, scripted) =
             (text(&params["loaderId"]), text(&params["frameId"]), matches!(kind.as_str(), "XHR" | "Fetch" | "Other"));

@@ -22,12 +22,20 @@ fn main() {
 
     let site = Site::with_page("");
     let workspace = Workspace::project(&site, config(&chosen));
-    let before = capture(&site, &workspace, &chosen, |case| &case.before);
-    let after = capture(&site, &workspace, &chosen, |case| &case.after);
+    serve(&site, &chosen, |case| &case.before);
+    workspace.run(&["capture", "baseline"]).exits(0);
+    let before = last_scenes(&workspace);
+    serve(&site, &chosen, |case| &case.after);
+    // Only a check draws a resized chart again at its earlier size.
+    workspace.run(&["check"]);
+    let after = last_scenes(&workspace);
     for case in &chosen {
         let scene = format!("{}@{}", page_name(case), viewport(case));
-        let recording =
-            Recording { source: case.digest(), before: before[&scene].clone(), after: after[&scene].clone() };
+        let recording = Recording {
+            source: case.digest(),
+            before: before[&scene].clone(),
+            after: after[&scene]["capture"].clone(),
+        };
         store(case, &recording, &workspace);
     }
     remove_unused(&all);
@@ -57,8 +65,7 @@ fn config(cases: &[&Case]) -> Value {
     json!({ "viewports": viewports, "pages": pages })
 }
 
-/// Captures one side of each case, and gives the captures by scene.
-fn capture(site: &Site, workspace: &Workspace, cases: &[&Case], side: fn(&Case) -> &Page) -> Value {
+fn serve(site: &Site, cases: &[&Case], side: fn(&Case) -> &Page) {
     for case in cases {
         let page = side(case);
         site.route(&format!("/{}", case.name), Reply::new(page.html.clone()));
@@ -66,7 +73,9 @@ fn capture(site: &Site, workspace: &Workspace, cases: &[&Case], side: fn(&Case) 
             site.route(address, Reply::new(file.clone()));
         }
     }
-    workspace.run(&["capture", "recorded", "--replace"]).exits(0);
+}
+
+fn last_scenes(workspace: &Workspace) -> Value {
     workspace.acts().pop().unwrap()["body"]["scenes"].take()
 }
 

@@ -18,3 +18,13 @@ pub(super) fn portable(url: &str, origin: &str, job: &Job) -> String {
     job.secrets.redact(&mut address);
     address
 }
+
+/// A computed CSS value, with each of its addresses made portable.
+pub(super) fn portable_value(value: &str, origin: &str, job: &Job) -> String {
+    let mut parts = value.split("url(\"");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| {
+        let (url, rest) = part.rsplit_once("\")").unwrap_or((part, ""));
+        format!("{text}url(\"{}\"){rest}", portable(url, origin, job))
+    })
+}

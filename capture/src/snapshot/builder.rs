@@ -1,6 +1,6 @@
 //! From Chromium's columns to the snapshot's tree.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use observer_engine::model::bounded::px;
 use observer_engine::model::geometry::PerAxis;
@@ -8,8 +8,10 @@ use observer_engine::model::id::Digest;
 use observer_engine::model::snapshot::{Bounds, Node, Snapshot, TEXT};
 use observer_engine::model::target::TargetName;
 
-use super::address::portable;
+use super::address::{portable, portable_value};
+use super::details::Details;
 use super::dump::{Document, Dump, Nodes};
+use super::own_styles::OwnStyles;
 use crate::Job;
 
 /// The attributes that say what an element without text shows.
@@ -17,17 +19,22 @@ const SHAPE_ATTRIBUTES: [&str; 7] = ["d", "points", "href", "xlink:href", "stop-
 
 pub(super) struct Builder<'a> {
     pub dump: &'a Dump,
+    /// By the id of each frame.
+    pub details: &'a BTreeMap<String, Details>,
     pub job: &'a Job,
     pub origin: String,
     pub masked: HashSet<u64>,
     pub targets: Vec<(u64, &'a TargetName)>,
     pub styles: HashMap<&'a [isize], usize>,
+    pub own_styles: OwnStyles,
+    /// The node of each control of the main document, by its place among that document's details.
+    pub controls: HashMap<usize, usize>,
     pub snapshot: Snapshot,
 }
 
 impl<'a> Builder<'a> {
     fn string(&self, index: isize) -> &'a str {
-        usize::try_from(index).ok().and_then(|index| self.dump.strings.get(index)).map_or("", String::as_str)
+        self.dump.string(index)
     }
 
     fn redacted(&self, text: &str) -> String {
@@ -41,6 +48,10 @@ impl<'a> Builder<'a> {
         let Document { nodes, layout, .. } = document;
         let place = |[x, y, width, height]: [f64; 4]| Bounds::from([x + shift.x, y + shift.y, width, height].map(px));
         let (boxes, lines) = (document.boxes(), document.lines(place));
+        let details = self.details.get(self.string(document.frame_id));
+        let places = details.map(|details| details.places(self.dump, document)).unwrap_or_default();
+        // Many elements have one reported style, and making it fit to be stored takes time.
+        let mut stored_styles = HashMap::new();
 
         // For each node: the snapshot's node that its children go into, and whether a mask without a box is above it.
         let mut homes: Vec<(Option<usize>, bool)> = Vec::with_capacity(boxes.len());
@@ -78,7 +89,17 @@ impl<'a> Builder<'a> {
                 nodes,
                 index,
             );
-            let (here, rect) = (self.snapshot.nodes.len(), node.rect);
+            let here = self.snapshot.nodes.len();
+            let rect = node.rect;
+            let element = if node.tag.starts_with("::") { nodes.parent(index) } else { Some(index) };
+            if let Some(details) = details
+                && let Some(place) = element.and_then(|element| places[element])
+            {
+                self.add_details(&mut node, details, place, &mut stored_styles);
+                if frame.is_none() && node.named.is_some() {
+                    self.controls.insert(place, here);
+                }
+            }
             let (inner_text, is_option) = (
                 Node { parent: Some(here), style: node.style, order: node.order, ..Node::default() },
                 node.tag == "option",
@@ -98,6 +119,30 @@ impl<'a> Builder<'a> {
                 self.snapshot.push_text(inner_text, &self.redacted(&self.option_label(nodes, index)), &[rect]);
             }
             self.frame(nodes, index, here);
+        }
+    }
+
+    /// `place` is that of the node's element among the details, or of the element whose pseudo-element it is.
+    fn add_details(&mut self, node: &mut Node, details: &Details, place: usize, stored: &mut HashMap<isize, usize>) {
+        let detail = &details.elements[place];
+        let Some(reported) = usize::try_from(detail.style).ok().and_then(|style| details.styles.get(style)) else {
+            return;
+        };
+        let clean = |value: &str| {
+            let mut value = portable_value(value, &self.origin, self.job);
+            self.job.secrets.redact(&mut value);
+            value
+        };
+        if node.tag.starts_with("::") {
+            node.own = Some(self.own_styles.of_pseudo(reported, &node.tag, clean));
+        } else if node.masked {
+            node.own = Some(self.own_styles.of_element(reported, true, clean));
+        } else {
+            node.own =
+                Some(*stored.entry(detail.style).or_insert_with(|| self.own_styles.of_element(reported, false, clean)));
+            node.named = detail.named;
+            node.broken = detail.broken;
+            node.drawing = detail.drawing.clone().map(Box::new);
         }
     }
 
@@ -184,14 +229,7 @@ impl<'a> Builder<'a> {
         if let Some(known) = self.styles.get(values) {
             return *known;
         }
-        let value = |index: &isize| {
-            let mut parts = self.string(*index).split("url(\"");
-            let start = parts.next().unwrap_or_default().to_owned();
-            parts.fold(start, |text, part| {
-                let (url, rest) = part.rsplit_once("\")").unwrap_or((part, ""));
-                format!("{text}url(\"{}\"){rest}", portable(url, &self.origin, self.job))
-            })
-        };
+        let value = |index: &isize| portable_value(self.dump.string(*index), &self.origin, self.job);
         self.snapshot.styles.push(values.iter().map(value).collect());
         self.styles.insert(values, self.snapshot.styles.len() - 1);
         self.snapshot.styles.len() - 1

@@ -7,12 +7,19 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub(super) struct Dump {
     pub documents: Vec<Document>,
-    pub strings: Vec<String>,
+    strings: Vec<String>,
+}
+
+impl Dump {
+    pub fn string(&self, index: isize) -> &str {
+        usize::try_from(index).ok().and_then(|index| self.strings.get(index)).map_or("", String::as_str)
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Document {
+    pub frame_id: isize,
     pub nodes: Nodes,
     pub layout: Layout,
     pub text_boxes: TextBoxes,
@@ -21,6 +28,9 @@ pub(super) struct Document {
 }
 
 impl Document {
+    /// The node of the document itself.
+    pub const ROOT: usize = 0;
+
     /// For each node, its rows of the layout.
     pub fn boxes(&self) -> Vec<Vec<usize>> {
         let mut boxes = vec![Vec::new(); self.nodes.parent_index.len()];
@@ -43,6 +53,8 @@ impl Document {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Nodes {
     pub parent_index: Vec<isize>,
+    node_type: Vec<u8>,
+    pub shadow_root_type: Sparse,
     pub node_name: Vec<isize>,
     pub node_value: Vec<isize>,
     pub backend_node_id: Vec<u64>,
@@ -54,6 +66,16 @@ pub(super) struct Nodes {
     pub content_document_index: Sparse,
     #[serde(rename = "currentSourceURL")]
     pub current_source_url: Sparse,
+}
+
+impl Nodes {
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        usize::try_from(self.parent_index[index]).ok()
+    }
+
+    pub fn is_element(&self, index: usize) -> bool {
+        self.node_type[index] == 1
+    }
 }
 
 #[derive(Deserialize)]

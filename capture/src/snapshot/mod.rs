@@ -2,26 +2,27 @@
 
 mod address;
 mod builder;
+mod details;
 mod dump;
+mod files;
+mod own_styles;
 
 use std::collections::HashMap;
 
-use futures_util::future::join_all;
 use observer_engine::model::diagnostic::{Code, Diagnostic};
 use observer_engine::model::geometry::{PerAxis, Rect};
-use observer_engine::model::id::Digest;
 use observer_engine::model::observation::Reading;
-use observer_engine::model::snapshot::{Bounds, MAX_ELEMENTS, PROPERTIES, Snapshot};
+use observer_engine::model::snapshot::{Bounds, Faults, MAX_ELEMENTS, MAX_PICTURE_HEIGHT, PROPERTIES, Snapshot};
 use serde_json::{Value, json};
 
-use self::address::portable;
 use self::builder::Builder;
+use self::details::{open_closed_roots, read_details};
 use self::dump::Dump;
+use self::files::{font_digests, foreign_sheets, image_digests};
+use self::own_styles::OwnStyles;
+use crate::faults::opening_of;
 use crate::tab::Tab;
 use crate::{Job, Result};
-
-/// In device pixels. The element snapshot has no such limit.
-pub(crate) const MAX_PICTURE_HEIGHT: f64 = 16_384.0;
 
 /// The part of the document to picture, unless the viewport shows it all.
 pub(crate) async fn pictured_area(tab: &Tab, job: &Job) -> Result<Option<Rect>> {
@@ -45,7 +46,37 @@ pub(crate) fn cut_warning(reading: &Reading, job: &Job) -> Option<Diagnostic> {
         .then(|| Diagnostic::new(Code::BoundedTruncatedEvidence, message))
 }
 
-pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
+/// A snapshot that still lacks what can be learnt only by disturbing the page.
+pub(crate) struct Unfinished {
+    snapshot: Snapshot,
+    /// The node of each control, by the place that the page scripts know it by.
+    controls: HashMap<usize, usize>,
+}
+
+impl Unfinished {
+    /// No picture may be taken after this.
+    pub async fn finish(self, tab: &Tab, job: &Job) -> Result<Snapshot> {
+        let Self { mut snapshot, controls } = self;
+        let (focus, compile_error): (Vec<(usize, bool)>, Option<String>) =
+            tokio::try_join!(tab.run("probeFocus", json!([])), tab.run("compileError", json!([])))?;
+        for (place, shows_focus) in focus {
+            if let Some(&node) = controls.get(&place) {
+                snapshot.nodes[node].shows_focus = Some(shows_focus);
+            }
+        }
+        let faults = tab.activity.borrow().faults.for_snapshot(&origin_of(job), job);
+        snapshot.faults =
+            Faults { compile_error: compile_error.map(|message| opening_of(&message, '\n', job)), ..faults };
+        Ok(snapshot)
+    }
+}
+
+fn origin_of(job: &Job) -> String {
+    let url = job.request.target_url.as_str().parse::<url::Url>();
+    url.map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+}
+
+pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
     let too_many = |count: usize| {
         Diagnostic::invalid(format!(
             "the page has {count} visible elements, and at most {MAX_ELEMENTS} can be compared; capture it with less data"
@@ -58,25 +89,26 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
     let options = json!({ "serializationOptions": { "serialization": "deep", "maxDepth": 2, "additionalParameters": { "maxNodeDepth": 0 } } });
     let marked = tab.evaluate(tab.main_world()?, "markedElements", json!([job.scene.mask]), options).await?;
     let styles = PROPERTIES.map(|property| property.name);
-    let dump: Dump = tab
-        .call("DOMSnapshot.captureSnapshot", json!({ "computedStyles": styles.as_slice(), "includePaintOrder": true }))
-        .await?;
+    let origin = origin_of(job);
+    let foreign_sheets = foreign_sheets(tab, &origin).await;
+    let wanted = json!({ "computedStyles": styles.as_slice(), "includePaintOrder": true });
+    let (dump, mut details): (Dump, _) =
+        tokio::try_join!(tab.call("DOMSnapshot.captureSnapshot", wanted), read_details(tab, &foreign_sheets))?;
+    if open_closed_roots(tab, &dump).await? {
+        details = read_details(tab, &foreign_sheets).await?;
+    }
 
     let mut lists = node_lists(&marked["deepSerializedValue"]).into_iter();
     let masked = lists.next().unwrap_or_default().into_iter().collect();
     let targets =
         lists.zip(job.request.targets.names()).filter_map(|(list, name)| Some((*list.first()?, name))).collect();
-    let origin = job
-        .request
-        .target_url
-        .as_str()
-        .parse::<url::Url>()
-        .map(|url| url.origin().ascii_serialization())
-        .unwrap_or_default();
     let (size, top) = (job.scene.viewport, dump.documents.first().map_or(0.0, |main| main.scroll_offset_y));
     let viewport = Bounds { x: 0.0, y: top, width: size.width.get().into(), height: size.height.get().into() };
     let mut builder = Builder {
         dump: &dump,
+        details: &details,
+        own_styles: OwnStyles::default(),
+        controls: HashMap::new(),
         job,
         origin,
         masked,
@@ -88,12 +120,13 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Snapshot> {
         // Boxes are placed as in the picture, which starts at the top of the document and the left of the viewport.
         builder.document(main, None, PerAxis { x: -main.scroll_offset_x, y: 0.0 });
     }
-    let Builder { mut snapshot, origin, .. } = builder;
+    let Builder { mut snapshot, origin, own_styles, controls, .. } = builder;
     if snapshot.element_count() > MAX_ELEMENTS {
         return Err(too_many(snapshot.element_count()));
     }
-    snapshot.images = image_digests(tab, job, &origin, &snapshot).await;
-    Ok(snapshot)
+    snapshot.own_styles = own_styles.all;
+    (snapshot.images, snapshot.fonts) = tokio::join!(image_digests(tab, job, &origin, &snapshot), font_digests(tab));
+    Ok(Unfinished { snapshot, controls })
 }
 
 /// The ids in a list of lists of nodes. A node that occurs twice is spelt out only once.
@@ -108,22 +141,4 @@ fn node_lists(serialized: &Value) -> Vec<Vec<u64>> {
         .collect();
     let id = |node: &Value| own(node).or_else(|| shared.get(&node["weakLocalObjectReference"].as_u64()?).copied());
     lists.iter().map(|list| list.iter().filter_map(id).collect()).collect()
-}
-
-/// The digest of each image in use, so that a file that was only renamed is no change.
-async fn image_digests(
-    tab: &Tab,
-    job: &Job,
-    origin: &str,
-    snapshot: &Snapshot,
-) -> std::collections::BTreeMap<String, String> {
-    let used = snapshot.image_addresses();
-    let requests: Vec<_> =
-        tab.activity.borrow().traffic.images.iter().map(|(url, id)| (portable(url, origin, job), id.clone())).collect();
-    let bodies =
-        requests.into_iter().filter(|(address, _)| used.contains(address.as_str())).map(async |(address, id)| {
-            let body: Value = tab.call("Network.getResponseBody", json!({ "requestId": id })).await.ok()?;
-            Some((address, Digest::of(body["body"].as_str().filter(|body| !body.is_empty())?.as_bytes()).short()))
-        });
-    join_all(bodies).await.into_iter().flatten().collect()
 }

@@ -2,13 +2,13 @@
 
 use super::comparison::{ComparisonConfig, Origins, Subject, compare};
 use super::explain::{ChangeLine, causes_first, change_lines, difference_lines};
+use super::page_evidence::PageEvidence;
 use super::rules::diff_page;
 use crate::model::artifact::Stamp;
 use crate::model::blob::{self, Blobs};
 use crate::model::capture::Capture;
 use crate::model::observation::Observation;
 use crate::model::sides::Sides;
-use crate::model::snapshot::Snapshot;
 use crate::model::target::TargetName;
 
 /// Causes first. With a target, only what is in it or about it.
@@ -27,9 +27,10 @@ pub fn changes_between(
         return Err(comparison.comparability.obstacles());
     }
     let mut causes = Vec::new();
-    if let Some(digests) = captures.map(|capture| capture.snapshot).both() {
-        let snapshots = digests.try_map(|digest| Snapshot::parse(&blobs.get(&digest)?))?;
-        let page = diff_page(snapshots.as_ref(), config.tolerance())?.with_semantics(pages.as_ref());
+    if captures.all(|capture| capture.snapshot.is_some()) {
+        let evidence = PageEvidence::read(captures, blobs).map_err(|(_, problem)| problem)?;
+        let page = diff_page(evidence.snapshots.as_ref(), evidence.pictures(), config.tolerance())?;
+        let page = page.with_semantics(pages.as_ref());
         causes = change_lines(&page, &Vec::from_iter(&page.changes));
     }
     let of_boxes =

@@ -16,6 +16,7 @@ pub mod contracts;
 pub mod design;
 pub mod diff;
 pub mod explain;
+mod page_evidence;
 pub mod report;
 pub mod rules;
 mod scene;

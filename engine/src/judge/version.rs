@@ -2,10 +2,10 @@
 
 /// The version of the rules that turn evidence into a status. Raise it when the same evidence could get another, and
 /// add the version that it replaces to the table of earlier rules.
-pub const RULES: u32 = 2;
+pub const RULES: u32 = 3;
 
 /// Each earlier version, with the newest released commit whose `verify` can judge by it.
-const EARLIER_RULES: [(u32, &str); 1] = [(1, "c878a43")];
+const EARLIER_RULES: [(u32, &str); 2] = [(1, "c878a43"), (2, "c878a43")];
 
 /// The commit that can derive a verdict again, if these are earlier rules than today's.
 pub(crate) fn commit_with_rules(rules: u32) -> Option<&'static str> {

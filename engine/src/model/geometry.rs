@@ -92,6 +92,13 @@ pub(crate) enum Axis {
 
 impl Axis {
     pub(crate) const BOTH: [Self; 2] = [Self::Horizontal, Self::Vertical];
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Horizontal => Self::Vertical,
+            Self::Vertical => Self::Horizontal,
+        }
+    }
 }
 
 display_as_json!(Measure, Axis);

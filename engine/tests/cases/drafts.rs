@@ -69,7 +69,7 @@ fn text_that_is_cut_off_gets_no_draft() {
     let findings = fails("dashboard/link-cut-off", &[]);
     assert_snapshot!(findings, @r#"
     FAIL
-    unexpected (restyled) sidebar: padding 4px -> 4px 60px 4px 4px on nav > a:nth-of-type(2)
+    unexpected (restyled) sidebar: padding-right 4px -> 60px on nav > a:nth-of-type(2)
     unexpected (cut-off) sidebar: nav > a:nth-of-type(2) "Deliveries" is cut off: 40x14 of 52.69x14 can be seen
     pixels differ, most in sidebar: nav > a:nth-of-type(2)
     "#);

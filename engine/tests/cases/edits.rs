@@ -187,9 +187,9 @@ fn a_margin_is_the_cause_of_what_it_pushes() {
     let findings = fails("blank/margin-added", &[]);
     assert_snapshot!(findings, @r#"
     FAIL
-    unexpected (restyled) page: margin 0px -> 9px 0px 0px on p#p, which moves or resizes 2 elements
+    unexpected (restyled) page: margin-top 0px -> 9px on p#p, which moves or resizes 2 elements
     pixels differ, most in page: body
-    draft: --allow "page reflow"
+    draft: --allow "page restyle"
     "#);
 }
 
@@ -198,9 +198,9 @@ fn a_new_width_is_the_cause_of_a_centred_box_moving() {
     let findings = fails("blank/centred-box-narrowed", &[]);
     assert_snapshot!(findings, @r#"
     FAIL
-    unexpected (resized) page: width 320 -> 220 on body > div.card
+    unexpected (restyled) page: width 300px -> 200px on body > div.card
     pixels differ, most in page: body
-    draft: --allow "page reflow"
+    draft: --allow "page restyle"
     "#);
 }
 
@@ -209,7 +209,7 @@ fn a_target_that_is_pushed_is_listed_with_all_its_measures() {
     let findings = fails("dashboard/sidebar-narrowed", &[]);
     assert_snapshot!(findings, @r#"
     FAIL
-    unexpected (resized) sidebar: width 120 -> 90 on nav, which moves or resizes 12 elements
+    unexpected (restyled) sidebar: width 120px -> 90px on nav, which moves or resizes 12 elements
     unexpected (resized) header: x 120 -> 90, width 280 -> 310
     unexpected (resized) content: x 120 -> 90, width 280 -> 310, height 150 -> 100
     unexpected (resized) cards: x 130 -> 100, width 260 -> 290, height 90 -> 40
@@ -245,4 +245,29 @@ fn a_target_that_becomes_ambiguous_blocks_the_check() {
     unavailable (baseline) cta visible: cta matches several elements
     unavailable (baseline) cta not-clipped: cta matches several elements
     ");
+}
+
+#[test]
+fn a_row_inserted_beside_an_edited_one_is_one_addition_and_one_edit() {
+    let findings = fails("blank/row-inserted-beside-an-edited-one", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 5 changes
+    unexpected (added) it: table#it > tbody > tr:nth-of-type(2) "Sencha" added
+    unexpected (content) it: text "Open" -> "Sent" on table#it > tbody > tr:nth-of-type(3) > td:nth-of-type(3)
+    pixels differ, most in it: table#it > tbody
+    draft: --allow "page reflow" --allow "it content"
+    "#);
+}
+
+#[test]
+fn a_border_that_loses_its_style_is_told_as_that() {
+    let findings = fails("blank/border-dropped", &["allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (permitted) page reflow: 1 change
+    unexpected (restyled) it: border-style solid -> none on p#it
+    pixels differ, most in page: html
+    draft: --request "it.border-width = 0px" --allow "page reflow"
+    "#);
 }

@@ -18,6 +18,7 @@ use observer_engine::model::name::{Alias, SceneName};
 use observer_engine::model::observation::Observation;
 use observer_engine::model::status::Status;
 use observer_engine::model::view::Artifact;
+use serde_json::Value;
 
 use crate::case::{self, Case};
 use crate::findings::findings;
@@ -52,6 +53,22 @@ pub fn is_blocked(case: &str, flags: &[&str]) -> String {
 #[track_caller]
 pub fn check_scenes(expected: Status, cases: &[&str], flags: &[&str]) -> String {
     check(cases, &typed(flags)).unwrap().expect(expected)
+}
+
+/// Judges the case against its baseline as a snapshot of version 1.0.0 holds it, and asserts the status.
+#[track_caller]
+pub fn against_an_old_baseline(expected: Status, case: &str, flags: &[&str]) -> String {
+    let mut blobs = RecordedBlobs::default();
+    let mut scene = Scene::approved(case, &mut blobs);
+    let mut snapshot: Value = blob::manifest(&blobs, &scene.baseline.snapshot.unwrap()).unwrap();
+    snapshot["schemaVersion"] = "1.0.0".into();
+    snapshot.as_object_mut().unwrap().remove("ownStyles");
+    for node in snapshot["nodes"].as_array_mut().unwrap() {
+        let details = ["own", "named", "showsFocus", "broken", "drawing"];
+        node.as_object_mut().unwrap().retain(|key, _| !details.contains(&key.as_str()));
+    }
+    scene.baseline.snapshot = Some(blobs.added.add(snapshot.to_string().into()));
+    judge(&[scene], &typed(flags), &blobs).unwrap().expect(expected)
 }
 
 /// Asserts that the flags are refused before anything is judged, and gives the reason.
@@ -109,12 +126,16 @@ impl Checked {
 fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
     let mut blobs = RecordedBlobs::default();
     let scenes: Vec<_> = cases.iter().map(|case| Scene::approved(case, &mut blobs)).collect();
+    judge(&scenes, clauses, &blobs)
+}
+
+fn judge(scenes: &[Scene], clauses: &[TypedClause], blobs: &RecordedBlobs) -> Result<Checked, String> {
     let baselines: Vec<_> = scenes.iter().map(|scene| (scene.name.clone(), scene.observation.clone())).collect();
     let clauses = scope(clauses, &baselines)?;
 
     let mut reports: Vec<SceneReport> = Vec::new();
     let mut drafted = Scope::new();
-    for scene in &scenes {
+    for scene in scenes {
         let approval = ApprovedWith { act: ActId::of(b"approval"), contract: &scene.contract };
         let check = SceneCheck {
             scene: &scene.name,
@@ -129,7 +150,7 @@ fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
             terms: &Terms::default(),
             clauses: &clauses[&scene.name],
         };
-        let outcome = judge_scene(&check, &blobs, &stamp());
+        let outcome = judge_scene(&check, blobs, &stamp());
         reports.push(outcome.report);
         if let Some(terms) = outcome.draft {
             drafted.insert(scene.name.clone(), terms);
@@ -140,7 +161,7 @@ fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
     let has_draft = status == Status::Fail && drafted.len() == scenes.len();
     let draft = if has_draft { shortest_wording(&drafted, &baselines) } else { Vec::new() };
     let mut findings = findings(&reports, &draft);
-    for scene in &scenes {
+    for scene in scenes {
         // The recorder's port is another each time.
         let origin = url::Url::parse(scene.candidate.url.as_str()).unwrap().origin();
         findings = findings.replace(&origin.ascii_serialization(), "");

@@ -12,6 +12,7 @@ mod completeness;
 mod damage;
 mod drafts;
 mod edits;
+mod old_baselines;
 mod pixels;
 mod refactors;
 mod scenes;

@@ -25,8 +25,8 @@ fn a_mask_does_not_hide_its_own_box() {
     let findings = fails("blank/masked-box-narrowed", &[]);
     assert_snapshot!(findings, @r#"
     FAIL
-    unexpected (resized) page: width 320 -> 220 on body > div.live.card
-    draft: --allow "page reflow"
+    unexpected (restyled) page: width 300px -> 200px on body > div.live.card
+    draft: --allow "page restyle"
     "#);
 }
 
@@ -50,7 +50,6 @@ fn a_resized_chart_with_the_same_data_passes() {
     PASS
     pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
     ");
 }
 
@@ -61,76 +60,40 @@ fn a_resized_chart_with_other_data_needs_a_review() {
     REVIEW_REQUIRED
     pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 2669 pixels, most of it in it: canvas#it, 65x53 at 66,21
-    2669 pixels in it: canvas#it, 65x53 at 66,21
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
+    review: a chart or drawing may show something else than it did: div#it > canvas
     ");
 }
 
 #[test]
-fn a_resized_chart_that_is_blank_needs_a_review() {
-    let findings = needs_review("blank/chart-blank", &["request it.width +15", "allow page reflow"]);
+fn a_resized_chart_that_is_blank_fails() {
+    let findings = fails("blank/chart-blank", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
+    FAIL
     pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 9959 pixels, most of it in it: canvas#it, 204x78 at 1,21
-    9959 pixels in it: canvas#it, 204x78 at 1,21
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
+    unexpected (blank) it: div#it > canvas is blank
+    pixels differ, most in it: div#it > canvas
     ");
 }
 
 #[test]
-fn a_resized_chart_is_compared_where_its_box_clips_it() {
-    let findings = needs_review("blank/clipped-chart-with-other-data", &["request it.width +15", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
-    pass (requested) it.width +15: 200 -> 215
-    pass (permitted) page reflow: 1 change
-    review: no element explains a change of 2784 pixels, most of it in it: canvas#it, 65x56 at 66,21
-    2784 pixels in it: canvas#it, 65x56 at 66,21
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#it
-    ");
-}
-
-#[test]
-fn a_resized_chart_is_compared_beside_a_legend_that_lies_on_it() {
+fn a_resized_chart_is_compared_under_a_legend_that_lies_on_it() {
     let findings = passes("blank/chart-under-legend", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     PASS
     pass (requested) it.width +15: 200 -> 215
     pass (permitted) page reflow: 3 changes
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas
-    ");
-    let findings =
-        needs_review("blank/chart-under-legend-with-other-data", &["request it.width +15", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
-    pass (requested) it.width +15: 200 -> 215
-    pass (permitted) page reflow: 3 changes
-    review: no element explains a change of 2404 pixels, most of it in it: div#it > canvas, 56x53 at 66,21
-    2404 pixels in it: div#it > canvas, 56x53 at 66,21
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas
     ");
 }
 
 #[test]
-fn a_resized_chart_is_compared_through_its_layers() {
-    let findings = passes("blank/layered-chart", &["request it.width +15", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    PASS
-    pass (requested) it.width +15: 200 -> 215
-    pass (permitted) page reflow: 2 changes
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas:nth-of-type(1) and 1 more
-    ");
-    let findings = needs_review("blank/layered-chart-with-other-data", &["request it.width +15", "allow page reflow"]);
+fn a_resized_chart_that_does_not_follow_its_container_needs_a_review() {
+    let findings = needs_review("blank/chart-with-a-size-of-its-own", &["request it.width +15", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
     pass (requested) it.width +15: 200 -> 215
-    pass (permitted) page reflow: 2 changes
-    review: no element explains a change of 2669 pixels, most of it in it: div#it > canvas:nth-of-type(2), 65x53 at 66,21
-    2669 pixels in it: div#it > canvas:nth-of-type(2), 65x53 at 66,21
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: div#it > canvas:nth-of-type(1) and 1 more
+    pass (permitted) page reflow: 1 change
+    review: a chart or drawing may show something else than it did: canvas#it
     ");
 }
 
@@ -141,27 +104,13 @@ fn a_path_may_be_drawn_again_for_a_new_size_and_not_in_another_shape() {
     PASS
     pass (requested) it.width +30: 300 -> 330
     pass (permitted) page reflow: 1 change
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: svg#it
     ");
     let findings = needs_review("blank/svg-path-flattened", &["request it.width +30", "allow page reflow"]);
     assert_snapshot!(findings, @"
     REVIEW_REQUIRED
     pass (requested) it.width +30: 300 -> 330
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 13120 pixels, most of it in it: svg#it, 328x40 at 1,5
-    13120 pixels in it: svg#it, 328x40 at 1,5
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: svg#it
-    ");
-}
-
-#[test]
-fn only_drawings_that_were_drawn_again_and_that_nothing_excuses_are_named() {
-    let findings = passes("blank/many-drawings", &["allow page reflow", "allow it content"]);
-    assert_snapshot!(findings, @"
-    PASS
-    pass (permitted) page reflow: 5 changes
-    pass (permitted) it content: 0 changes
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: canvas#sales and 1 more
+    review: a chart or drawing may show something else than it did: div#it > svg
     ");
 }
 
@@ -177,38 +126,41 @@ fn an_image_may_be_scaled() {
 
 #[test]
 fn a_new_size_does_not_explain_another_file() {
-    let findings = needs_review("blank/replaced-image-enlarged", &["request it.width +20", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
+    let findings = fails("blank/replaced-image-enlarged", &["request it.width +20", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
     pass (requested) it.width +20: 40 -> 60
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 3600 pixels, most of it in it: img#it, 60x60 at 0,0
-    3600 pixels in it: img#it, 60x60 at 0,0
-    ");
+    unexpected (content) it: image "file 0208e9bfaecf" -> "file ded3c4cfba6f" on img#it
+    pixels differ, most in it: img#it
+    draft: --request "it.width +20" --allow "page reflow" --allow "it content"
+    "#);
 }
 
 #[test]
 fn a_new_place_does_not_explain_another_file() {
-    let findings = needs_review("blank/replaced-image-moved", &["request it.x +9", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
+    let findings = fails("blank/replaced-image-moved", &["request it.x +9", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
     pass (requested) it.x +9: 0 -> 9
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 1444 pixels, most of it in it: img#it, 38x38 at 10,1
-    1444 pixels in it: img#it, 38x38 at 10,1
-    ");
+    unexpected (content) it: image "file 0208e9bfaecf" -> "file ded3c4cfba6f" on img#it
+    pixels differ, most in page: body
+    draft: --request "it.x +9" --allow "page reflow" --allow "it content"
+    "#);
 }
 
 #[test]
 fn a_new_size_does_not_explain_another_background_file() {
-    let findings = needs_review("blank/replaced-background-widened", &["request it.width +20", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
+    let findings = fails("blank/replaced-background-widened", &["request it.width +20", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
     pass (requested) it.width +20: 40 -> 60
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 2400 pixels, most of it in it: p#it, 60x40 at 0,16
-    2400 pixels in it: p#it, 60x40 at 0,16
-    ");
+    unexpected (content) it: image "file 0208e9bfaecf" -> "file ded3c4cfba6f" on p#it
+    pixels differ, most in it: p#it
+    draft: --request "it.width +20" --allow "page reflow" --allow "it content"
+    "#);
 }
 
 #[test]
@@ -223,14 +175,15 @@ fn photos_may_move_by_a_fraction_of_a_pixel() {
 
 #[test]
 fn a_photo_that_moved_may_not_show_another_part() {
-    let findings = needs_review("blank/photo-moved-and-shifted-inside", &["request it.x +12", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    REVIEW_REQUIRED
+    let findings = fails("blank/photo-moved-and-shifted-inside", &["request it.x +12", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
     pass (requested) it.x +12: 0 -> 12
     pass (permitted) page reflow: 1 change
-    review: no element explains a change of 948 pixels, most of it in it: img#it, 38x38 at 13,1
-    948 pixels in it: img#it, 38x38 at 13,1
-    ");
+    unexpected (restyled) it: object-position unset -> 3px 50% on img#it
+    pixels differ, most in page: body
+    draft: --request "it.x +12" --allow "page reflow" --allow "it restyle"
+    "#);
 }
 
 #[test]

@@ -69,3 +69,9 @@ fn what_cannot_be_seen_does_not_count() {
     let findings = passes("blank/unseen-text-changed", &[]);
     assert_snapshot!(findings, @"PASS");
 }
+
+#[test]
+fn a_style_may_move_to_another_element() {
+    let findings = passes("blank/background-moved-to-a-wrapper", &[]);
+    assert_snapshot!(findings, @"PASS");
+}

@@ -21,7 +21,7 @@ use observer_engine::model::id::ActId;
 use observer_engine::model::json;
 use observer_engine::model::name::SceneName;
 use observer_engine::model::project::{Config, Lock, Overrides};
-use observer_engine::model::snapshot::{Bounds, Node, Snapshot};
+use observer_engine::model::snapshot::{Bounds, Node, OwnStyle, Snapshot};
 use observer_engine::model::view::Artifact;
 use serde_json::{Value, json};
 
@@ -44,6 +44,7 @@ pub struct Project {
     pub acts: Vec<(Act, Option<PublicKey>)>,
     /// The width of `nav`, which is the one element of each page.
     pub nav_width: f64,
+    pub snapshot_version: &'static str,
     projections: Projections<BTreeMap<String, Vec<u8>>>,
     stamps_used: u8,
 }
@@ -96,7 +97,7 @@ pub fn narrow_design() -> Import {
     }
 }
 
-fn snapshot(nav_width: f64) -> Snapshot {
+fn snapshot(nav_width: f64, version: &str) -> String {
     let viewport = Bounds { x: 0.0, y: 0.0, width: 1280.0, height: 720.0 };
     let mut snapshot = Snapshot::new(1.0, viewport);
     let value_of = |property: &String| match property.as_str() {
@@ -107,15 +108,17 @@ fn snapshot(nav_width: f64) -> Snapshot {
         _ => "none".to_owned(),
     };
     snapshot.styles.push(snapshot.properties.iter().map(value_of).collect());
-    snapshot.nodes.push(Node { tag: "html".into(), rect: viewport, ..Node::default() });
+    snapshot.own_styles.push(OwnStyle::default());
+    snapshot.nodes.push(Node { tag: "html".into(), rect: viewport, own: Some(0), ..Node::default() });
     snapshot.nodes.push(Node {
         parent: Some(0),
         tag: "nav".into(),
         rect: Bounds { width: nav_width, height: 700.0, ..viewport },
         targets: vec!["nav".parse().unwrap()],
+        own: Some(0),
         ..Node::default()
     });
-    snapshot
+    snapshot.to_json().replace("1.1.0", version)
 }
 
 impl Project {
@@ -137,6 +140,7 @@ impl Project {
             blobs: NewBlobs::default(),
             acts: Vec::new(),
             nav_width: WIDE,
+            snapshot_version: "1.1.0",
             projections: Projections::default(),
             stamps_used: 0,
         }
@@ -228,7 +232,7 @@ impl Project {
             let page = observation(self.next_seed(), &[("nav", Some([0.0, 0.0, self.nav_width, 700.0]))]);
             let mut capture = Capture::new(&page, scene, "linux".into(), b"screenshot".into(), &mut self.blobs);
             if self.config.sees_whole_page() {
-                capture.snapshot = Some(self.blobs.add(snapshot(self.nav_width).to_json().into()));
+                capture.snapshot = Some(self.blobs.add(snapshot(self.nav_width, self.snapshot_version).into()));
                 capture.full_page = Some(capture.screenshot);
             }
             captures.insert(name, capture);

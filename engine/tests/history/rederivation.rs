@@ -9,7 +9,13 @@ use crate::project::{NARROW, Project, WIDE, home};
 
 /// An attempt that claims a `PASS` under some rules, whatever the page is like.
 fn a_claimed_pass(nav_width: f64, rules: u32) -> Project {
-    an_active_change().with(|it| it.nav_width = nav_width).and(|it| {
+    let version = if rules < RULES { "1.0.0" } else { "1.1.0" };
+    a_claimed_pass_on(version, nav_width, rules)
+}
+
+fn a_claimed_pass_on(snapshot_version: &'static str, nav_width: f64, rules: u32) -> Project {
+    let project = an_active_change().with(|it| it.snapshot_version = snapshot_version);
+    project.with(|it| it.nav_width = nav_width).and(|it| {
         it.attempt_on(&it.change(), |check, _| {
             check.rules = rules;
             check.status = Status::Pass;
@@ -54,6 +60,12 @@ fn another_status_under_earlier_rules_is_not_established_and_names_the_commit() 
         ["home@desktop is recorded as PASS under rules version 1, and today's rules give FAIL; \
           frontend-observer at commit c878a43 can judge it by those rules"]
     );
+}
+
+#[test]
+fn earlier_rules_cannot_be_claimed_for_a_snapshot_that_they_never_knew() {
+    let expected = disagreement("home@desktop is recorded as PASS, but its evidence gives FAIL");
+    assert_eq!(rederive(a_claimed_pass_on("1.1.0", WIDE, 2)), expected);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn a_changed_page_fails_even_after_it_is_captured_as_the_baseline() {
         Unexpected changes: 3
 
         FAIL  home@desktop
-          FAIL  unexpected  header: height 60 -> 72 on header, which moves or resizes 1 element
+          FAIL  unexpected  header: height 60px -> 72px on header, which moves or resizes 1 element
           FAIL  unexpected  main: y 60 -> 72
           diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 
@@ -129,7 +129,7 @@ fn what_is_approved_is_the_last_check_and_not_the_live_page() {
     Unexpected changes: 3
 
     FAIL  home@desktop
-      FAIL  unexpected  header: height 72 -> 99 on header, which moves or resizes 1 element
+      FAIL  unexpected  header: height 72px -> 99px on header, which moves or resizes 1 element
       FAIL  unexpected  main: y 72 -> 99
       diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 

@@ -66,6 +66,6 @@ fn a_draft_can_be_pasted_into_a_shell_and_there_is_none_for_damage() {
 #[test]
 fn each_scene_gets_its_own_clauses_and_its_own_line() {
     let (site, workspace) = approved(json!({ "desktop": "800x600", "phone": "375x667" }));
-    site.page(&page("<style>nav { width: 194px } canvas { margin-top: 10px }</style>"));
+    site.page(&page("<style>nav { width: 194px } @media (max-width: 400px) { canvas { margin-top: 10px } }</style>"));
     workspace.line(NARROWER).exits(1).says("PASS  home@desktop").says("FAIL  home@phone");
 }

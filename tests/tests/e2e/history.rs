@@ -92,7 +92,7 @@ fn an_edited_view_is_a_finding_and_never_changes_a_verdict() {
         Unexpected changes: 3
 
         FAIL  home@desktop
-          FAIL  unexpected  header: height 60 -> 72 on header, which moves or resizes 1 element
+          FAIL  unexpected  header: height 60px -> 72px on header, which moves or resizes 1 element
           FAIL  unexpected  main: y 60 -> 72
           diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 
@@ -214,7 +214,7 @@ fn the_past_can_be_asked_by_number_act_and_date() {
         Unexpected changes: 3
 
         FAIL  home@desktop
-          FAIL  unexpected  header: height 60 -> 72 on header, which moves or resizes 1 element
+          FAIL  unexpected  header: height 60px -> 72px on header, which moves or resizes 1 element
           FAIL  unexpected  main: y 60 -> 72
           diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 

@@ -44,7 +44,8 @@ fn a_page_goes_from_missing_a_2x_design_to_matching_it() {
     Unexpected changes: 0
 
     FAIL  home@desktop
-      ok    page reflow  0 changes (permitted)
+      ok    hero.width changes  205 -> 205 (permitted)
+      ok    page reflow         0 changes (permitted)
       FAIL  hero.width: design 424, page 410, off by -14, allowed 2 (image pixels; the page has 205 CSS px)
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
 
@@ -78,7 +79,8 @@ fn a_page_goes_from_missing_a_2x_design_to_matching_it() {
     Unexpected changes: 0
 
     PASS  home@desktop
-      ok    page reflow  1 change (permitted)
+      ok    hero.width changes  205 -> 213 (permitted)
+      ok    page reflow         1 change (permitted)
       ok    hero.width: design 424, page 426, off by +2, allowed 2 (image pixels; the page has 213 CSS px)
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
 
@@ -96,14 +98,15 @@ fn a_page_goes_from_missing_a_2x_design_to_matching_it() {
     Unexpected changes: 1
 
     FAIL  home@desktop
-      ok    page reflow  1 change (permitted)
+      ok    hero.width changes  205 -> 212 (permitted)
+      ok    page reflow         1 change (permitted)
       ok    hero.width: design 424, page 424, off by 0, allowed 2 (image pixels; the page has 212 CSS px)
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
-      FAIL  unexpected   hero: background-color #4466ee -> #ee6644 on div#hero
+      FAIL  unexpected          hero: background-color #4466ee -> #ee6644 on div#hero
       diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 
     If all of this was intended, these clauses say so:
-    Draft: --request "hero.background-color = #ee6644" --allow "page reflow"
+    Draft: --request "hero.background-color = #ee6644" --allow "hero.width changes" --allow "page reflow"
 
     Inspect: frontend-observer show [id]
     [exit 1]

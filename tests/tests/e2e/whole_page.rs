@@ -1,7 +1,7 @@
 //! What a capture sees of a whole page, and where a check shows it. The judge's rules are in `engine/tests/cases`.
 
 use insta::assert_snapshot;
-use observer_tests::{Reply, Site, Viewer, Workspace};
+use observer_tests::{Reply, Site, Workspace};
 use serde_json::{Value, json};
 
 fn picture(colour: &str) -> Reply {
@@ -19,15 +19,14 @@ fn before_and_after(page: &str) -> (String, String) {
     (side(0), side(1))
 }
 
-/// Approves the page before its edit, and gives the scene's result after it. `/replaced.svg` changes with the edit.
+/// Approves the page before its edit, and gives the scene's result after it.
 fn check_edit(page: &str) -> (Value, Workspace) {
     let (before, after) = before_and_after(page);
     let site = Site::with_page(&before);
     site.route("/red.svg", picture("red")).route("/red.1f3a.svg", picture("red")).route("/blue.svg", picture("blue"));
-    site.route("/replaced.svg", picture("red"));
     let config = json!({ "targets": [{ "name": "it", "selector": "#it" }], "mask": [".live"] });
     let workspace = Workspace::project(&site, config).approved();
-    site.page(&after).route("/replaced.svg", picture("blue"));
+    site.page(&after);
     let scene = workspace.line("check --json --allow 'page reflow'").json()["scenes"][0].take();
     (scene, workspace)
 }
@@ -61,6 +60,7 @@ fn a_capture_sees_into_every_part_of_a_page() {
     value "unchecked checkbox" -> "unchecked radio" on input#choice
     text "B" -> "C" on select#list > option:nth-of-type(2)
     value "A" -> "B" on select#menu
+    [width] 90 -> 99 on svg#shape
     shape "M0 0H9V2z" -> "M0 0H9V1z" on svg#shape > path
     text "Balance 1 000" -> "Balance 10 00" on p#spaced
     text "Price: 5" -> "Price: 6" on p#far
@@ -84,44 +84,38 @@ fn a_capture_leaves_out_what_cannot_be_seen_and_what_is_masked() {
 }
 
 #[test]
-fn a_capture_sees_a_canvas_and_the_file_of_an_image_and_a_check_pictures_their_change() {
+fn a_capture_sees_a_canvas_and_a_check_pictures_its_change() {
     let (scene, workspace) = check_edit(
-        "<body style='margin:0'><canvas id=it></canvas><img id=logo src=/replaced.svg width=[40|60]>
+        "<body style='margin:0'><canvas id=it></canvas>
          <script>document.querySelector('canvas').getContext('2d').fillRect(10, 10, 20, [20|30])</script>",
     );
     assert_eq!(scene["status"], "REVIEW_REQUIRED");
     let regions = scene["pixels"]["regions"].as_array().unwrap();
-    assert_eq!(regions.iter().map(|region| &region["selector"]).collect::<Vec<_>>(), ["img#logo", "canvas#it"]);
-    let canvas = &regions[1];
+    assert_eq!(regions.iter().map(|region| &region["selector"]).collect::<Vec<_>>(), ["canvas#it"]);
+    let canvas = &regions[0];
     assert_eq!([&canvas["pixels"], &canvas["box"]["x"], &canvas["box"]["y"]], [200, 10, 30]);
     let diff_image = workspace.path(scene["pixels"]["diffImage"].as_str().unwrap());
     assert!(std::fs::read(diff_image).unwrap().starts_with(b"\x89PNG"));
 }
 
 #[test]
-fn the_note_on_a_resized_drawing_reaches_the_json_the_report_and_the_viewer() {
-    let site = Site::with_page("<canvas id=sales width=400 style='background:#eef'></canvas>");
-    let workspace = Workspace::project(&site, json!({})).approved();
-    site.page("<canvas id=sales width=430 style='background:#eef'></canvas>");
-    let note = "a resized drawing is compared only roughly, so a small change of its data can pass: canvas#sales";
-    let result = workspace.line("check --json --html r.html --allow 'page reflow'").exits(0).json();
-    assert_eq!(result["scenes"][0]["warnings"], json!([note]));
-    assert!(workspace.read("r.html").contains(note));
-    let viewer = Viewer::start(&workspace, "").signed_in();
-    let shown = viewer.get(&format!("checks/{}", result["act"].as_str().unwrap())).is(200);
-    assert_eq!(shown["check"]["findings"].as_array().unwrap().last().unwrap()["text"], note);
-}
-
-#[test]
-fn an_attempt_under_earlier_rules_is_rederived_only_if_todays_rules_agree() {
-    let site = Site::with_page("<img id=it src=/logo.svg width=40>");
-    site.route("/logo.svg", picture("red"));
+fn a_chart_that_follows_its_container_is_compared_exactly() {
+    let page = |width: u32, bar: u32| {
+        format!(
+            "<style>#it {{ width: {width}px }}</style><div id=it><canvas></canvas></div><script>
+               const chart = it.firstChild;
+               chart.width = it.clientWidth;
+               chart.getContext('2d').fillRect(0, 0, chart.width / 3, {bar});
+             </script>"
+        )
+    };
+    let site = Site::with_page(&page(400, 50));
     let workspace = Workspace::project(&site, json!({ "targets": [{ "name": "it", "selector": "#it" }] })).approved();
-    workspace.line("change start Larger --activate --request 'it.width +20' --allow 'page reflow'").exits(0);
-    site.page("<img id=it src=/logo.svg width=60>").route("/logo.svg", picture("blue"));
-    workspace.line("change check").exits(2).says("--allow \"TARGET content\"");
-    workspace.line("verify --require re-derived").exits(0);
-    workspace.forge(|acts| acts.last_mut().unwrap().act["body"]["step"]["attempt"]["check"]["rules"] = json!(1));
+    workspace.line("change start Wider --activate --request 'it.width +30' --allow 'page reflow'").exits(0);
+    site.page(&page(430, 50));
+    workspace.line("check").exits(0);
+    site.page(&page(430, 51));
+    workspace.line("change check").exits(2).says("a chart or drawing may show something else");
     workspace.line("verify --require re-derived").exits(0);
 }
 

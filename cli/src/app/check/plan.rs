@@ -63,7 +63,8 @@ impl<'a> Plan<'a> {
             };
             let scene_terms = scene_terms
                 .map_err(|problem| BlockerCode::BaselineArtifactInvalid.because(format!("{problem}; run `verify`")))?;
-            scenes.push(WantedScene { name: name.clone(), config: scene_config });
+            let compared_with = baseline.and_then(|baseline| baseline.captured.capture.snapshot);
+            scenes.push(WantedScene { name: name.clone(), config: scene_config, compared_with });
             terms.insert(name.clone(), scene_terms);
         }
 

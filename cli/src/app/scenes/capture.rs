@@ -38,8 +38,10 @@ pub fn capture(
     let environment = Environment::read_meanwhile(project.root());
     let config = project.config()?;
     let selected = config.select(&options.overrides.scenes).map_err(Refusal::Selection)?;
-    let wanted: Vec<_> =
-        selected.into_iter().map(|(name, scene)| WantedScene { name: name.clone(), config: scene.clone() }).collect();
+    let wanted: Vec<_> = selected
+        .into_iter()
+        .map(|(name, scene)| WantedScene { name: name.clone(), config: scene.clone(), compared_with: None })
+        .collect();
     // A broken lock file is reported before the browser starts.
     project.lock()?;
     let mut ledger = Ledger::open(project)?;

@@ -6,15 +6,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use observer_capture::{Browser, Evidence, Job, Secrets, Session};
-use observer_engine::model::blob::NewBlobs;
+use observer_engine::judge::diff::boxes_to_hold;
+use observer_engine::model::blob::{Blobs, NewBlobs};
 use observer_engine::model::bounded::Int;
 use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::id::Digest;
 use observer_engine::model::observation::Observation;
 use observer_engine::model::project::{Login, SceneConfig};
+use observer_engine::model::sides::Sides;
+use observer_engine::model::snapshot::Snapshot;
 
 use super::browsers::Browsers;
-use super::source::{CaptureOrder, Deliver, SceneSource};
+use super::source::{CaptureOrder, Deliver, SceneSource, WantedScene};
 use crate::app::log::StoredBlobs;
 use crate::app::project::{Result, stamp};
 
@@ -86,13 +90,14 @@ impl Visits<'_> {
 
     fn visit_remaining(&self, browser: &Browser) -> Result<()> {
         while let Some(scene) = self.order.scenes.get(self.next.fetch_add(1, Ordering::Relaxed)) {
-            (self.deliver)(&scene.name, self.visit(browser, &scene.config)?)?;
+            (self.deliver)(&scene.name, self.visit(browser, scene)?)?;
         }
         Ok(())
     }
 
     /// The outer error ends the run. The inner one is this scene's alone.
-    fn visit(&self, browser: &Browser, scene: &SceneConfig) -> Result<Result<Capture, Diagnostic>> {
+    fn visit(&self, browser: &Browser, wanted: &WantedScene) -> Result<Result<Capture, Diagnostic>> {
+        let scene = &wanted.config;
         let mut job = job(self.order, scene, &self.secrets);
         if scene.login {
             match self.login.clone().transpose() {
@@ -100,21 +105,41 @@ impl Visits<'_> {
                 Err(problem) => return Ok(Err(problem)),
             }
         }
-        let request = job.request.clone();
         let Evidence { measurement, platform, screenshot, whole_page } =
-            match self.browsers.wait(browser.capture(job, self.order.config.sees_whole_page()))? {
+            match self.browsers.wait(browser.capture(job.clone(), self.order.config.sees_whole_page()))? {
                 Ok(evidence) => evidence,
                 Err(problem) => return Ok(Err(problem)),
             };
-        let observation = Observation::new(request, &measurement, &stamp());
+        let observation = Observation::new(job.request.clone(), &measurement, &stamp());
         let mut blobs = NewBlobs::default();
         let mut capture = Capture::new(&observation, scene.clone(), platform, screenshot, &mut blobs);
         if let Some(page) = whole_page {
-            capture.snapshot = Some(blobs.add(page.snapshot.into()));
+            let snapshot = self.with_charts_held(browser, job, page.snapshot, wanted.compared_with)?;
+            capture.snapshot = Some(blobs.add(snapshot.into()));
             capture.full_page = Some(blobs.add(page.screenshot));
         }
         StoredBlobs::of(self.order.project).store(&blobs)?;
         Ok(Ok(capture))
+    }
+
+    /// Adds to a snapshot what its resized charts show at their earlier size, for which the page is loaded again.
+    /// If that cannot be done, the judge says that it could not compare them.
+    fn with_charts_held(&self, browser: &Browser, job: Job, json: String, earlier: Option<Digest>) -> Result<String> {
+        let Some(earlier) = earlier.filter(|earlier| *earlier != Digest::of(json.as_bytes())) else { return Ok(json) };
+        let Ok(mut snapshot) = Snapshot::parse(json.as_bytes()) else { return Ok(json) };
+        if !snapshot.has_drawings() {
+            return Ok(json);
+        }
+        let earlier = StoredBlobs::of(self.order.project).get(&earlier).and_then(|bytes| Snapshot::parse(&bytes));
+        let Some(css) = earlier.ok().and_then(|earlier| boxes_to_hold(Sides::new(&earlier, &snapshot))) else {
+            return Ok(json);
+        };
+        let again = self.browsers.wait(browser.capture(Job { held_boxes: Some(css), ..job }, true))?;
+        let page = again.ok().and_then(|evidence| evidence.whole_page);
+        if let Some(held) = page.and_then(|page| Snapshot::parse(page.snapshot.as_bytes()).ok()) {
+            snapshot.note_held_drawings(&held);
+        }
+        Ok(snapshot.to_json())
     }
 }
 
@@ -153,6 +178,7 @@ fn job(order: &CaptureOrder, scene: &SceneConfig, secrets: &Secrets) -> Job {
         accept_insecure_certs: config.accept_insecure_certs || overrides.accept_insecure_certs,
         secrets: secrets.clone(),
         session: None,
+        held_boxes: None,
     }
 }
 

@@ -7,6 +7,7 @@ use std::num::NonZeroUsize;
 
 use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::id::Digest;
 use observer_engine::model::name::{Alias, SceneName};
 use observer_engine::model::project::{Config, Overrides, SceneConfig};
 
@@ -45,6 +46,8 @@ pub(crate) struct CaptureOrder<'a> {
 pub(crate) struct WantedScene {
     pub name: SceneName,
     pub config: SceneConfig,
+    /// The snapshot that it will be compared with. A chart of another size is drawn once more at the size it has there.
+    pub compared_with: Option<Digest>,
 }
 
 /// Is handed one scene's capture, whose blobs are stored, or the reason that it has none.

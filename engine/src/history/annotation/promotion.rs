@@ -142,6 +142,7 @@ fn operation_of(primitive: &Primitive) -> Option<Operation> {
         | Primitive::TargetUnchanged { .. } => Some(Operation::Preserve),
         Primitive::PropertyIncreases { minimum_delta_px: Some(_), .. }
         | Primitive::PropertyDecreases { minimum_delta_px: Some(_), .. }
+        | Primitive::PropertyChanges { .. }
         | Primitive::TargetVisible { .. }
         | Primitive::TargetNotClipped { .. }
         | Primitive::TargetWidthWithinBound { .. }

@@ -10,6 +10,7 @@ use crate::judge::{RULES, SceneCheck, commit_with_rules, judge_scene};
 use crate::model::artifact::Stamp;
 use crate::model::blob::Blobs;
 use crate::model::name::SceneName;
+use crate::model::snapshot::Snapshot;
 use crate::model::status::Status;
 
 /// An attempt, with all that it needs of the state. It can be judged later, and on any thread.
@@ -77,7 +78,7 @@ impl Rederivation {
                 }
             };
             if derived != recorded {
-                let Some(commit) = earlier_commit else {
+                let Some(commit) = earlier_commit.filter(|_| !self.has_todays_evidence(name, blobs)) else {
                     let problem = format!("{name} is recorded as {recorded}, but its evidence gives {derived}");
                     rederived.disagreements.push(problem);
                     continue;
@@ -92,6 +93,13 @@ impl Rederivation {
             }
         }
         Ok(rederived)
+    }
+
+    /// No program with earlier rules could have made or read such a snapshot, so an attempt cannot hide behind them.
+    fn has_todays_evidence(&self, scene: &SceneName, blobs: &dyn Blobs) -> bool {
+        let digest = self.check.scenes[scene].capture.as_ref().and_then(|capture| capture.snapshot);
+        let snapshot = digest.and_then(|digest| Snapshot::parse(&blobs.get(&digest).ok()?).ok());
+        snapshot.is_some_and(|snapshot| snapshot.has_details())
     }
 
     /// Nothing for a scene that was not captured.

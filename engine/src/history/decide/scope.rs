@@ -37,7 +37,7 @@ impl Asked<'_> {
         let may_imply = whole_page && (!has_written_contracts || !self.terms.is_empty());
         let mut given = self.terms.clone();
         if may_imply && let Some(asked) = self.design {
-            given.extend(asked.design.permission(&site.page));
+            given.extend(asked.design.permissions(&site.page));
         }
         let mut terms: Vec<Term> = Vec::new();
         for (purpose, primitive) in given {

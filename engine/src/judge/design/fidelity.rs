@@ -136,14 +136,29 @@ impl Design {
         }
     }
 
-    /// A design that asks for boxes which the baseline does not have lets the page reflow, and permits nothing else.
-    pub(crate) fn permission(&self, baseline: &Observation) -> Option<Term> {
-        let unmet = |result: &RequirementResult| {
+    /// A design that asks for boxes which the baseline does not have permits the measures that it is about to change,
+    /// and the page to reflow. It permits nothing else.
+    pub(crate) fn permissions(&self, baseline: &Observation) -> Vec<Term> {
+        let unmet = |result: &&RequirementResult| {
             result.status != RequirementStatus::Pass
                 && matches!(result.category, Category::Requested | Category::ExpectedDependent)
         };
-        let reflow = Primitive::TargetChanges { target: TargetName::page(), aspect: Aspect::Reflow };
-        self.fidelity(baseline).requirement_results.iter().any(unmet).then_some((Purpose::Allow, reflow))
+        let fidelity = self.fidelity(baseline);
+        let mut permitted = Vec::new();
+        for result in fidelity.requirement_results.iter().filter(unmet) {
+            for target in result.bound_runtime_targets.iter().filter(|target| baseline.geometry(target).is_some()) {
+                for &property in result.subject.measures() {
+                    let change = Primitive::PropertyChanges { target: target.clone(), property };
+                    if !permitted.contains(&change) {
+                        permitted.push(change);
+                    }
+                }
+            }
+        }
+        if fidelity.requirement_results.iter().any(|result| unmet(&result)) {
+            permitted.push(Primitive::TargetChanges { target: TargetName::page(), aspect: Aspect::Reflow });
+        }
+        permitted.into_iter().map(|primitive| (Purpose::Allow, primitive)).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Region, RegionId, region};
 use crate::model::bounded::UpTo;
 use crate::model::contract::{Category, Mode};
-use crate::model::geometry::Rect;
+use crate::model::geometry::{Measure, Rect};
 use crate::model::id::ArtifactId;
 use crate::model::relationship::{Family, Relationship};
 
@@ -102,6 +102,25 @@ impl Subject {
             Self::Property { region, .. } => vec![region],
             Self::Relationship { subject_region, related_region, .. }
             | Self::Measurement { subject_region, related_region, .. } => vec![subject_region, related_region],
+        }
+    }
+
+    /// The measures of its regions that it depends on.
+    pub(super) fn measures(&self) -> &'static [Measure] {
+        match self {
+            Self::Property { property: RegionProperty::X, .. } => &[Measure::X],
+            Self::Property { property: RegionProperty::Y, .. } => &[Measure::Y],
+            Self::Property { property: RegionProperty::Width, .. } => &[Measure::Width],
+            Self::Property { property: RegionProperty::Height, .. } => &[Measure::Height],
+            Self::Property { property: RegionProperty::Right | RegionProperty::CenterX, .. } => {
+                &[Measure::X, Measure::Width]
+            }
+            Self::Property { property: RegionProperty::Bottom | RegionProperty::CenterY, .. }
+            | Self::Measurement { measurement: Measurement::VerticalGap | Measurement::CenterYDelta, .. } => {
+                &[Measure::Y, Measure::Height]
+            }
+            Self::Measurement { .. } => &[Measure::X, Measure::Width],
+            Self::Relationship { .. } => &Measure::ALL,
         }
     }
 

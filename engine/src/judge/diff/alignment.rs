@@ -28,7 +28,7 @@ impl<'a> Alignment<'a> {
         for pair in aligned.pairs() {
             restyles.entry(aligned.style_indexes(pair)).or_insert_with(|| {
                 let styles = aligned.each(pair, Tree::style);
-                styles.before.differences(styles.after, |old, new| aligned.same_content(old, new))
+                styles.before.differences(styles.after, |old, new| aligned.differ_only_in_files(old, new))
             });
         }
         aligned.restyles = restyles;
@@ -37,7 +37,17 @@ impl<'a> Alignment<'a> {
 
     /// The matched nodes, in the later snapshot's order.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.trees.after.indexes().filter_map(|index| self.pair_of_later(index))
+        self.pairs_from(Tree::ROOT)
+    }
+
+    /// The matched nodes from a later one on.
+    pub fn pairs_from(&self, index: usize) -> impl Iterator<Item = Pair> {
+        self.trees.after.indexes().skip(index).filter_map(|index| self.pair_of_later(index))
+    }
+
+    /// Whether edits can be told from their consequences.
+    pub fn has_own_styles(&self) -> bool {
+        self.trees.all(|tree| tree.snapshot.has_details())
     }
 
     /// The pair that a node of either side is in.
@@ -86,9 +96,29 @@ impl<'a> Alignment<'a> {
         self.restyles.get(&self.style_indexes(pair)).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether two texts are equal, or are two addresses of one image file.
+    /// Whether two texts are equal, or are addresses of one image file.
     pub fn same_content(&self, old: &str, new: &str) -> bool {
-        old == new || self.trees.before.identity(old) == self.trees.after.identity(new)
+        self.digests(old, new).map_or(old == new, |digests| !digests.differ())
+    }
+
+    /// Whether two CSS values are equal, and each address in them stands for the same file.
+    pub fn same_value(&self, old: &str, new: &str) -> bool {
+        same_parts(old, new, |old, new| self.same_content(old, new))
+    }
+
+    /// Whether two CSS values are equal but for addresses of known files. Another file is new content, and no new style.
+    fn differ_only_in_files(&self, old: &str, new: &str) -> bool {
+        same_parts(old, new, |old, new| old == new || self.digests(old, new).is_some())
+    }
+
+    fn digests(&self, old: &str, new: &str) -> Option<Sides<&String>> {
+        Sides::new(self.trees.before.snapshot.images.get(old), self.trees.after.snapshot.images.get(new)).both()
+    }
+
+    /// The digests of an element's image files, if it shows as many as it did and not the same ones.
+    pub fn replaced_files(&self, pair: Pair) -> Option<Sides<Vec<&str>>> {
+        let files = self.each(pair, Tree::files);
+        (files.differ() && files.before.len() == files.after.len()).then_some(files)
     }
 
     pub fn moved(&self, pair: Pair, axis: Axis) -> bool {
@@ -103,14 +133,33 @@ impl<'a> Alignment<'a> {
         Axis::BOTH.into_iter().any(|axis| self.resized(pair, axis))
     }
 
-    pub fn moved_or_resized(&self, pair: Pair, axis: Axis) -> bool {
-        self.moved(pair, axis) || self.resized(pair, axis)
+    /// Whether its box is as it was.
+    pub fn stayed(&self, pair: Pair) -> bool {
+        Axis::BOTH.into_iter().all(|axis| !self.moved(pair, axis) && !self.resized(pair, axis))
     }
 
-    /// Whether a drawing has the same coordinates on both sides, whatever its size.
+    /// The digests of what a canvas or an SVG shows, if both are known.
+    pub fn drawing_digests(&self, pair: Pair) -> Option<Sides<&String>> {
+        self.each(pair, |tree, index| tree.node(index).drawing.as_ref()?.digest.as_ref()).both()
+    }
+
+    /// Whether an SVG has the same coordinates on both sides, whatever its size.
     pub fn is_scaled(&self, drawing: Pair) -> bool {
         let view_boxes = self.each(drawing, |tree, index| &tree.node(index).view_box);
         !view_boxes.differ() && !view_boxes.after.is_empty()
+    }
+
+    /// Whether it is a canvas or an SVG that has another size, for which it was drawn anew and not just scaled.
+    pub fn is_redrawn(&self, pair: Pair) -> bool {
+        matches!(self.trees.after.tag(pair.after), "canvas" | "svg")
+            && self.resized_at_all(pair)
+            && !self.is_scaled(pair)
+            && self.drawing_digests(pair).is_none_or(|digests| digests.differ())
+    }
+
+    /// The SVG that a later node is in, if that was drawn anew. Its shapes are then compared as a whole.
+    pub fn redrawn_around(&self, index: usize) -> Option<Pair> {
+        self.pair_of_later(self.trees.after.facts[index].drawing?).filter(|drawing| self.is_redrawn(*drawing))
     }
 
     /// Whether a node is the target or lies inside it, on each side that has the node.
@@ -128,4 +177,10 @@ impl<'a> Alignment<'a> {
             tree.target(target).is_some_and(|inner| tree.holds(index, inner))
         })
     }
+}
+
+/// Compares two CSS values piece by piece, so that each quoted address is a piece.
+fn same_parts(old: &str, new: &str, same: impl Fn(&str, &str) -> bool) -> bool {
+    old.split('"').count() == new.split('"').count()
+        && old.split('"').zip(new.split('"')).all(|(old, new)| same(old, new))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::split_text::forgive_splits;
 use super::tree::{FIELDS, PICTURES, SHAPES};
 use super::{Alignment, ChangeKind, NodeChange, Nodes, Pair, Tree};
-use crate::model::geometry::{Axis, PerAxis};
+use crate::model::geometry::Axis;
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::{PROPERTIES, Role, StyleProperty};
 
@@ -26,6 +26,10 @@ fn unpaired(aligned: &Alignment) -> Vec<NodeChange> {
     for side in Side::BOTH {
         let tree = &aligned.trees[side];
         for index in tree.indexes().filter(|index| aligned.partners[side][*index].is_none()) {
+            let drawing = tree.facts[index].drawing.and_then(|drawing| aligned.pair(side, drawing));
+            if drawing.is_some_and(|drawing| aligned.is_redrawn(drawing)) {
+                continue;
+            }
             // A wrapper is nothing, unless it fades or filters what it wraps.
             if tree.paints(index) || (tree.holds_paint(index) && tree.style(index).has_effect()) {
                 changes.push(NodeChange::new(ChangeKind::of_only(side), Nodes::Only(side, index)));
@@ -69,32 +73,29 @@ impl Comparer<'_> {
         }
         let painted = aligned.paints_on_either_side(pair);
         // The shapes of a drawing move with its size, and one that is not scaled works out its paths anew.
-        let resized_drawing = self.resized_drawing_around(pair.after);
-        let redrawn = resized_drawing.filter(|drawing| !aligned.is_scaled(*drawing));
-        let geometry = if painted && resized_drawing.is_none() { self.geometry(pair) } else { None };
+        let is_redrawn = aligned.redrawn_around(pair.after).is_some();
+        let geometry = if painted && !self.is_in_resized_drawing(pair.after) { self.geometry(pair) } else { None };
 
         if painted || aligned.each(pair, Tree::holds_paint).any(|holds| *holds) {
             for &slot in aligned.restyles(pair) {
-                if self.restyle_shows(pair, PROPERTIES[slot], geometry.is_some(), redrawn) {
+                if self.restyle_shows(pair, PROPERTIES[slot], geometry.is_some(), is_redrawn) {
                     changes.push(NodeChange { property: Some(slot), ..change(ChangeKind::Restyled) });
                 }
             }
         }
-        let is_path = matches!(aligned.trees.after.tag(pair.after), "path" | "polygon" | "polyline");
-        if painted && !(is_path && redrawn.is_some()) && self.content_differs(pair) {
+        if painted && !is_redrawn && self.content_differs(pair) {
             changes.push(change(ChangeKind::Content));
         }
         changes.extend(geometry.map(change));
     }
 
-    fn resized_drawing_around(&self, index: usize) -> Option<Pair> {
-        let drawing = self.aligned.pair_of_later(self.aligned.trees.after.facts[index].drawing?)?;
-        self.aligned.resized_at_all(drawing).then_some(drawing)
+    fn is_in_resized_drawing(&self, index: usize) -> bool {
+        let drawing = self.aligned.trees.after.facts[index].drawing;
+        drawing.and_then(|it| self.aligned.pair_of_later(it)).is_some_and(|it| self.aligned.resized_at_all(it))
     }
 
-    /// Whether another value of `property` can be seen on this node. `redrawn` is the drawing that it is in, if that
-    /// was made anew for another size.
-    fn restyle_shows(&self, pair: Pair, property: StyleProperty, shifted: bool, redrawn: Option<Pair>) -> bool {
+    /// Whether another value of `property` can be seen on this node.
+    fn restyle_shows(&self, pair: Pair, property: StyleProperty, shifted: bool, is_redrawn: bool) -> bool {
         let tree = &self.aligned.trees.after;
         let node = tree.node(pair.after);
         let tag = node.tag.as_str();
@@ -107,7 +108,7 @@ impl Comparer<'_> {
             (Role::Flow, _) => writes && (shifted || !node.is_text()),
             _ if node.is_text() => false,
             (_, "visibility") | (Role::Layout, _) => false,
-            (_, "transform") if redrawn.is_some_and(|drawing| self.refits(pair, drawing)) => false,
+            (_, "transform") if is_redrawn => false,
             (_, "object-fit") => PICTURES.contains(&tag),
             (_, "accent-color") => FIELDS.contains(&tag),
             (_, "background-image") if node.masked => false,
@@ -116,26 +117,13 @@ impl Comparer<'_> {
         }
     }
 
-    /// Whether a part of a drawing is scaled just as the drawing's width or height is, as a map is that fills its box.
-    fn refits(&self, pair: Pair, drawing: Pair) -> bool {
-        let Some(scaling) = self.aligned.each(pair, |tree, index| tree.style(index).scaling()).both() else {
-            return false;
-        };
-        let areas = self.aligned.each(drawing, Tree::area);
-        let factor = PerAxis::from_fn(|axis| scaling.after[axis] / scaling.before[axis]);
-        // Scripts measure in whole pixels.
-        let fits = PerAxis::from_fn(|axis| {
-            (areas.before.size(axis) * factor[axis] - areas.after.size(axis)).abs() <= 1.0 + factor[axis]
-        });
-        let in_proportion = (factor.x - factor.y).abs() < 1e-4;
-        if in_proportion { fits.x || fits.y } else { fits.x && fits.y }
-    }
-
     fn content_differs(&self, pair: Pair) -> bool {
         let tags = self.aligned.each(pair, Tree::tag);
         let replaced = tags.differ() && tags.any(|tag| PICTURES.contains(tag) || FIELDS.contains(tag));
         let contents = self.aligned.each(pair, |tree, index| tree.node(index).content.trim_end());
-        replaced || !self.aligned.same_content(contents.before, contents.after)
+        replaced
+            || !self.aligned.same_content(contents.before, contents.after)
+            || self.aligned.replaced_files(pair).is_some()
     }
 
     /// A box has also changed its size if its lines have, or the part of it that is not cut off.

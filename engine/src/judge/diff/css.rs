@@ -1,22 +1,39 @@
 //! Reading computed CSS values, and telling when two mean the same.
 
-use crate::model::geometry::Axis;
+use crate::model::sides::Sides;
 
 pub(super) fn pixels(value: &str) -> Option<f64> {
     value.strip_suffix("px")?.parse().ok()
+}
+
+/// The lengths in two values, in pairs, if the values are the same apart from those.
+pub(crate) fn pixel_pairs(values: Sides<&str>) -> Option<Vec<Sides<f64>>> {
+    let Sides { before, after } = values.map(|value| value.split([' ', ',', '(', ')']).collect::<Vec<_>>());
+    if before.len() != after.len() {
+        return None;
+    }
+    let mut lengths = Vec::new();
+    for (old, new) in before.into_iter().zip(after) {
+        match Sides::new(old, new).map(pixels).both() {
+            Some(length) => lengths.push(length),
+            None if old == new => {}
+            None => return None,
+        }
+    }
+    Some(lengths)
 }
 
 pub(super) fn is_clear(colour: &str) -> bool {
     colour.starts_with("rgba(") && colour.ends_with(", 0)")
 }
 
-/// Parts a transform into what scales, turns or skews, and the offset.
-pub(super) fn split_transform(value: &str) -> (String, String) {
+/// The part of a transform that scales, turns or skews. Its offset shows in the box.
+pub(super) fn without_offset(value: &str) -> String {
     let matrix = value.strip_prefix("matrix(").and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
     match matrix.split(", ").collect::<Vec<_>>()[..] {
-        ["1", "0", "0", "1", x, y] => ("none".into(), format!("{x}px {y}px")),
-        [a, b, c, d, x, y] => (format!("matrix({a}, {b}, {c}, {d})"), format!("{x}px {y}px")),
-        _ => (value.into(), "0px 0px".into()),
+        ["1", "0", "0", "1", _, _] => "none".into(),
+        [a, b, c, d, _, _] => format!("matrix({a}, {b}, {c}, {d})"),
+        _ => value.into(),
     }
 }
 
@@ -64,23 +81,6 @@ pub(super) enum Edge {
 
 impl Edge {
     pub const ALL: [Self; 4] = [Self::Top, Self::Right, Self::Bottom, Self::Left];
-
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Top => Self::Bottom,
-            Self::Right => Self::Left,
-            Self::Bottom => Self::Top,
-            Self::Left => Self::Right,
-        }
-    }
-
-    /// The axis that it is an end of.
-    pub fn axis(self) -> Axis {
-        match self {
-            Self::Left | Self::Right => Axis::Horizontal,
-            Self::Top | Self::Bottom => Axis::Vertical,
-        }
-    }
 }
 
 /// One value for each edge of a box.

@@ -3,6 +3,7 @@
 //! Siblings are matched as a diff matches lines: first by what they hold, and what is left by what they
 //! are called and how they look. A wrapper that only one side has is looked through.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::subsequence::{Anchor, refine};
@@ -12,6 +13,9 @@ use crate::model::sides::{Side, Sides};
 
 /// How many levels of only children are searched for a node's true partner.
 const MAX_WRAPPERS: usize = 8;
+
+/// Beyond this many pairs of edited siblings, none is compared with each other.
+const MAX_COMPARED: usize = 10_000;
 
 /// Nodes with the same key are taken for the same.
 type Key = fn(&Tree, usize) -> u64;
@@ -31,6 +35,11 @@ fn tag(tree: &Tree, index: usize) -> u64 {
 
 fn labelled_content(tree: &Tree, index: usize) -> u64 {
     content(tree, index) ^ label(tree, index)
+}
+
+/// This tells apart siblings that hold the same, such as the bars of a chart.
+fn styled_content(tree: &Tree, index: usize) -> u64 {
+    labelled_content(tree, index) ^ tree.facts[index].look
 }
 
 /// Elements of any tag that take the same box.
@@ -126,6 +135,44 @@ impl Candidates {
     }
 }
 
+/// Keys that pair each free node with the free one of the other side that holds most of the same, as a row does of which
+/// one cell was edited. Without them, a row that is inserted next to it could take its place.
+fn similarity_keys(trees: &Sides<Tree>, siblings: &Candidates) -> Sides<Vec<u64>> {
+    let mut keys = Sides::from_fn(|side| vec![side as u64; siblings.nodes[side].len()]);
+    let free = Sides::from_fn(|side| siblings.free_positions(side).collect::<Vec<_>>());
+    if free.before.len() == free.after.len() || free.before.len() * free.after.len() > MAX_COMPARED {
+        return keys;
+    }
+    let leaves = Sides::from_fn(|side| {
+        let tree = &trees[side];
+        let of_node = |position: &usize| {
+            let inside = tree.subtree(siblings.nodes[side][*position]);
+            inside.filter(|it| !tree.node(*it).content.is_empty()).map(|it| content(tree, it)).collect::<HashSet<_>>()
+        };
+        free[side].iter().map(of_node).collect::<Vec<_>>()
+    });
+    let mut candidates = Vec::new();
+    for (old, old_leaves) in free.before.iter().zip(&leaves.before) {
+        for (new, new_leaves) in free.after.iter().zip(&leaves.after) {
+            let shared = old_leaves.intersection(new_leaves).count();
+            if shared > 0 && 2 * shared >= old_leaves.len().min(new_leaves.len()) {
+                candidates.push((Reverse(shared), *old, *new));
+            }
+        }
+    }
+    candidates.sort_unstable();
+    let mut taken = Sides::<HashSet<usize>>::default();
+    for (_, old, new) in candidates {
+        if !taken.before.contains(&old) && taken.after.insert(new) {
+            taken.before.insert(old);
+            let key = hash((old, new));
+            keys.before[old] = key;
+            keys.after[new] = key;
+        }
+    }
+    keys
+}
+
 struct Matcher<'a> {
     trees: &'a Sides<Tree<'a>>,
     partners: Sides<Vec<Option<usize>>>,
@@ -185,6 +232,7 @@ impl Matcher<'_> {
         let contents = siblings.keys(trees, content);
         let mut in_order: Vec<Anchor> = Vec::new();
         if contents.differ() {
+            refine(&mut in_order, &siblings.keys(trees, styled_content));
             refine(&mut in_order, &siblings.keys(trees, labelled_content));
             refine(&mut in_order, &contents);
         } else {
@@ -204,6 +252,7 @@ impl Matcher<'_> {
                 in_order = one_to_one();
                 reordered.clear();
             } else {
+                refine(&mut in_order, &similarity_keys(trees, &siblings));
                 for key in [label, tag, place] {
                     refine(&mut in_order, &siblings.keys_of_free(trees, key));
                 }

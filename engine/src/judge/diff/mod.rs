@@ -1,41 +1,55 @@
 //! What differs between two captures of a page. It states facts, and gives no verdict.
 //!
 //! 1. [`Alignment`] decides which node of the later snapshot is which of the earlier.
-//! 2. `compare` lists each visible [`NodeChange`] of those nodes.
-//! 3. [`PageDiff`] traces each change to a cause.
+//! 2. `compare` lists what differs in each node's content, resolved styles and box, and `trace` finds the [`Edit`] that
+//!    an inherited style or a new subtree comes from. A box that differs is a consequence, and never an edit.
+//! 3. `own_edits` and `structure` add the edits that only the own styles and the markup show.
 //! 4. `pixels` finds what differs in the pictures that none of this explains.
 //!
 //! A poor alignment can make a report noisier, but it cannot hide a change: each node without a partner is one.
 
 mod alignment;
 mod area;
-mod cause;
 mod compare;
 mod css;
-mod direct_causes;
-mod layout_causes;
-mod layout_guesses;
+mod css_properties;
+mod edit;
+mod edits_in_target;
+mod fitted;
+mod followers;
+mod held_boxes;
 mod matching;
 mod node_change;
+mod own_edits;
 mod page_diff;
 mod pixels;
+mod positional;
 mod scene_diff;
 mod semantics;
+mod shifts;
+mod sight;
 mod split_text;
+mod stain;
+mod structure;
 mod style;
 mod subsequence;
+mod trace;
 mod tree;
 
 pub(crate) use alignment::Alignment;
 pub(crate) use area::{Area, Span};
-pub(crate) use cause::Cause;
-pub(crate) use css::{readable, same_value};
+pub(crate) use css::{pixel_pairs, readable, same_value};
+pub(crate) use css_properties::{axis_of, is_layout, resolved_slot};
+pub(crate) use edit::{Edit, UNSET};
+pub(crate) use edits_in_target::EditsInTarget;
+pub use held_boxes::boxes_to_hold;
 pub use node_change::NodeChange;
 pub(crate) use node_change::{ChangeKind, Nodes, Pair};
 pub use page_diff::PageDiff;
 pub use pixels::PixelDiff;
-pub(crate) use pixels::{PixelScope, all_pixels, resized_charts, unexplained_pixels};
+pub(crate) use pixels::{PixelScope, Unexplained, all_pixels, unexplained};
 pub use scene_diff::SceneDiff;
-
+pub use sight::Pictures;
+pub(crate) use sight::{Sight, pictured_area};
 pub(crate) use style::{Overflow, Position, slot};
 pub(crate) use tree::Tree;

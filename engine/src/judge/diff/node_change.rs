@@ -41,6 +41,8 @@ pub(crate) enum ChangeKind {
     Removed,
     Added,
     Content,
+    /// Stands in another order among its siblings, or in another parent.
+    Reordered,
     Restyled,
     Resized,
     Moved,
@@ -50,6 +52,13 @@ pub(crate) enum ChangeKind {
     /// Sticks out of a box that held all its content before.
     Overflows,
     Covered,
+    Unreadable,
+    /// An image that could not be loaded.
+    Broken,
+    Blank,
+    Unnamed,
+    FocusHidden,
+    JunkText,
 }
 
 display_as_json!(ChangeKind);
@@ -63,8 +72,9 @@ impl ChangeKind {
         }
     }
 
-    pub fn is_geometry(self) -> bool {
-        matches!(self, Self::Moved | Self::Resized)
+    /// Whether it is of a box, which follows from edits and is none itself.
+    pub fn is_consequence(self) -> bool {
+        self.class() == Class::Consequence
     }
 
     pub fn is_presence(self) -> bool {
@@ -73,13 +83,38 @@ impl ChangeKind {
 
     /// Whether it is about what a node holds, and not about its look or its box.
     pub fn is_content(self) -> bool {
-        matches!(self, Self::Added | Self::Removed | Self::Content | Self::Semantics)
+        self.class() == Class::Content
     }
 
-    /// Damage that a layout does, which no permission to reflow excuses.
+    /// Whether it is something that nobody would ask for, and that no permission excuses.
     pub fn is_damage(self) -> bool {
-        matches!(self, Self::CutOff | Self::Overflows | Self::Covered)
+        self.class() == Class::Damage
     }
+
+    fn class(self) -> Class {
+        match self {
+            Self::Removed | Self::Added | Self::Content | Self::Reordered | Self::Semantics => Class::Content,
+            Self::Restyled => Class::Style,
+            Self::Resized | Self::Moved => Class::Consequence,
+            Self::CutOff
+            | Self::Overflows
+            | Self::Covered
+            | Self::Unreadable
+            | Self::Broken
+            | Self::Blank
+            | Self::Unnamed
+            | Self::FocusHidden
+            | Self::JunkText => Class::Damage,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Class {
+    Content,
+    Style,
+    Consequence,
+    Damage,
 }
 
 /// One difference of one node.
@@ -87,16 +122,18 @@ impl ChangeKind {
 pub struct NodeChange {
     pub(crate) kind: ChangeKind,
     pub(crate) nodes: Nodes,
-    /// For a restyled node, the slot of the property.
+    /// For a restyled node, the slot of the resolved style that differs.
     pub(crate) property: Option<usize>,
     /// The later node that covers it, or that it overflows.
     pub(crate) other: Option<usize>,
-    /// An index into the page's causes.
-    pub(crate) cause: Option<usize>,
+    /// What was measured or read, for damage that has a value.
+    pub(crate) found: Option<String>,
+    /// An index into the page's edits.
+    pub(crate) edit: Option<usize>,
 }
 
 impl NodeChange {
     pub(crate) fn new(kind: ChangeKind, nodes: Nodes) -> Self {
-        Self { kind, nodes, property: None, other: None, cause: None }
+        Self { kind, nodes, property: None, other: None, found: None, edit: None }
     }
 }

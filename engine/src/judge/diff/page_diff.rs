@@ -1,44 +1,84 @@
-//! Every visible change between two snapshots, each with its cause.
+//! Every visible change between two snapshots: edits, their consequences, and damage.
+
+use std::collections::HashMap;
 
 use super::compare::node_changes;
-use super::direct_causes::trace_direct_causes;
-use super::layout_causes::trace_layout;
+use super::own_edits::own_edits;
+use super::positional::follows_its_place;
 use super::semantics::semantic_changes;
-use super::{Alignment, Cause, NodeChange};
+use super::shifts::Shifts;
+use super::structure::structure_edits;
+use super::trace::trace_edits;
+use super::{Alignment, ChangeKind, Edit, EditsInTarget, NodeChange, Nodes, Pictures, Sight};
 use crate::model::geometry::Rect;
 use crate::model::observation::Observation;
 use crate::model::sides::Sides;
+use crate::model::target::TargetName;
 
 /// Two snapshots, aligned, with every visible change between them.
 pub struct PageDiff<'a> {
     pub(crate) aligned: Alignment<'a>,
     pub changes: Vec<NodeChange>,
-    pub(crate) causes: Vec<Cause>,
+    pub(crate) edits: Vec<Edit>,
+    /// Styles that rows have taken over from each other. They need no excuse, and they explain their pixels.
+    pub(super) taken_over: Vec<NodeChange>,
     /// Where the pictures show other content, if a clause asks.
     pub(crate) repainted: Vec<Rect>,
+    in_targets: HashMap<TargetName, EditsInTarget>,
 }
 
 impl<'a> PageDiff<'a> {
     /// `damage` is what the rules have found wrong with the later page.
-    pub(crate) fn new(aligned: Alignment<'a>, damage: Vec<NodeChange>) -> Self {
+    pub(crate) fn new(aligned: Alignment<'a>, pictures: Pictures, damage: Vec<NodeChange>) -> Self {
+        let sight = Sight::new(&aligned, pictures);
         let mut changes = node_changes(&aligned);
+        changes.retain(|change| !is_only_paint(&aligned, change) || !sight.shows_no_change(change.nodes));
+        let taken_over = changes.extract_if(.., |change| is_taken_over(&aligned, change)).collect();
         changes.extend(damage);
-        let mut causes = trace_direct_causes(&aligned, &mut changes);
-        trace_layout(&aligned, &mut changes, &mut causes);
-        Self { aligned, changes, causes, repainted: Vec::new() }
+
+        let mut edits = trace_edits(&aligned, &mut changes);
+        let shifts = Shifts::new(&aligned, &changes);
+        let mut more = own_edits(&aligned, &edits, &shifts, &sight);
+        more.extend(structure_edits(&aligned, &changes, &shifts));
+        add_edits(&mut changes, &mut edits, more);
+
+        let in_targets = EditsInTarget::of_each(&aligned, &changes, &edits);
+        Self { aligned, changes, edits, taken_over, repainted: Vec::new(), in_targets }
     }
 
     /// Adds the changes of the targets' roles, names and states.
     pub(crate) fn with_semantics(mut self, observations: Sides<&Observation>) -> Self {
-        for cause in semantic_changes(&self.aligned, observations) {
-            let change = NodeChange::new(cause.kind, cause.nodes);
-            self.changes.push(NodeChange { cause: Some(self.causes.len()), ..change });
-            self.causes.push(cause);
-        }
+        add_edits(&mut self.changes, &mut self.edits, semantic_changes(&self.aligned, observations));
         self
     }
 
-    pub(crate) fn cause(&self, change: &NodeChange) -> Option<&Cause> {
-        change.cause.map(|cause| &self.causes[cause])
+    /// The edit that a change is, or that it inherits from. Consequences and damage have none.
+    pub(crate) fn edit(&self, change: &NodeChange) -> Option<&Edit> {
+        change.edit.map(|edit| &self.edits[edit])
     }
+
+    pub(crate) fn edits_in(&self, target: &TargetName) -> EditsInTarget {
+        self.in_targets.get(target).copied().unwrap_or_default()
+    }
+}
+
+/// Each of these edits is a change of its own element.
+fn add_edits(changes: &mut Vec<NodeChange>, edits: &mut Vec<Edit>, more: Vec<Edit>) {
+    for edit in more {
+        changes.push(NodeChange { edit: Some(edits.len()), ..NodeChange::new(edit.kind, edit.nodes) });
+        edits.push(edit);
+    }
+}
+
+/// Whether a change is of nothing but how a box is painted. If no pixel shows it, it is no change.
+fn is_only_paint(aligned: &Alignment, change: &NodeChange) -> bool {
+    match change.nodes {
+        Nodes::Only(side, index) => !aligned.trees[side].is_content(index) && !aligned.trees[side].is_pinned(index),
+        Nodes::Both(_) => change.kind == ChangeKind::Restyled,
+    }
+}
+
+fn is_taken_over(aligned: &Alignment, change: &NodeChange) -> bool {
+    let (Nodes::Both(pair), Some(slot)) = (change.nodes, change.property) else { return false };
+    follows_its_place(aligned, pair, |tree, index| tree.style(index).at(slot))
 }

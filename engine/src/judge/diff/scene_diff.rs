@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{NodeChange, PageDiff};
+use super::{EditsInTarget, NodeChange, PageDiff};
 use crate::judge::comparison::{Comparison, Difference, Subject};
 use crate::model::clause::Presence;
 use crate::model::observation::{Observation, Status};
@@ -101,6 +101,11 @@ impl<'a> SceneDiff<'a> {
             self.before.status(name) == Status::Matched
                 && matches!(self.after.status(name), Status::Ambiguous | Status::Unavailable)
         })
+    }
+
+    /// Without element snapshots, none is known.
+    pub(crate) fn edits_in(self, target: &TargetName) -> EditsInTarget {
+        self.page.map(|page| page.edits_in(target)).unwrap_or_default()
     }
 
     /// The differences of a target's box and of the targets inside it. For `page`, all differences.

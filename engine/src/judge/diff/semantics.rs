@@ -1,13 +1,13 @@
 //! Changes of a target's role, name and state, which its observation holds and its snapshot does not.
 
-use super::{Alignment, Cause, ChangeKind, Nodes};
+use super::{Alignment, ChangeKind, Edit, Nodes};
 use crate::model::json;
 use crate::model::observation::{Observation, TargetRecord};
 use crate::model::sides::{Side, Sides};
 
-/// Those of the targets that are visible on both sides. Each is its own cause.
-pub(super) fn semantic_changes(aligned: &Alignment, observations: Sides<&Observation>) -> Vec<Cause> {
-    let mut causes = Vec::new();
+/// Those of the targets that are visible on both sides.
+pub(super) fn semantic_changes(aligned: &Alignment, observations: Sides<&Observation>) -> Vec<Edit> {
+    let mut edits = Vec::new();
     for name in observations.before.request_config.targets.names() {
         let visible = observations.map(|side| side.record(name).filter(|record| record.visible() == Some(true)));
         let Some(records) = visible.both() else { continue };
@@ -28,11 +28,11 @@ pub(super) fn semantic_changes(aligned: &Alignment, observations: Sides<&Observa
         for (property, values) in properties {
             if values.differ() && !(has_mask && property == "name") {
                 let values = values.map(|value| value.unwrap_or_else(|| "none".into()));
-                causes.push(Cause { kind: ChangeKind::Semantics, nodes, property, values });
+                edits.push(Edit { kind: ChangeKind::Semantics, nodes, property: property.into(), values });
             }
         }
     }
-    causes
+    edits
 }
 
 fn role(record: &TargetRecord) -> Option<String> {

@@ -1,7 +1,7 @@
 //! A node's computed styles, and which of them show.
 
 use super::Span;
-use super::css::{Edge, Edges, cut, edges, flood, is_clear, pixels, same_value, split_transform, spread, words};
+use super::css::{Edge, Edges, cut, edges, flood, is_clear, pixels, same_value, spread, without_offset, words};
 use crate::model::geometry::{Axis, PerAxis};
 use crate::model::sides::Sides;
 use crate::model::snapshot::{PROPERTIES, Role, Snapshot};
@@ -13,8 +13,6 @@ const PILL: f64 = 500.0;
 pub(crate) struct Style {
     /// In the order of [`PROPERTIES`]. Empty where the snapshot has no such property.
     values: Vec<String>,
-    /// The offset of its transform, which is geometry.
-    pub translation: String,
     /// Whether it has a background.
     pub filled: bool,
     /// Whether its box shows at all.
@@ -63,8 +61,7 @@ impl Style {
     fn new(mut values: Vec<String>) -> Self {
         let at = |name: &str| slot(name).expect("a known property");
         let transformed = values[at("transform")] != "none";
-        let (linear, translation) = split_transform(&values[at("transform")]);
-        values[at("transform")] = linear;
+        values[at("transform")] = without_offset(&values[at("transform")]);
         if words(&values[at("outline")]).iter().any(|word| matches!(*word, "none" | "0px")) {
             values[at("outline")] = "none".into();
         }
@@ -84,7 +81,6 @@ impl Style {
             Edge::ALL.into_iter().any(|edge| border_widths.at(edge) != "0px" && !is_clear(border_colours.at(edge)));
         let filled = has_any(&["background-color", "background-image", "backdrop-filter"]);
         Self {
-            translation,
             filled,
             inked: filled || bordered || has_any(&["box-shadow", "outline"]),
             spread: ["box-shadow", "outline", "filter", "text-shadow"].into_iter().map(|name| spread(get(name))).sum(),
@@ -127,16 +123,6 @@ impl Style {
         self.overflow != PerAxis::both(Overflow::Visible)
     }
 
-    /// The factor on each axis, unless its transform also turns or skews.
-    pub fn scaling(&self) -> Option<PerAxis<f64>> {
-        let transform = self.get("transform");
-        if transform == "none" {
-            return Some(PerAxis::both(1.0));
-        }
-        let (x, y) = transform.strip_prefix("matrix(")?.strip_suffix(')')?.split_once(", 0, 0, ")?;
-        Some(PerAxis { x: x.parse().ok()?, y: y.parse().ok()? })
-    }
-
     /// The part of the element's `outer` extent in which its content shows.
     pub fn inside_clip(&self, outer: Span, axis: Axis) -> Span {
         let widths = |name| edges(self.get(name)).map(|value| pixels(value).unwrap_or_default());
@@ -150,14 +136,15 @@ impl Style {
         Span { start: outer.start + at_start, end: outer.end - at_end }
     }
 
-    /// The slots of the properties whose difference from `later` could show. `same_image` compares two addresses.
-    pub fn differences(&self, later: &Self, same_image: impl Fn(&str, &str) -> bool) -> Vec<usize> {
+    /// The slots of the properties whose difference from `later` could show. `same_images` compares two values
+    /// that may hold addresses.
+    pub fn differences(&self, later: &Self, same_images: impl Fn(&str, &str) -> bool) -> Vec<usize> {
         let styles = Sides::new(self, later);
         let differs = |slot: &usize| {
             let values = styles.map(|style| style.at(*slot));
             values.differ()
                 && values.all(|value| !value.is_empty())
-                && could_show(PROPERTIES[*slot].name, values, styles, &same_image)
+                && could_show(PROPERTIES[*slot].name, values, styles, &same_images)
         };
         (0..PROPERTIES.len()).filter(differs).collect()
     }
@@ -201,7 +188,12 @@ fn overflow(value: &str, contain: &str) -> PerAxis<Overflow> {
 }
 
 /// Whether two unequal values of a property could look different, given the rest of their styles.
-fn could_show(name: &str, values: Sides<&str>, styles: Sides<&Style>, same_image: impl Fn(&str, &str) -> bool) -> bool {
+fn could_show(
+    name: &str,
+    values: Sides<&str>,
+    styles: Sides<&Style>,
+    same_images: impl Fn(&str, &str) -> bool,
+) -> bool {
     match name {
         "background-position" | "background-size" | "background-repeat" => {
             styles.all(|style| style.get("background-image") != "none")
@@ -222,10 +214,7 @@ fn could_show(name: &str, values: Sides<&str>, styles: Sides<&Style>, same_image
             let Sides { before, after } = values.map(|value| cut(value, &[',']));
             before.iter().zip(after).any(|(old, new)| *old != new)
         }
-        "background-image" | "mask-image" => {
-            let Sides { before, after } = values.map(|value| value.split('"').collect::<Vec<_>>());
-            before.len() != after.len() || before.iter().zip(after).any(|(old, new)| !same_image(old, new))
-        }
+        "background-image" | "mask-image" => !same_images(values.before, values.after),
         _ if name.ends_with("color") || name.ends_with("shadow") => !same_value(values.before, values.after),
         _ => true,
     }

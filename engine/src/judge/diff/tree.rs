@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::style::Style;
 use super::{Area, Overflow, Position, Span};
 use crate::model::geometry::{Axis, PerAxis};
-use crate::model::snapshot::{Node, Snapshot, TEXT, addresses};
+use crate::model::snapshot::{Node, OwnStyle, Snapshot, TEXT, addresses};
 use crate::model::target::TargetName;
 
 /// Elements whose picture is their own, and not made of styles.
@@ -39,6 +39,8 @@ pub(crate) struct Facts {
     pub end: usize,
     /// A hash of the text and pictures inside it, to which wrappers add nothing.
     pub content: u64,
+    /// A hash of the own styles and the targets of it and of all inside it.
+    pub look: u64,
     /// Whether no `opacity` or `visibility` hides it.
     pub shown: bool,
     /// Whether it would paint something of its own if nothing hid it.
@@ -114,6 +116,7 @@ impl<'a> Tree<'a> {
                 children: Vec::new(),
                 end: index + 1,
                 content: 0,
+                look: 0,
                 shown: !faded && !style.invisible,
                 inked: node.masked || style.inked || self.is_content(index) || SHAPES.contains(&self.tag(index)),
                 reach: own.reach.common(self.area(index)),
@@ -182,6 +185,7 @@ impl<'a> Tree<'a> {
         // A polynomial hash of the leaves, so that joining two runs needs only their hashes and `base ^ length`.
         const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
         let mut powers = vec![BASE; self.facts.len()];
+        let own_styles: Vec<u64> = self.snapshot.own_styles.iter().map(hash).collect();
         for index in self.indexes().rev() {
             let node = self.node(index);
             let facts = &self.facts[index];
@@ -189,7 +193,9 @@ impl<'a> Tree<'a> {
             let leaf = facts.children.is_empty() || !node.content.is_empty();
             let (mut content, mut power) =
                 if leaf { (hash((&node.tag, self.identity(&node.content).trim_end())), BASE) } else { (0, 1) };
+            let mut look = hash((node.own.map(|own| own_styles[own]), &node.targets));
             for &child in &facts.children {
+                look = look.wrapping_mul(BASE).wrapping_add(self.facts[child].look);
                 content = content.wrapping_mul(powers[child]).wrapping_add(self.facts[child].content);
                 power = power.wrapping_mul(powers[child]);
                 extent = extent.around(self.facts[child].extent);
@@ -197,6 +203,7 @@ impl<'a> Tree<'a> {
             let end = facts.children.last().map_or(index + 1, |last| self.facts[*last].end);
             let facts = &mut self.facts[index];
             facts.content = content;
+            facts.look = look;
             facts.extent = extent;
             facts.end = end;
             powers[index] = power;
@@ -208,13 +215,16 @@ impl<'a> Tree<'a> {
         self.snapshot.images.get(content).map_or(content, String::as_str)
     }
 
-    /// The address and the digest of each image file that an element shows.
-    pub fn files(&self, index: usize) -> impl Iterator<Item = (&str, &str)> {
+    /// The digest of each image file that an element shows, as far as those are known.
+    pub fn files(&self, index: usize) -> Vec<&'a str> {
         let node = self.node(index);
-        let background = if node.is_text() { "" } else { self.style(index).get("background-image") };
-        let own = (node.tag == "img").then_some(node.content.as_str());
-        let all = own.into_iter().chain(addresses(background));
-        all.filter_map(|address| Some((address, self.snapshot.images.get(address)?.as_str())))
+        if node.is_text() || node.masked || self.snapshot.images.is_empty() {
+            return Vec::new();
+        }
+        let of_styles = ["background-image", "mask-image"].map(|name| self.style(index).get(name));
+        let all = (node.tag == "img").then_some(node.content.as_str()).into_iter();
+        let all = all.chain(of_styles.into_iter().flat_map(addresses));
+        all.filter_map(|address| Some(self.snapshot.images.get(address)?.as_str())).collect()
     }
 
     pub fn node(&self, index: usize) -> &'a Node {
@@ -249,6 +259,29 @@ impl<'a> Tree<'a> {
 
     pub fn style(&self, index: usize) -> &Style {
         &self.styles[self.node(index).style]
+    }
+
+    pub fn own_style(&self, index: usize) -> Option<&'a OwnStyle> {
+        Some(&self.snapshot.own_styles[self.node(index).own?])
+    }
+
+    /// The value that the page itself gives a longhand on this element.
+    pub fn own_value(&self, index: usize, name: &str) -> Option<&'a str> {
+        self.own_style(index)?.values.get(name).map(String::as_str)
+    }
+
+    /// Whether its `style` attribute gives this size in pixels.
+    pub fn has_inline_size(&self, index: usize, name: &str) -> bool {
+        self.own_style(index).is_some_and(|own| own.inline.iter().any(|inline| inline == name))
+    }
+
+    /// Whether it is an element that stays in the viewport when the page scrolls.
+    pub fn is_pinned(&self, index: usize) -> bool {
+        matches!(self.style(index).get("position"), "fixed" | "sticky") && !self.node(index).is_text()
+    }
+
+    pub fn target_names(&self) -> impl Iterator<Item = &'a TargetName> {
+        self.targets.iter().map(|(name, _)| *name)
     }
 
     pub fn area(&self, index: usize) -> Area {

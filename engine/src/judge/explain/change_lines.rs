@@ -1,60 +1,82 @@
-//! Changes in words: one line for each cause, with equal ones grouped.
+//! Changes in words: one line for each edit, with equal ones grouped.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::ChangeLine;
 use super::damage_lines::damage_lines;
 use super::naming::{selector, selector_and_words};
-use crate::judge::diff::{Cause, ChangeKind, NodeChange, PageDiff};
+use super::pushers::Pushers;
+use super::shorthands::joined;
+use crate::judge::diff::{ChangeKind, Edit, NodeChange, Nodes, PageDiff};
 use crate::model::bounded::{counted, quoted};
-use crate::model::sides::Sides;
+use crate::model::sides::{Side, Sides};
 
-/// The causes of these changes, and then the damage among them.
+/// The edits behind these changes, and then the damage among them.
 pub fn change_lines(page: &PageDiff, changes: &[&NodeChange]) -> Vec<ChangeLine> {
-    let mut pushed = pushed_by_each_cause(page, changes);
-    pushed.sort_by_cached_key(|cause, _| {
-        let cause = &page.causes[*cause];
-        let (_, index) = cause.nodes.latest();
-        (rank(cause), index)
-    });
-    let mut groups = IndexMap::new();
-    for (cause, pushed) in pushed {
-        let cause = &page.causes[cause];
-        let group = groups.entry(Likeness::of(page, cause)).or_insert(Group { first: cause, count: 0, pushed: 0 });
-        group.count += 1;
-        group.pushed += pushed;
-    }
-    let mut lines: Vec<_> = groups.values().map(|group| group.line(page)).collect();
+    let Causes { unexcused, excused } = causes_of(page, changes);
+    let mut lines = grouped(page, unexcused, Group::line);
     lines.extend(damage_lines(&page.aligned, changes));
+    lines.extend(grouped(page, excused, Group::line_of_consequences));
     lines
 }
 
-/// How many other elements each cause has moved or resized, by its index.
-fn pushed_by_each_cause(page: &PageDiff, changes: &[&NodeChange]) -> IndexMap<usize, usize> {
-    let mut counts = IndexMap::new();
-    for change in changes {
-        let Some(cause) = change.cause else { continue };
-        let (side, index) = change.nodes.latest();
-        let is_itself = page.causes[cause].nodes.on(side) == Some(page.aligned.trees[side].element(index));
-        *counts.entry(cause).or_default() += usize::from(change.kind.is_geometry() && !is_itself);
+fn grouped(page: &PageDiff, edits: Vec<(Edit, usize)>, line: fn(&Group, &PageDiff) -> ChangeLine) -> Vec<ChangeLine> {
+    let mut groups = IndexMap::new();
+    let edits = joined(&page.aligned, edits);
+    for (edit, pushed) in &edits {
+        let group =
+            groups.entry(Likeness::of(page, edit)).or_insert(Group { first: edit.clone(), count: 0, pushed: 0 });
+        group.count += 1;
+        group.pushed += pushed;
     }
-    counts
+    groups.values().map(|group| line(group, page)).collect()
+}
+
+/// Edits in the order in which they are told, each with the number of other elements that it has moved or resized.
+struct Causes {
+    unexcused: Vec<(Edit, usize)>,
+    /// A clause covers these, and none covers what they have pushed.
+    excused: Vec<(Edit, usize)>,
+}
+
+fn causes_of(page: &PageDiff, changes: &[&NodeChange]) -> Causes {
+    let unexcused: IndexSet<usize> = changes.iter().filter_map(|change| change.edit).collect();
+    let mut pushed: IndexMap<usize, usize> = unexcused.iter().map(|edit| (*edit, 0)).collect();
+    let mut pushers = Pushers::new(page);
+    for change in changes.iter().filter(|change| change.kind.is_consequence()) {
+        let Nodes::Both(pair) = change.nodes else { continue };
+        let edit = pushers.pusher_of(pair);
+        let is_itself = pushers.edits[edit].nodes.on(Side::After) == Some(page.aligned.trees.after.element(pair.after));
+        *pushed.entry(edit).or_default() += usize::from(!is_itself);
+    }
+    pushed.sort_by_key(|edit, _| {
+        let (_, index) = pushers.edits[*edit].nodes.latest();
+        (rank(&pushers.edits[*edit]), index)
+    });
+    let mut causes = Causes { unexcused: Vec::new(), excused: Vec::new() };
+    for (edit, count) in pushed {
+        let is_excused = edit < page.edits.len() && !unexcused.contains(&edit);
+        let list = if is_excused { &mut causes.excused } else { &mut causes.unexcused };
+        list.push((pushers.edits[edit].clone(), count));
+    }
+    causes
 }
 
 /// The lowest is told first.
-fn rank(cause: &Cause) -> u8 {
-    match cause.kind {
+fn rank(edit: &Edit) -> u8 {
+    if edit.property.is_empty() {
         // A new first child restyles its neighbours, and not the other way round.
-        ChangeKind::Removed | ChangeKind::Added => 0,
-        // A layout property only says why boxes moved, so it follows what can be seen directly.
-        ChangeKind::Restyled if cause.is_layout() => 2,
-        ChangeKind::Restyled | ChangeKind::Content => 1,
-        ChangeKind::Resized | ChangeKind::Moved => 3,
-        ChangeKind::Semantics | ChangeKind::CutOff | ChangeKind::Overflows | ChangeKind::Covered => 4,
+        0
+    } else if edit.kind.is_consequence() {
+        2
+    } else if edit.kind == ChangeKind::Semantics {
+        3
+    } else {
+        1
     }
 }
 
-/// What causes must share to be told in one line.
+/// What edits must share to be told in one line.
 #[derive(PartialEq, Eq, Hash)]
 struct Likeness<'a> {
     kind: ChangeKind,
@@ -69,29 +91,44 @@ enum What<'a> {
 }
 
 impl<'a> Likeness<'a> {
-    fn of(page: &'a PageDiff, cause: &'a Cause) -> Self {
-        let (side, index) = cause.nodes.latest();
+    fn of(page: &'a PageDiff, edit: &'a Edit) -> Self {
+        let (side, index) = edit.nodes.latest();
         let tree = &page.aligned.trees[side];
-        let what = if cause.property.is_empty() {
+        let what = if edit.property.is_empty() {
             What::Element { tag: tree.tag(index), parent: tree.node(index).parent }
         } else {
-            What::Property { name: cause.property, values: &cause.values }
+            What::Property { name: &edit.property, values: &edit.values }
         };
         let target = tree.facts[index].scope.map(|scope| tree.nearest_target(scope).to_string());
-        Self { kind: cause.kind, target, what }
+        Self { kind: edit.kind, target, what }
     }
 }
 
-struct Group<'a> {
-    first: &'a Cause,
+struct Group {
+    first: Edit,
     count: usize,
     /// How many other elements they have moved or resized.
     pushed: usize,
 }
 
-impl Group<'_> {
+impl Group {
     fn line(&self, page: &PageDiff) -> ChangeLine {
-        let Cause { kind, nodes, property, values } = self.first;
+        let mut line = self.line_of_edit(page);
+        if self.pushed > 0 {
+            line.description += &format!(", which moves or resizes {}", counted(self.pushed, "element"));
+        }
+        line
+    }
+
+    fn line_of_consequences(&self, page: &PageDiff) -> ChangeLine {
+        let line = self.line_of_edit(page);
+        let pushed = if self.pushed > 0 { counted(self.pushed, "element") } else { "its own box".into() };
+        let description = format!("{pushed} moved or resized as a result of {}", line.description);
+        ChangeLine { kind: ChangeKind::Moved.to_string(), description, ..line }
+    }
+
+    fn line_of_edit(&self, page: &PageDiff) -> ChangeLine {
+        let Edit { kind, nodes, property, values } = &self.first;
         let (side, index) = nodes.latest();
         let tree = &page.aligned.trees[side];
         let others = if self.count > 1 { format!(" and {} more", self.count - 1) } else { String::new() };
@@ -102,7 +139,11 @@ impl Group<'_> {
             ..ChangeLine::about(tree, index)
         };
         if property.is_empty() {
-            let verb = if *kind == ChangeKind::Removed { "removed or hidden" } else { "added" };
+            let verb = match kind {
+                ChangeKind::Removed => "removed or hidden",
+                ChangeKind::Reordered => "put in another place",
+                _ => "added",
+            };
             line.description = format!("{}{others} {verb}", selector_and_words(tree, index));
         } else {
             let Sides { before, after } =
@@ -111,9 +152,6 @@ impl Group<'_> {
             line.property = Some(property.to_string());
             line.before = Some(values.before.clone());
             line.after = Some(values.after.clone());
-        }
-        if self.pushed > 0 {
-            line.description += &format!(", which moves or resizes {}", counted(self.pushed, "element"));
         }
         line
     }

@@ -29,7 +29,7 @@ pub(super) fn damage_lines(aligned: &Alignment, changes: &[&NodeChange]) -> Vec<
         }
         group.elements.insert(tree.element(index));
     }
-    groups.values().map(|group| line(aligned, group)).collect()
+    groups.values().filter_map(|group| line(aligned, group)).collect()
 }
 
 /// Damage is always to a node of the later page.
@@ -38,10 +38,11 @@ fn damaged_node(change: &NodeChange) -> usize {
     index
 }
 
-fn line(aligned: &Alignment, Group { example, elements }: &Group) -> ChangeLine {
+fn line(aligned: &Alignment, Group { example, elements }: &Group) -> Option<ChangeLine> {
     let tree = &aligned.trees.after;
     let index = damaged_node(example);
     let other = example.other.map(|other| selector(tree, other)).unwrap_or_default();
+    let found = example.found.clone().unwrap_or_default();
     let (harm, before, after) = match example.kind {
         ChangeKind::CutOff => {
             let size = |area: Area| format!("{}x{}", px(area.width()), px(area.height()));
@@ -50,19 +51,34 @@ fn line(aligned: &Alignment, Group { example, elements }: &Group) -> ChangeLine 
             (format!("is cut off: {seen} of {whole} can be seen"), whole, seen)
         }
         ChangeKind::Overflows => (format!("no longer fits inside {other}"), "inside".into(), other),
-        _ => (format!("is covered by {other}"), "clear".into(), other),
+        ChangeKind::Covered => (format!("is covered by {other}"), "clear".into(), other),
+        ChangeKind::Unreadable => (format!("is unreadable, at a contrast of {found}"), "readable".into(), found),
+        ChangeKind::JunkText => (format!("shows {found}"), "text".into(), found),
+        ChangeKind::Broken => ("cannot be loaded".into(), "an image".into(), tree.node(index).content.clone()),
+        ChangeKind::Blank => ("is blank".into(), "an image".into(), "blank".into()),
+        ChangeKind::Unnamed => ("has lost its accessible name".into(), "named".into(), "unnamed".into()),
+        ChangeKind::FocusHidden => ("no longer shows the focus".into(), "an indicator".into(), "none".into()),
+        ChangeKind::Removed
+        | ChangeKind::Added
+        | ChangeKind::Content
+        | ChangeKind::Reordered
+        | ChangeKind::Restyled
+        | ChangeKind::Resized
+        | ChangeKind::Moved
+        | ChangeKind::Semantics => return None,
     };
-    let others = match elements.len() - 1 {
-        0 => String::new(),
-        1 => ", and so is 1 more".into(),
-        more => format!(", and so are {more} more"),
+    let others = match (elements.len() - 1, harm.starts_with("is ")) {
+        (0, _) => String::new(),
+        (1, true) => ", and so is 1 more".into(),
+        (more, true) => format!(", and so are {more} more"),
+        (more, false) => format!(", like {more} more"),
     };
-    ChangeLine {
+    Some(ChangeLine {
         kind: example.kind.to_string(),
         before: Some(before),
         after: Some(after),
         count: elements.len(),
         description: format!("{} {harm}{others}", selector_and_words(tree, index)),
         ..ChangeLine::about(tree, index)
-    }
+    })
 }

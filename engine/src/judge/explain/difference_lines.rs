@@ -26,7 +26,9 @@ pub(crate) fn difference_lines<'a>(differences: impl IntoIterator<Item = &'a Dif
 pub(crate) fn causes_first(causes: &[ChangeLine], differences: Vec<ChangeLine>) -> Vec<ChangeLine> {
     let is_said = |line: &ChangeLine| {
         let opening = format!("{} on ", line.description);
-        causes.iter().any(|cause| cause.target == line.target && cause.description.starts_with(&opening))
+        causes
+            .iter()
+            .any(|cause| cause.target == line.target && cause.description.replace("px", "").starts_with(&opening))
     };
     let mut lines = causes.to_vec();
     for line in differences.into_iter().filter(|line| !is_said(line)) {

@@ -3,11 +3,14 @@
 use indexmap::IndexSet;
 
 use crate::judge::comparison::Subject;
-use crate::judge::diff::{Cause, ChangeKind, PageDiff, SceneDiff};
+use crate::judge::diff::{
+    ChangeKind, Edit, NodeChange, Nodes, PageDiff, SceneDiff, is_layout, readable, resolved_slot,
+};
 use crate::judge::rules::Residue;
 use crate::model::bounded::{UpTo, px};
 use crate::model::clause::{Aspect, Primitive, Purpose, Term};
 use crate::model::geometry::{DEFAULT_TOLERANCE_PX, Measure};
+use crate::model::snapshot::PROPERTIES;
 use crate::model::target::TargetName;
 
 /// Up to this many exact clauses are better than one permission for all that they are about.
@@ -17,8 +20,8 @@ const MOST_EXACT: usize = 2;
 pub(crate) fn draft_clauses(given: &[Term], diff: SceneDiff) -> Option<Vec<Term>> {
     let mut draft = Draft { terms: given.to_vec(), diff, page: diff.page? };
     draft.add_presence();
-    draft.add_styles_and_content();
     draft.add_edited_boxes();
+    draft.add_styles_and_content();
     draft.add_shifted_boxes();
     draft.drop_needless(given.len());
     draft.residue(&[]).is_empty().then_some(draft.terms)
@@ -30,9 +33,9 @@ struct Draft<'a> {
     page: &'a PageDiff<'a>,
 }
 
-/// The cause of something that is still unexpected.
-struct OpenCause<'a> {
-    cause: &'a Cause,
+/// An edit that is still unexpected.
+struct OpenEdit<'a> {
+    edit: &'a Edit,
     /// The nearest target around it.
     target: TargetName,
     /// Whether it is on that target's own element. That of `page` is the body.
@@ -60,15 +63,15 @@ impl<'a> Draft<'a> {
     }
 
     /// Each once.
-    fn open_causes(&self) -> Vec<OpenCause<'a>> {
-        let indexes: IndexSet<usize> = self.residue(&[]).changes.iter().filter_map(|change| change.cause).collect();
-        let open = |cause: &'a Cause| {
-            let (side, index) = cause.nodes.latest();
+    fn open_edits(&self) -> Vec<OpenEdit<'a>> {
+        let indexes: IndexSet<usize> = self.residue(&[]).changes.iter().filter_map(|change| change.edit).collect();
+        let open = |edit: &'a Edit| {
+            let (side, index) = edit.nodes.latest();
             let tree = &self.page.aligned.trees[side];
             let is_on_target = tree.facts[index].scope.map_or(tree.tag(index) == "body", |scope| scope == index);
-            OpenCause { cause, target: tree.nearest_target(index), is_on_target }
+            OpenEdit { edit, target: tree.nearest_target(index), is_on_target }
         };
-        indexes.into_iter().map(|index| open(&self.page.causes[index])).collect()
+        indexes.into_iter().map(|index| open(&self.page.edits[index])).collect()
     }
 
     fn add_presence(&mut self) {
@@ -82,33 +85,35 @@ impl<'a> Draft<'a> {
     }
 
     fn add_styles_and_content(&mut self) {
-        let causes = self.open_causes();
+        let edits = self.open_edits();
         for target in self.targets().cloned().chain([TargetName::page()]) {
-            let inside = || causes.iter().filter(|open| open.target == target);
-            let styles = inside().filter(|open| open.cause.kind == ChangeKind::Restyled && !open.cause.is_layout());
-            match styles.map(exact_style).collect::<Option<Vec<_>>>() {
+            let inside = || edits.iter().filter(|open| open.target == target);
+            let styles = inside().filter(|open| open.edit.kind == ChangeKind::Restyled);
+            let exact = styles.map(|open| exact_style(self.page, open)).collect::<Option<Vec<_>>>();
+            match exact.map(without_repeats) {
                 Some(exact) if exact.len() <= MOST_EXACT => exact.into_iter().for_each(|it| self.add_if_it_helps(it)),
                 _ => self.add_if_it_helps(permission(&target, Aspect::Restyle)),
             }
-            if inside().any(|open| open.cause.kind.is_content()) {
+            if inside().any(|open| open.edit.kind.is_content()) {
                 self.add_if_it_helps(permission(&target, Aspect::Content));
             }
         }
     }
 
-    /// Requests the new size or place of each target whose own box was edited.
+    /// Requests the new size or place of each target whose own layout was edited, if that covers the edit.
     fn add_edited_boxes(&mut self) {
-        for OpenCause { cause, target, is_on_target } in self.open_causes() {
-            let is_of_box = is_on_target && (cause.kind.is_geometry() || cause.is_layout());
-            let mut measured = self.terms.iter().filter_map(|(_, primitive)| primitive.measure());
-            if !is_of_box || measured.any(|(other, _)| *other == target) {
+        for OpenEdit { edit, target, is_on_target } in self.open_edits() {
+            if !is_on_target || edit.kind != ChangeKind::Restyled || !is_layout(&edit.property) {
                 continue;
             }
-            let named: Vec<_> = Measure::ALL.into_iter().filter(|it| it.to_string() == cause.property).collect();
-            let choices = [&named[..], &[Measure::Width, Measure::Height], &[Measure::X, Measure::Y]];
-            let mut choices = choices.into_iter().map(|measures| self.measures(&target, measures, Purpose::Request));
-            let chosen = choices.find(|terms| !terms.is_empty());
-            self.terms.extend(chosen.unwrap_or_default());
+            let size_first = [Measure::Width, Measure::Height, Measure::X, Measure::Y];
+            let is_open = |change: &&NodeChange| self.page.edit(change).is_some_and(|it| std::ptr::eq(it, edit));
+            let leaves_it_open = |more: &[Term]| self.residue(more).changes.iter().any(is_open);
+            if leaves_it_open(&[]) {
+                let mut requests = self.measures(&target, &size_first, Purpose::Request).into_iter();
+                let covering = requests.find(|request| !leaves_it_open(std::slice::from_ref(request)));
+                self.terms.extend(covering);
+            }
         }
     }
 
@@ -171,11 +176,26 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn exact_style(open: &OpenCause) -> Option<Term> {
-    if !open.is_on_target {
+/// A request for the resolved value of the property that an edit sets.
+fn exact_style(page: &PageDiff, open: &OpenEdit) -> Option<Term> {
+    let (Nodes::Both(pair), true) = (open.edit.nodes, open.is_on_target) else { return None };
+    let slot = resolved_slot(&open.edit.property)?;
+    let values = page.aligned.each(pair, |tree, index| tree.style(index).at(slot));
+    if !values.differ() {
         return None;
     }
-    let property = open.cause.property.parse().ok()?;
-    let value = open.cause.values.after.parse().ok()?;
+    let property = PROPERTIES[slot].name.parse().ok()?;
+    let value = readable(values.after).parse().ok()?;
     Some((Purpose::Request, Primitive::StyleBecomes { target: open.target.clone(), property, value }))
+}
+
+/// The longhands of one shorthand all ask for the same.
+fn without_repeats(terms: Vec<Term>) -> Vec<Term> {
+    let mut distinct = Vec::new();
+    for term in terms {
+        if !distinct.contains(&term) {
+            distinct.push(term);
+        }
+    }
+    distinct
 }

@@ -5,12 +5,16 @@ mod change_line;
 mod change_lines;
 mod damage_lines;
 mod difference_lines;
+mod doubts;
 mod draft;
 mod naming;
+mod pushers;
+mod shorthands;
 
 pub(crate) use actual::actual_in_words;
 pub use change_line::ChangeLine;
 pub use change_lines::change_lines;
 pub(crate) use difference_lines::{causes_first, difference_lines};
+pub(crate) use doubts::{crash_line, faults_in_words, unexamined_in_words, unlike_drawings};
 pub(crate) use draft::draft_clauses;
-pub(crate) use naming::{locate, selector};
+pub(crate) use naming::locate;

@@ -58,7 +58,7 @@ impl Clauses<'_, '_> {
         if self.excuse(Variation::Node(node)) {
             return true;
         }
-        if !node.kind().is_geometry() {
+        if !node.kind().is_consequence() {
             return false;
         }
         let Some(boxes) = node.boxes() else { return false };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::judge::comparison::Difference;
-use crate::judge::diff::{Cause, ChangeKind, NodeChange, PageDiff, PixelScope, SceneDiff};
+use crate::judge::diff::{ChangeKind, Edit, NodeChange, PageDiff, PixelScope, SceneDiff};
 use crate::model::clause::Purpose;
 use crate::model::geometry::{Measure, Rect};
 use crate::model::observation::Observation;
@@ -101,8 +101,9 @@ impl<'a> ChangedNode<'a> {
         self.change.kind
     }
 
-    pub fn cause(self) -> Option<&'a Cause> {
-        self.page.cause(self.change)
+    /// The edit that it is, or that it inherits from.
+    pub fn edit(self) -> Option<&'a Edit> {
+        self.page.edit(self.change)
     }
 
     /// Whether the node is the target or lies inside it.
@@ -121,11 +122,18 @@ impl<'a> ChangedNode<'a> {
         Some(self.page.aligned.each(pair, |tree, index| tree.area(index).rect()))
     }
 
-    /// The edit inside the target that moved or resized the node. What an edit pushes around there goes with it.
-    pub fn pushed_by_edit_in(self, target: &TargetName) -> Option<&'a Cause> {
-        if !self.kind().is_geometry() || self.is_around(target) {
-            return None;
-        }
-        self.cause().filter(|cause| self.page.aligned.is_within(cause.nodes, target))
+    /// Whether it is the box of something inside the target, and not that of the target itself.
+    pub fn is_consequence_inside(self, target: &TargetName) -> bool {
+        self.kind().is_consequence() && self.is_within(target) && !self.is_around(target)
+    }
+
+    /// Whether it is the box of the target itself.
+    pub fn is_box_of(self, target: &TargetName) -> bool {
+        self.kind().is_consequence() && self.is_within(target) && self.is_around(target)
+    }
+
+    /// The edit that it is or that it inherits from, if that is on the target or inside it.
+    pub fn edit_within(self, target: &TargetName) -> Option<&'a Edit> {
+        self.edit().filter(|edit| self.page.aligned.is_within(edit.nodes, target))
     }
 }

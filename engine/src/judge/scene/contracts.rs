@@ -72,11 +72,9 @@ pub(super) fn judge_by_typed_clauses(
     diff: SceneDiff,
 ) -> Result<(), Blocker> {
     let mut given = progress.check.clauses.to_vec();
-    if let Some(Ok(design)) = &progress.check.terms.design
-        && let Some(implied) = design.permission(diff.before)
-        && !given.contains(&implied)
-    {
-        given.push(implied);
+    if let Some(Ok(design)) = &progress.check.terms.design {
+        let implied = design.permissions(diff.before).into_iter();
+        given.extend(implied.filter(|term| !progress.check.clauses.contains(term)));
     }
     let approved = baseline.approval.is_some();
     let baseline = baseline_contract(progress, baseline, diff)?;

@@ -3,17 +3,14 @@
 use super::contracts::{judge_by_contracts, judge_by_typed_clauses};
 use super::progress::Progress;
 use super::{BaselineCapture, SceneCheck, unreadable_baseline};
-use crate::judge::diff::{PageDiff, PixelDiff, PixelScope, SceneDiff, all_pixels, resized_charts, unexplained_pixels};
-use crate::judge::explain::{locate, selector};
+use crate::judge::diff::{PageDiff, PixelDiff, PixelScope, SceneDiff, Unexplained, all_pixels, unexplained};
+use crate::judge::explain::{crash_line, faults_in_words, locate, unexamined_in_words, unlike_drawings};
+use crate::judge::page_evidence::{PageEvidence, is_same_page};
 use crate::judge::report::{Pixels, Region, SectionState};
-use crate::judge::rules::{diff_page, rule_of};
-use crate::model::blob::Blobs;
+use crate::judge::rules::{diff_page, has_crashed, new_faults, rule_of, unexamined};
 use crate::model::bounded::{counted, px};
 use crate::model::capture::Capture;
-use crate::model::id::Digest;
-use crate::model::picture::Picture;
-use crate::model::sides::Sides;
-use crate::model::snapshot::Snapshot;
+use crate::model::sides::{Side, Sides};
 use crate::model::status::{Blocker, BlockerCode};
 
 const MAX_REGIONS: usize = 20;
@@ -26,35 +23,58 @@ pub(super) fn judge_whole_page(
 ) -> Result<(), Blocker> {
     let check = progress.check;
     let captures = Sides::new(baseline.capture, candidate);
-    let picture_blobs = captures.map(|capture| capture.full_page);
-    let snapshot_blobs = captures.map(|capture| capture.snapshot);
-    if is_same_blob(picture_blobs) && is_same_blob(snapshot_blobs) && needs_no_elements(check, diff) {
+    if is_same_page(captures) && needs_no_elements(check, diff) {
         return judge_clauses(progress, baseline, diff);
     }
 
-    let decoded = if is_same_blob(picture_blobs) { None } else { Some(read_pictures(picture_blobs, progress.blobs)?) };
-    let pictures = decoded.as_ref().map(Sides::as_ref);
-    let snapshots = read_snapshots(snapshot_blobs, progress.blobs)?;
-    let mut page = diff_page(snapshots.as_ref(), diff.tolerance()).map_err(failed)?.with_semantics(diff.observations());
+    let evidence = PageEvidence::read(captures, progress.blobs).map_err(|(side, problem)| match side {
+        Side::Before => unreadable_baseline(problem),
+        Side::After => failed(problem),
+    })?;
+    let pictures = evidence.pictures();
+    let page = diff_page(evidence.snapshots.as_ref(), pictures, diff.tolerance()).map_err(failed)?;
+    let mut page = page.with_semantics(diff.observations());
     let scope = pixel_scope(check);
     if let Some(pictures) = pictures
         && !scope.free.is_empty()
     {
         // What has only moved or been restyled has no new content.
-        let regions = unexplained_pixels(&page, pictures, &PixelScope::default()).regions();
-        page.repainted = regions.into_iter().map(|(region, _)| region).collect();
+        let Unexplained { pixels, drawings } = unexplained(&page, pictures, &PixelScope::default());
+        let drawings = drawings.into_iter().map(|index| page.aligned.trees.after.area(index).rect());
+        page.repainted = pixels.regions().into_iter().map(|(region, _)| region).chain(drawings).collect();
     }
 
-    judge_clauses(progress, baseline, SceneDiff { page: Some(&page), ..diff })?;
+    let judged = judge_clauses(progress, baseline, SceneDiff { page: Some(&page), ..diff });
+    report_faults(progress, &page, diff);
+    judged?;
 
-    let Some(pictures) = pictures else { return Ok(()) };
-    if progress.report.result.contract.state == SectionState::Pass {
-        report_pixels(progress, &page, &unexplained_pixels(&page, pictures, &scope), true);
-        progress.report.warnings.extend(roughly_compared(&page, &scope));
-    } else {
-        report_pixels(progress, &page, &all_pixels(&page, pictures), false);
+    if progress.report.result.contract.state != SectionState::Pass {
+        if let Some(pictures) = pictures {
+            report_pixels(progress, &page, &all_pixels(&page, pictures), false);
+        }
+        return Ok(());
+    }
+    let tree = &page.aligned.trees.after;
+    progress.report.review.extend(unexamined(&page).iter().map(|what| unexamined_in_words(what, tree)));
+    if let Some(pictures) = pictures {
+        let Unexplained { pixels, drawings } = unexplained(&page, pictures, &scope);
+        progress.report.review.extend(unlike_drawings(tree, &drawings));
+        report_pixels(progress, &page, &pixels, true);
     }
     Ok(())
+}
+
+/// Of a page that did not start, only the reason is told. All that is missing from it follows from that.
+fn report_faults(progress: &mut Progress, page: &PageDiff, diff: SceneDiff) {
+    let faults = new_faults(&page.aligned, diff.before);
+    let report = &mut progress.report;
+    if has_crashed(&page.aligned, &faults) && report.result.contract.state == SectionState::Fail {
+        report.clauses.clear();
+        report.set_changes(vec![crash_line(&faults)]);
+        progress.draft = None;
+    } else {
+        report.review.extend(faults_in_words(&faults));
+    }
 }
 
 fn judge_clauses(progress: &mut Progress, baseline: BaselineCapture, diff: SceneDiff) -> Result<(), Blocker> {
@@ -62,10 +82,6 @@ fn judge_clauses(progress: &mut Progress, baseline: BaselineCapture, diff: Scene
         Some(contracts) => judge_by_contracts(progress, contracts, diff),
         None => judge_by_typed_clauses(progress, baseline, diff),
     }
-}
-
-fn is_same_blob(digests: Sides<Option<Digest>>) -> bool {
-    digests.before.is_some() && !digests.differ()
 }
 
 /// Equal snapshots need no decoding, unless a clause or a difference has to be placed on the page.
@@ -91,29 +107,6 @@ fn pixel_scope<'a>(check: &SceneCheck<'a>) -> PixelScope<'a> {
 
 fn failed(problem: String) -> Blocker {
     BlockerCode::ComparisonFailed.because(problem)
-}
-
-fn read_blobs(digests: Sides<Option<Digest>>, blobs: &dyn Blobs) -> Result<Sides<Vec<u8>>, Blocker> {
-    let read = |digest: Option<Digest>| blobs.get(&digest.ok_or("the capture does not hold the whole page")?);
-    Ok(Sides::new(read(digests.before).map_err(unreadable_baseline)?, read(digests.after).map_err(failed)?))
-}
-
-fn read_pictures(digests: Sides<Option<Digest>>, blobs: &dyn Blobs) -> Result<Sides<Picture>, Blocker> {
-    let Sides { before, after } = read_blobs(digests, blobs)?;
-    Picture::decode_pair(&before, &after).map_err(failed)
-}
-
-fn read_snapshots(digests: Sides<Option<Digest>>, blobs: &dyn Blobs) -> Result<Sides<Snapshot>, Blocker> {
-    let Sides { before, after } = read_blobs(digests, blobs)?;
-    Ok(Sides::new(Snapshot::parse(&before).map_err(unreadable_baseline)?, Snapshot::parse(&after).map_err(failed)?))
-}
-
-fn roughly_compared(page: &PageDiff, scope: &PixelScope) -> Option<String> {
-    let charts = resized_charts(&page.aligned, scope);
-    let (first, others) = charts.split_first()?;
-    let first = selector(&page.aligned.trees.after, *first);
-    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-    Some(format!("a resized drawing is compared only roughly, so a small change of its data can pass: {first}{more}"))
 }
 
 /// Unexplained pixels ask for a person's look, and never for more. The diff image goes beside the evaluation.

@@ -247,6 +247,7 @@ impl<'a> Parser<'a> {
         match self.word() {
             "larger" => Ok(Primitive::PropertyIncreases { target, property, minimum_delta_px: minimum(self)? }),
             "smaller" => Ok(Primitive::PropertyDecreases { target, property, minimum_delta_px: minimum(self)? }),
+            "changes" => Ok(Primitive::PropertyChanges { target, property }),
             "unchanged" => {
                 let tolerance = match self.margin()? {
                     amount if self.eat("%") => Tolerance::Percent { amount },
@@ -256,7 +257,7 @@ impl<'a> Parser<'a> {
                 Ok(Primitive::PropertyUnchangedWithinTolerance { target, property, tolerance })
             }
             other if other.starts_with(char::is_alphabetic) => {
-                Err(self.unknown(other, "a change", &["smaller", "larger", "unchanged"]))
+                Err(self.unknown(other, "a change", &["smaller", "larger", "changes", "unchanged"]))
             }
             _ => Err(self.error(format!("expected {AMOUNT}"))),
         }

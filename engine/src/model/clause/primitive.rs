@@ -92,6 +92,10 @@ pub enum Primitive {
         value_px: f64,
         tolerance_px: UpTo<100>,
     },
+    PropertyChanges {
+        target: TargetName,
+        property: Measure,
+    },
     StyleBecomes {
         target: TargetName,
         property: StyleName,
@@ -232,6 +236,7 @@ impl Primitive {
             | Self::PropertyUnchangedWithinTolerance { .. }
             | Self::PropertyChangesBy { .. }
             | Self::PropertyBecomes { .. }
+            | Self::PropertyChanges { .. }
             | Self::StyleBecomes { .. }
             | Self::TargetUnchanged { .. }
             | Self::TargetPresence { .. }

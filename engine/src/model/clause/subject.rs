@@ -39,6 +39,7 @@ impl Primitive {
             Self::PropertyUnchangedWithinTolerance { target, property, .. }
             | Self::PropertyIncreases { target, property, .. }
             | Self::PropertyDecreases { target, property, .. }
+            | Self::PropertyChanges { target, property }
             | Self::PropertyChangesBy { target, property, .. }
             | Self::PropertyBecomes { target, property, .. } => Subject::Measure(target, *property),
             Self::TargetsDoNotOverlap { target_a, target_b }
@@ -71,9 +72,10 @@ impl Primitive {
             | Self::PropertyUnchangedWithinTolerance { .. }
             | Self::PropertyIncreases { .. }
             | Self::PropertyDecreases { .. } => Needs::Nothing,
-            Self::PropertyChangesBy { .. } | Self::PropertyBecomes { .. } | Self::TargetPresence { .. } => {
-                Needs::ExtendedSchema
-            }
+            Self::PropertyChanges { .. }
+            | Self::PropertyChangesBy { .. }
+            | Self::PropertyBecomes { .. }
+            | Self::TargetPresence { .. } => Needs::ExtendedSchema,
             Self::StyleBecomes { .. } | Self::TargetUnchanged { .. } | Self::TargetChanges { .. } => Needs::Snapshots,
         }
     }

@@ -41,6 +41,7 @@ impl fmt::Display for Primitive {
             Self::PropertyBecomes { target, property, value_px, tolerance_px } => {
                 write!(f, "{target}.{property} = {value_px}{}", Tolerance::AbsolutePx { amount: *tolerance_px })
             }
+            Self::PropertyChanges { target, property } => write!(f, "{target}.{property} changes"),
             Self::StyleBecomes { target, property, value } => write!(f, "{target}.{property} = {value}"),
             Self::TargetUnchanged { target } => write!(f, "{target} unchanged"),
             Self::TargetPresence { target, change } => write!(f, "{target} {change}"),

@@ -28,17 +28,6 @@ impl Block {
     pub fn contains(&self, pixel: Pixel) -> bool {
         self.columns.contains(&pixel.x) && self.rows.contains(&pixel.y)
     }
-
-    pub fn meets(&self, other: &Self) -> bool {
-        let meet = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
-        meet(&self.columns, &other.columns) && meet(&self.rows, &other.rows)
-    }
-
-    /// Row by row.
-    pub fn pixels(self) -> impl Iterator<Item = Pixel> {
-        let Self { columns, rows } = self;
-        rows.flat_map(move |y| columns.clone().map(move |x| Pixel { x, y }))
-    }
 }
 
 /// A decoded screenshot. Its size is in device pixels.

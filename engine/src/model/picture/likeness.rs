@@ -17,15 +17,15 @@ pub fn pictures_differ(pictures: Sides<&Picture>, masks: &[Rect], scale: f64) ->
     unequal_rows.flat_map(|y| (0..pictures.after.width).map(move |x| Pixel { x, y })).any(|pixel| {
         pictures.map(|picture| picture.colour(pixel)).differ()
             && !masks.iter().any(|mask| mask.contains(pixel))
-            && looks_different(pictures, Sides::new(pixel, pixel), NOISE)
+            && looks_different(pictures, Sides::new(pixel, pixel))
     })
 }
 
-/// Whether two pixels differ by more than `noise`, and not only in how an edge was smoothed.
-pub(crate) fn looks_different(pictures: Sides<&Picture>, pixels: Sides<Pixel>, noise: u8) -> bool {
+/// Whether two pixels differ by more than [`NOISE`], and not only in how an edge was smoothed.
+pub(crate) fn looks_different(pictures: Sides<&Picture>, pixels: Sides<Pixel>) -> bool {
     let before = pictures.before.colour(pixels.before);
     let after = pictures.after.colour(pixels.after);
-    before.iter().zip(after).any(|(old, new)| old.abs_diff(new) > noise)
+    before.iter().zip(after).any(|(old, new)| old.abs_diff(new) > NOISE)
         && !Side::BOTH.into_iter().any(|side| is_antialiased(pictures, pixels, side))
 }
 

@@ -1,11 +1,11 @@
 //! The stored form of a snapshot.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, PROPERTIES};
+use super::{Bounds, Drawing, Faults, OwnStyle, PROPERTIES};
 use crate::model::target::TargetName;
 
 /// The most elements with a box that a page may have.
@@ -13,7 +13,16 @@ pub const MAX_ELEMENTS: usize = 50_000;
 /// The tag of a run of text.
 pub const TEXT: &str = "#text";
 
-constant!(Version = "1.0.0");
+/// In device pixels. The picture of the whole page ends there, and the snapshot does not.
+pub const MAX_PICTURE_HEIGHT: f64 = 16_384.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Version {
+    #[serde(rename = "1.0.0")]
+    WithoutDetails,
+    #[serde(rename = "1.1.0")]
+    WithDetails,
+}
 
 /// A whole document at one moment. It is stored as a blob beside its observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,9 +35,17 @@ pub struct Snapshot {
     pub viewport: Bounds,
     /// The names of the values in each style.
     pub properties: Vec<String>,
+    /// The values of those properties, as layout resolved them.
     pub styles: Vec<Vec<String>>,
+    #[serde(default)]
+    pub own_styles: Vec<OwnStyle>,
     /// A short digest of each image's file, by its address.
     pub images: BTreeMap<String, String>,
+    /// A short digest of each font file that the page loaded.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub fonts: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Faults::is_empty")]
+    pub faults: Faults,
     /// In document order, through shadow roots and frames. The first is the root element.
     pub nodes: Vec<Node>,
 }
@@ -49,6 +66,9 @@ pub struct Node {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Bounds>,
     pub style: usize,
+    /// An index into the own styles. Text has none, nor has an element whose own style is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own: Option<usize>,
     /// Its layer. A higher one is painted later.
     pub order: u32,
     /// Whether it is a stacking context.
@@ -68,6 +88,17 @@ pub struct Node {
     /// The box around the text that was left out.
     #[serde(rename = "maskedText", skip_serializing_if = "Option::is_none")]
     pub masked_text: Option<Bounds>,
+    /// For a control, whether it has a name for people who cannot see it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named: Option<bool>,
+    /// For a control that can take the keyboard's focus, whether anything shows when it has it.
+    #[serde(rename = "showsFocus", skip_serializing_if = "Option::is_none")]
+    pub shows_focus: Option<bool>,
+    /// Whether it is an image that could not be loaded.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub broken: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drawing: Option<Box<Drawing>>,
 }
 
 impl Node {
@@ -115,12 +146,15 @@ impl Snapshot {
     pub fn new(scale: f64, viewport: Bounds) -> Self {
         let properties = PROPERTIES.iter().map(|property| property.name.into()).collect();
         Self {
-            schema_version: Version::Only,
+            schema_version: Version::WithDetails,
             scale,
             viewport,
             properties,
             styles: Vec::new(),
+            own_styles: Vec::new(),
             images: BTreeMap::new(),
+            fonts: BTreeSet::new(),
+            faults: Faults::default(),
             nodes: Vec::new(),
         }
     }
@@ -141,12 +175,34 @@ impl Snapshot {
         for (index, node) in self.nodes.iter().enumerate() {
             while ancestors.pop_if(|last| Some(*last) != node.parent).is_some() {}
             let is_in_place = ancestors.last().copied() == node.parent && (index == 0) == node.parent.is_none();
-            if !is_in_place || node.style >= self.styles.len() {
+            let has_styles = node.style < self.styles.len() && node.own.is_none_or(|own| own < self.own_styles.len());
+            if !is_in_place || !has_styles {
                 return false;
             }
             ancestors.push(index);
         }
         self.styles.iter().all(|style| style.len() == self.properties.len())
+    }
+
+    /// Whether it holds own styles, faults and the other details. One of version 1.0.0 does not.
+    pub fn has_details(&self) -> bool {
+        self.schema_version == Version::WithDetails
+    }
+
+    /// Whether it has a canvas or an SVG.
+    pub fn has_drawings(&self) -> bool {
+        self.nodes.iter().any(|node| node.drawing.is_some())
+    }
+
+    /// Notes what its drawings showed in `held`, which is the same page with some boxes held at another size.
+    pub fn note_held_drawings(&mut self, held: &Self) {
+        let drawings = held.nodes.iter().filter_map(|node| node.drawing.as_deref());
+        let by_path: HashMap<_, _> = drawings.map(|drawing| (&drawing.path, &drawing.digest)).collect();
+        for drawing in self.nodes.iter_mut().filter_map(|node| node.drawing.as_deref_mut()) {
+            if !drawing.path.is_empty() {
+                drawing.held = by_path.get(&drawing.path).and_then(|digest| (*digest).clone());
+            }
+        }
     }
 
     /// Equal pages give equal bytes.
@@ -184,7 +240,8 @@ impl Snapshot {
 
     /// The address of each image that an element or a style shows.
     pub fn image_addresses(&self) -> HashSet<&str> {
-        let in_styles = self.styles.iter().flatten().flat_map(|value| addresses(value));
+        let own = self.own_styles.iter().flat_map(|style| style.values.values());
+        let in_styles = self.styles.iter().flatten().chain(own).flat_map(|value| addresses(value));
         self.nodes.iter().filter(|node| node.tag == "img").map(|node| node.content.as_str()).chain(in_styles).collect()
     }
 }

@@ -1,11 +1,13 @@
 //! The element snapshot: every box of a document, with its text and styles.
 
 mod bounds;
+mod details;
 mod document;
 mod property;
 
 pub use bounds::Bounds;
+pub use details::{Drawing, Faults, OwnStyle};
 pub(crate) use document::addresses;
-pub use document::{MAX_ELEMENTS, Node, Snapshot, TEXT};
+pub use document::{MAX_ELEMENTS, MAX_PICTURE_HEIGHT, Node, Snapshot, TEXT};
 pub(crate) use property::Role;
 pub use property::{PROPERTIES, StyleProperty};

@@ -29,6 +29,8 @@ fn it_fails_when_the_target_rises_into_the_first_screen() {
     FAIL
     fail (protected) footer below-fold: intersecting the viewport
     pass (permitted) page reflow: 2 changes
+    unexpected (restyled) list: height unset -> 100px on main
+    unexpected (restyled) list: overflow visible -> auto on main
     pixels differ, most in page: html
     ");
 }

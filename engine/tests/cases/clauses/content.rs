@@ -122,3 +122,44 @@ fn it_does_not_let_the_target_itself_go() {
     draft: --request "chart removed" --allow "chart content" --allow "page reflow"
     "#);
 }
+
+#[test]
+fn stripes_may_shift_under_a_new_row() {
+    let findings = passes("blank/row-inserted-in-stripes", &["request it content", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    PASS
+    pass (requested) it content: 5 changes
+    pass (permitted) page reflow: 6 changes
+    ");
+}
+
+#[test]
+fn one_of_several_empty_boxes_may_go() {
+    let findings = passes("blank/bar-removed", &["request it content"]);
+    assert_snapshot!(findings, @"
+    PASS
+    pass (requested) it content: 1 change
+    ");
+}
+
+#[test]
+fn a_box_may_follow_its_own_text() {
+    let findings = passes("blank/heading-reworded", &["request it content"]);
+    assert_snapshot!(findings, @"
+    PASS
+    pass (requested) it content: 2 changes
+    ");
+}
+
+#[test]
+fn new_words_excuse_no_margin() {
+    let findings = fails("blank/heading-reworded-and-pushed", &["request it content", "allow page reflow"]);
+    assert_snapshot!(findings, @r#"
+    FAIL
+    pass (requested) it content: 1 change
+    pass (permitted) page reflow: 2 changes
+    unexpected (restyled) it: margin-left 0px -> 100px on div#it > p
+    pixels differ, most in page: html
+    draft: --request "it content" --allow "page reflow" --allow "it restyle"
+    "#);
+}

@@ -22,6 +22,7 @@ fn it_fails_when_one_target_lies_on_the_other() {
     fail (protected) cta does-not-overlap cards: cta is 70x24 at 320,48, cards is 260x90 at 130,50
     pass (permitted) page reflow: 2 changes
     unexpected (restyled) cta: position static -> relative on button
+    unexpected (restyled) cta: top unset -> 40px on button
     unexpected (covered) cards: div.cards > section.card:nth-of-type(2) "Visits" is covered by button
     unexpected (relative-position-changed) cta to content: relationship does-not-overlap -> overlaps
     pixels differ, most in header: header
@@ -47,7 +48,7 @@ fn it_excuses_no_move() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (protected) chart does-not-overlap cards: chart is 120x30 at 150,150, cards is 260x90 at 130,50
-    unexpected (restyled) chart: margin 0px -> 0px 0px 0px 20px on canvas
+    unexpected (restyled) chart: margin-left unset -> 20px on canvas
     unexpected (moved) chart: x 130 -> 150
     pixels differ, most in content: main
     draft: --request "chart.x +20" --protect "chart does-not-overlap cards"

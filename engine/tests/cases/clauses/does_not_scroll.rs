@@ -20,6 +20,8 @@ fn it_fails_when_the_target_scrolls() {
     FAIL
     fail (protected) list does-not-scroll: it scrolled
     pass (permitted) page reflow: 8 changes
+    unexpected (restyled) list: height unset -> 100px on main
+    unexpected (restyled) list: overflow visible -> auto on main
     pixels differ, most in page: html
     ");
 }

@@ -21,6 +21,7 @@ fn it_fails_when_the_first_sticks_out() {
     fail (protected) cta fits-inside header: cta is 70x24 at 320,48, header is 280x40 at 120,0
     pass (permitted) page reflow: 2 changes
     unexpected (restyled) cta: position static -> relative on button
+    unexpected (restyled) cta: top unset -> 40px on button
     unexpected (covered) cards: div.cards > section.card:nth-of-type(2) "Visits" is covered by button
     unexpected (relative-position-changed) cta to content: relationship does-not-overlap -> overlaps
     unexpected (relative-position-changed) cta to cards: relationship does-not-overlap -> overlaps
@@ -47,7 +48,7 @@ fn it_excuses_no_move_within_the_container() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (protected) chart fits-inside content: chart is 120x30 at 150,150, content is 280x150 at 120,40
-    unexpected (restyled) chart: margin 0px -> 0px 0px 0px 20px on canvas
+    unexpected (restyled) chart: margin-left unset -> 20px on canvas
     unexpected (moved) chart: x 130 -> 150
     pixels differ, most in content: main
     draft: --request "chart.x +20" --protect "chart fits-inside content"

@@ -21,6 +21,7 @@ fn it_fails_when_the_page_is_wider_than_the_viewport() {
     fail (baseline) page fits-viewport: 510 wide in a viewport of 400
     fail (protected) page fits-viewport: 510 wide in a viewport of 400
     pass (permitted) page reflow: 8 changes
+    unexpected (restyled) cards: min-width auto -> 380px on div.cards
     unexpected (horizontal-overflow-changed) content: horizontal overflow false -> true
     pixels differ, most in page: body > div.workspace
     ");
@@ -28,10 +29,14 @@ fn it_fails_when_the_page_is_wider_than_the_viewport() {
 
 #[test]
 fn it_can_ask_for_an_overflow_to_end() {
-    let findings = passes("dashboard/overflow-mended", &["request page fits-viewport", "allow page reflow"]);
+    let findings = passes(
+        "dashboard/overflow-mended",
+        &["request page fits-viewport", "allow cards restyle", "allow page reflow"],
+    );
     assert_snapshot!(findings, @"
     PASS
     pass (requested) page fits-viewport: 400 wide in a viewport of 400
+    pass (permitted) cards restyle: 1 change
     pass (permitted) page reflow: 8 changes
     ");
 }
@@ -50,17 +55,21 @@ fn it_does_not_excuse_the_reflow_that_ends_the_overflow() {
     unexpected (relationship-changed) header to cards: relationship narrower-than -> wider-than
     unexpected (relationship-changed) content to cards: relationship narrower-than -> wider-than
     pixels differ, most in content: main
-    draft: --request "page fits-viewport" --request "cards.width -120" --request "cards.height +50" --allow "content reflow"
+    draft: --request "page fits-viewport" --request "cards.width -120" --allow "content reflow"
     "#);
 }
 
 #[test]
 fn it_cannot_be_preserved_if_it_did_not_hold_before() {
-    let findings = is_blocked("dashboard/overflow-mended", &["preserve page fits-viewport", "allow page reflow"]);
+    let findings = is_blocked(
+        "dashboard/overflow-mended",
+        &["preserve page fits-viewport", "allow cards restyle", "allow page reflow"],
+    );
     assert_snapshot!(findings, @"
     BLOCKED
     contract-evidence-unavailable: no verdict is possible on preserve-page-fits-viewport
     unavailable (preserved) page fits-viewport: it did not hold before the change (510 wide in a viewport of 400)
+    pass (permitted) cards restyle: 1 change
     pass (permitted) page reflow: 8 changes
     ");
 }

@@ -20,6 +20,7 @@ fn it_fails_when_the_two_change_places() {
     FAIL
     fail (protected) chart follows cards: chart starts at 50, cards ends at 180
     pass (permitted) page reflow: 10 changes
+    unexpected (restyled) chart: order unset -> -1 on canvas
     pixels differ, most in content: main
     ");
 }
@@ -57,12 +58,13 @@ fn it_excuses_no_move() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (requested) cards follows chart: cards starts at 90, chart ends at 80
-    unexpected (moved) cards: y 50 -> 90 on div.cards, which moves or resizes 10 elements
+    unexpected (restyled) chart: order unset -> -1 on canvas, which moves or resizes 9 elements
+    unexpected (moved) cards: y 50 -> 90
     unexpected (moved) chart: y 150 -> 50
     unexpected (relative-position-changed) sidebar to cards: relationship vertically-overlapping -> above
     unexpected (relative-position-changed) sidebar to chart: relationship above -> vertically-overlapping
     unexpected (relative-position-changed) cards to chart: relationship above -> below
     pixels differ, most in content: main
-    draft: --request "cards follows chart" --request "cards.y +40" --expect "chart.y -100"
+    draft: --request "cards follows chart" --request "chart.y -100" --expect "cards.y +40"
     "#);
 }

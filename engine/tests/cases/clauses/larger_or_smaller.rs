@@ -94,9 +94,32 @@ fn it_excuses_no_other_measure() {
     FAIL
     pass (requested) cta.width larger: 70 -> 90
     pass (expected-dependent) cta.x smaller: 320 -> 300
-    unexpected (resized) cta: width 70 -> 90 on button
+    unexpected (restyled) cta: height 24px -> 30px on button
+    unexpected (moved) cta: its own box moved or resized as a result of width 70px -> 90px on button
     unexpected (resized) cta: x 320 -> 300, y 8 -> 5, width 70 -> 90, height 24 -> 30
     pixels differ, most in cta: button
-    draft: --request "cta.width larger" --expect "cta.x smaller" --allow "cta reflow"
+    draft: --request "cta.width larger" --request "cta.height +6" --expect "cta.x smaller" --expect "cta.y -3"
     "#);
+}
+
+#[test]
+fn changes_holds_in_either_direction() {
+    let findings = passes("dashboard/sidebar-narrowed", &["request sidebar.width changes", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    PASS
+    pass (requested) sidebar.width changes: 120 -> 90
+    pass (permitted) page reflow: 13 changes
+    ");
+}
+
+#[test]
+fn changes_is_about_one_measure() {
+    let findings = fails("dashboard/header-grown", &["request header.width changes", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    FAIL
+    fail (requested) header.width changes: 280 -> 280
+    pass (permitted) page reflow: 14 changes
+    unexpected (restyled) header: height 40px -> 60px on header
+    pixels differ, most in page: body > div.workspace
+    ");
 }

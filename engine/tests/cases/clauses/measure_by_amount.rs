@@ -108,7 +108,7 @@ fn it_excuses_nothing_that_it_pushes_outside_its_target() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (requested) sidebar.width -30: 120 -> 90
-    unexpected (resized) sidebar: width 120 -> 90 on nav, which moves or resizes 12 elements
+    unexpected (moved) sidebar: 12 elements moved or resized as a result of width 120px -> 90px on nav
     unexpected (resized) header: x 120 -> 90, width 280 -> 310
     unexpected (resized) content: x 120 -> 90, width 280 -> 310, height 150 -> 100
     unexpected (resized) cards: x 130 -> 100, width 260 -> 290, height 90 -> 40

@@ -82,7 +82,7 @@ fn it_excuses_no_other_measure() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (protected) chart.y unchanged ±20: 150 -> 150
-    unexpected (restyled) chart: margin 0px -> 0px 0px 0px 20px on canvas
+    unexpected (restyled) chart: margin-left unset -> 20px on canvas
     unexpected (moved) chart: x 130 -> 150
     pixels differ, most in content: main
     draft: --request "chart.x +20" --protect "chart.y unchanged ±20"

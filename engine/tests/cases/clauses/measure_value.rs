@@ -77,9 +77,10 @@ fn it_excuses_no_other_measure() {
     FAIL
     pass (requested) cta.width = 90: 70 -> 90
     pass (expected-dependent) cta.x = 300: 320 -> 300
-    unexpected (resized) cta: width 70 -> 90 on button
+    unexpected (restyled) cta: height 24px -> 30px on button
+    unexpected (moved) cta: its own box moved or resized as a result of width 70px -> 90px on button
     unexpected (resized) cta: x 320 -> 300, y 8 -> 5, width 70 -> 90, height 24 -> 30
     pixels differ, most in cta: button
-    draft: --request "cta.width = 90" --expect "cta.x = 300" --allow "cta reflow"
+    draft: --request "cta.width = 90" --request "cta.height +6" --expect "cta.x = 300" --expect "cta.y -3"
     "#);
 }

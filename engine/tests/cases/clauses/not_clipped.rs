@@ -25,6 +25,7 @@ fn it_fails_on_the_axis_that_is_cut_off() {
     fail (protected) cards not-clipped vertical: vertical content of 90 is cut off at 60
     pass (protected) cards not-clipped horizontal: not clipped
     pass (permitted) page reflow: 4 changes
+    unexpected (restyled) cards: height unset -> 60px on div.cards
     unexpected (restyled) cards: overflow visible -> hidden on div.cards
     unexpected (cut-off) cards: div.cards > section.card:nth-of-type(3) > p:nth-of-type(1) "Returns" is cut off: 42.03x5 of 42.03x14 can be seen, and so is 1 more
     pixels differ, most in page: body > div.workspace
@@ -60,11 +61,12 @@ fn it_does_not_excuse_the_growth_that_ends_the_clipping() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (requested) cards not-clipped: not clipped
-    unexpected (resized) cards: height 60 -> 90 on div.cards, which moves or resizes 4 elements
+    unexpected (moved) cards: 4 elements moved or resized as a result of height 60px -> auto on div.cards
     unexpected (resized) content: height 120 -> 150
+    unexpected (resized) cards: height 60 -> 90
     unexpected (moved) chart: y 120 -> 150
     pixels differ, most in content: main
-    draft: --request "cards not-clipped" --request "cards.height +30" --allow "content reflow"
+    draft: --request "cards not-clipped" --allow "content reflow"
     "#);
 }
 

@@ -137,7 +137,7 @@ fn it_excuses_nothing_that_the_target_pushes() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (requested) banner added: absent -> visible
-    unexpected (added) banner: p#banner "Sale" added, which moves or resizes 10 elements
+    unexpected (moved) banner: 10 elements moved or resized as a result of p#banner "Sale" added
     unexpected (moved) content: y 40 -> 56
     unexpected (moved) cards: y 50 -> 66
     unexpected (moved) chart: y 150 -> 166

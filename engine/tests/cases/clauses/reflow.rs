@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::harness::{fails, is_blocked, passes};
+use crate::harness::{fails, is_blocked, needs_review, passes};
 
 #[test]
 fn it_excuses_moving_resizing_and_wrapping() {
@@ -31,7 +31,7 @@ fn it_excuses_nothing_outside_its_target() {
     FAIL
     pass (requested) sidebar.width -30: 120 -> 90
     pass (permitted) content reflow: 10 changes
-    unexpected (resized) sidebar: width 120 -> 90 on nav, which moves or resizes 2 elements
+    unexpected (moved) sidebar: 2 elements moved or resized as a result of width 120px -> 90px on nav
     unexpected (resized) header: x 120 -> 90, width 280 -> 310
     pixels differ, most in page: body > div.workspace
     draft: --request "sidebar.width -30" --allow "content reflow" --allow "header reflow"
@@ -101,46 +101,21 @@ fn it_excuses_no_other_kind_of_field() {
     FAIL
     pass (permitted) page reflow: 1 change
     unexpected (content) page: value "unchecked checkbox" -> "unchecked radio" on body > input
+    unexpected (restyled) page: margin-left 0px -> 9px on body > input
     pixels differ, most in page: body
-    draft: --allow "page reflow" --allow "page content"
+    draft: --allow "page reflow" --allow "page restyle" --allow "page content"
     "#);
-}
-
-#[test]
-fn it_lets_a_drawing_scale_its_parts_to_its_new_size() {
-    let findings = passes("blank/svg-part-scaled-along", &["request it.width +30", "allow page reflow"]);
-    assert_snapshot!(findings, @"
-    PASS
-    pass (requested) it.width +30: 300 -> 330
-    pass (permitted) page reflow: 1 change
-    warning: a resized drawing is compared only roughly, so a small change of its data can pass: svg#it
-    ");
 }
 
 #[test]
 fn it_excuses_no_other_scale_in_a_drawing() {
-    let findings = fails("blank/svg-part-shrunk", &["request it.width +30", "allow page reflow"]);
-    assert_snapshot!(findings, @r#"
-    FAIL
+    let findings = needs_review("blank/svg-part-shrunk", &["request it.width +30", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    REVIEW_REQUIRED
     pass (requested) it.width +30: 300 -> 330
     pass (permitted) page reflow: 1 change
-    unexpected (restyled) it: transform none -> matrix(0.5, 0, 0, 0.5) on svg#it > g
-    pixels differ, most in it: svg#it
-    draft: --request "it.width +30" --allow "page reflow" --allow "it restyle"
-    "#);
-}
-
-#[test]
-fn it_excuses_no_mirroring_in_a_drawing() {
-    let findings = fails("blank/svg-part-mirrored", &["request it.width +30", "allow page reflow"]);
-    assert_snapshot!(findings, @r#"
-    FAIL
-    pass (requested) it.width +30: 300 -> 330
-    pass (permitted) page reflow: 1 change
-    unexpected (restyled) it: transform none -> matrix(-1.1, 0, 0, 1.1) on svg#it > g
-    pixels differ, most in it: svg#it > g > rect
-    draft: --request "it.width +30" --allow "page reflow" --allow "it restyle"
-    "#);
+    review: a chart or drawing may show something else than it did: svg#it
+    ");
 }
 
 #[test]
@@ -171,13 +146,11 @@ fn it_excuses_no_other_shape_in_a_scaled_drawing() {
 
 #[test]
 fn it_excuses_no_other_words_in_a_drawing() {
-    let findings = fails("blank/svg-reworded", &["request it.width +30", "allow page reflow"]);
-    assert_snapshot!(findings, @r#"
-    FAIL
+    let findings = needs_review("blank/svg-reworded", &["request it.width +30", "allow page reflow"]);
+    assert_snapshot!(findings, @"
+    REVIEW_REQUIRED
     pass (requested) it.width +30: 300 -> 330
     pass (permitted) page reflow: 1 change
-    unexpected (content) it: text "Profit" -> "Loss" on svg#it > text
-    pixels differ, most in it: svg#it
-    draft: --request "it.width +30" --allow "page reflow" --allow "it content"
-    "#);
+    review: a chart or drawing may show something else than it did: svg#it
+    ");
 }

@@ -20,6 +20,8 @@ fn it_fails_when_nothing_is_left_to_scroll() {
     FAIL
     fail (protected) page scrolls: nothing scrolled
     pass (permitted) page reflow: 2 changes
+    unexpected (restyled) list: height unset -> 100px on main
+    unexpected (restyled) list: overflow visible -> auto on main
     pixels differ, most in page: html
     ");
 }
@@ -31,6 +33,8 @@ fn it_fails_when_a_target_scrolls_instead() {
     FAIL
     fail (requested) page scrolls: list scrolled
     pass (permitted) page reflow: 8 changes
+    unexpected (restyled) list: height unset -> 100px on main
+    unexpected (restyled) list: overflow visible -> auto on main
     pixels differ, most in page: html
     ");
 }

@@ -26,6 +26,7 @@ fn it_fails_when_the_relationship_changes() {
     FAIL
     fail (protected) sidebar stays left-of content: left-of -> right-of
     pass (permitted) page reflow: 17 changes
+    unexpected (restyled) sidebar: order unset -> 1 on nav
     pixels differ, most in page: body
     ");
 }
@@ -39,6 +40,7 @@ fn it_fails_when_the_relationship_of_the_page_changes() {
     fail (baseline) page fits-viewport: 510 wide in a viewport of 400
     fail (protected) page stays document-width-fits-viewport: document-width-fits-viewport -> document-width-exceeds-viewport
     pass (permitted) page reflow: 8 changes
+    unexpected (restyled) cards: min-width auto -> 380px on div.cards
     unexpected (horizontal-overflow-changed) content: horizontal overflow false -> true
     unexpected (page-size-changed) page: width 400 -> 510
     pixels differ, most in page: body > div.workspace
@@ -85,7 +87,7 @@ fn it_excuses_no_move() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (protected) chart stays below cards: below -> below
-    unexpected (restyled) chart: margin 0px -> 0px 0px 0px 20px on canvas
+    unexpected (restyled) chart: margin-left unset -> 20px on canvas
     unexpected (moved) chart: x 130 -> 150
     pixels differ, most in content: main
     draft: --request "chart.x +20" --protect "chart stays below cards"

@@ -50,7 +50,7 @@ fn it_excuses_no_new_width() {
     assert_snapshot!(findings, @r#"
     FAIL
     pass (protected) chart wider-than cta: chart is 120x30 at 130,150, cta is 90x24 at 300,8
-    unexpected (resized) cta: width 70 -> 90 on button
+    unexpected (restyled) cta: width 70px -> 90px on button
     unexpected (moved) cta: x 320 -> 300
     pixels differ, most in cta: button
     draft: --request "cta.width +20" --expect "cta.x -20" --protect "chart wider-than cta"

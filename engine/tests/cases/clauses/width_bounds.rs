@@ -58,9 +58,10 @@ fn it_excuses_no_new_height() {
     FAIL
     pass (requested) cta.width 80..100: 90
     pass (expected-dependent) cta.x -20: 320 -> 300
-    unexpected (resized) cta: width 70 -> 90 on button
+    unexpected (restyled) cta: height 24px -> 30px on button
+    unexpected (moved) cta: its own box moved or resized as a result of width 70px -> 90px on button
     unexpected (resized) cta: x 320 -> 300, y 8 -> 5, width 70 -> 90, height 24 -> 30
     pixels differ, most in cta: button
-    draft: --request "cta.width 80..100" --expect "cta.x -20" --allow "cta reflow"
+    draft: --request "cta.width 80..100" --request "cta.height +6" --expect "cta.x -20" --allow "cta reflow"
     "#);
 }

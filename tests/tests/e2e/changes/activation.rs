@@ -38,7 +38,7 @@ fn a_change_is_active_on_its_own_branch_alone() {
         Unexpected changes: 3
 
         FAIL  home@desktop
-          FAIL  unexpected  header: height 60 -> 70 on header, which moves or resizes 1 element
+          FAIL  unexpected  header: height 60px -> 70px on header, which moves or resizes 1 element
           FAIL  unexpected  main: y 60 -> 70
           diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 

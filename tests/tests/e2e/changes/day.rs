@@ -227,7 +227,7 @@ fn a_day_goes_from_init_through_a_correction_to_a_landed_change() {
         [id]  [time]  Tester <tester@example.test>  "Narrow the sidebar"
           Change: [id] "Narrow the sidebar", asked for by Tester <tester@example.test>
           Review: accepted by Tester <tester@example.test>: Looks right
-          sidebar: width 224 -> 194 on nav#sidebar, which moves or resizes 3 elements
+          sidebar: width 224px -> 194px on nav#sidebar, which moves or resizes 3 elements
 
         [id]  [time]  Tester <tester@example.test>  "Release 4.1 look"
           Note: the first baseline

@@ -36,6 +36,7 @@ fn a_design_must_be_approved_and_each_of_its_regions_bound() {
         Origin: http://127.0.0.1:[port]
         Scenes: home@desktop
           match     design [id], with hero=hero
+          allow     hero.width changes
           allow     page reflow
         Next: edit the source, run `check` until it passes, then `change check`. `change handoff` has the task
         [exit 0]
@@ -62,7 +63,8 @@ fn a_design_is_missed_by_a_measured_amount_and_then_matched() {
     Change: [id] Wider
 
     FAIL  home@desktop
-      ok    page reflow  0 changes (permitted)
+      ok    hero.width changes  205 -> 205 (permitted)
+      ok    page reflow         0 changes (permitted)
       FAIL  hero.width: design 424, page 410, off by -14, allowed 2 (image pixels; the page has 205 CSS px)
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
 

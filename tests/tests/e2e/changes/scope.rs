@@ -291,7 +291,7 @@ fn a_banner_is_removed_and_another_added_with_one_clause_each() {
     Comparison: comparable, 3 differences
     Contract: FAIL
     Reference: not configured
-    Unexpected changes: 1
+    Unexpected changes: 3
     Change: [id] News
     Flags: this result holds only with --scene "home@phone"
 
@@ -299,6 +299,8 @@ fn a_banner_is_removed_and_another_added_with_one_clause_each() {
       ok    news added   absent -> visible (requested)
       ok    page reflow  4 changes (permitted)
       FAIL  unexpected   page: html "News" is covered by aside#news
+      FAIL  unexpected   header: header "Shop" is unreadable, at a contrast of 1.1:1
+      FAIL  unexpected   main: main > p:nth-of-type(1) "Tea" is unreadable, at a contrast of 1.1:1, and so is 1 more
       diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
 
     Inspect: frontend-observer show [id]

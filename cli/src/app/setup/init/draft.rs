@@ -48,6 +48,7 @@ impl Draft {
             accept_insecure_certs: config.accept_insecure_certs,
             secrets: Secrets::default(),
             session: None,
+            held_boxes: None,
         }
     }
 

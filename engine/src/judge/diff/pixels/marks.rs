@@ -1,13 +1,10 @@
 //! The pixels in which two screenshots differ.
 
 use super::regions::clusters;
-use super::rough::unlike_blocks;
 use crate::model::geometry::{PerAxis, Rect};
-use crate::model::picture::{Block, NOISE, Picture, Pixel, brightness, looks_different};
+use crate::model::picture::{Block, Picture, Pixel, brightness, looks_different};
 use crate::model::sides::Sides;
 
-/// The browser samples a scaled image in sixteenths of a pixel, and at another place may round to the next.
-const RESAMPLING_NOISE: u8 = 16;
 const RED: [u8; 3] = [230, 0, 40];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,37 +31,17 @@ impl<'a> PixelDiff<'a> {
         for area in ignored {
             diff.ignore(area);
         }
-        diff.scan(Block { columns: 0..width, rows: 0..height }, PerAxis::both(0), NOISE);
+        diff.scan(Block { columns: 0..width, rows: 0..height }, PerAxis::both(0));
         diff
     }
 
     /// Also compares `area`, ignored or not, with what stood `shift` earlier. It must have moved by whole pixels.
     pub fn follow(&mut self, area: &Rect, shift: PerAxis<f64>) {
-        self.follow_within(area, shift, NOISE);
-    }
-
-    /// [`follow`](Self::follow), for an image whose file is known to be the same.
-    pub(super) fn follow_file(&mut self, area: &Rect, shift: PerAxis<f64>) {
-        self.follow_within(area, shift, RESAMPLING_NOISE);
-    }
-
-    fn follow_within(&mut self, area: &Rect, shift: PerAxis<f64>, noise: u8) {
         let shift = shift.map(|by| by * self.scale);
         let is_whole = |by: f64| (by - by.round()).abs() < 0.01;
         if is_whole(shift.x) && is_whole(shift.y) {
             self.fill(area, Mark::Same);
-            self.scan(self.pictures.after.block(area, self.scale), shift.map(|by| by.round() as isize), noise);
-        }
-    }
-
-    /// Also compares, roughly, a drawing that was made anew in another box. What is `hidden` may be anything.
-    pub(super) fn compare_roughly(&mut self, areas: Sides<Rect>, hidden: &Sides<Vec<Rect>>) {
-        for pixel in unlike_blocks(self.pictures, self.scale, areas, hidden).into_iter().flat_map(Block::pixels) {
-            let mark = &mut self.marks[pixel.y * self.pictures.after.width + pixel.x];
-            if *mark != Mark::Changed {
-                *mark = Mark::Changed;
-                self.count += 1;
-            }
+            self.scan(self.pictures.after.block(area, self.scale), shift.map(|by| by.round() as isize));
         }
     }
 
@@ -88,7 +65,7 @@ impl<'a> PixelDiff<'a> {
         }
     }
 
-    fn scan(&mut self, block: Block, shift: PerAxis<isize>, noise: u8) {
+    fn scan(&mut self, block: Block, shift: PerAxis<isize>) {
         let Sides { before, after } = self.pictures;
         let earlier = |at: usize, by: isize, size: usize| at.checked_add_signed(-by).filter(|at| *at < size);
         for y in block.rows {
@@ -105,7 +82,7 @@ impl<'a> PixelDiff<'a> {
                 }
                 let mark = &mut self.marks[y * after.width + x];
                 let pixels = Sides::new(Pixel { x: old_x, y: old_y }, Pixel { x, y });
-                if *mark == Mark::Same && looks_different(self.pictures, pixels, noise) {
+                if *mark == Mark::Same && looks_different(self.pictures, pixels) {
                     *mark = Mark::Changed;
                     self.count += 1;
                 }

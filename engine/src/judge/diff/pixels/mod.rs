@@ -2,8 +2,7 @@
 
 mod marks;
 mod regions;
-mod rough;
 mod unexplained;
 
 pub use marks::PixelDiff;
-pub(crate) use unexplained::{PixelScope, all_pixels, resized_charts, unexplained_pixels};
+pub(crate) use unexplained::{PixelScope, Unexplained, all_pixels, unexplained};

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::PixelDiff;
 use crate::judge::diff::css::pixels;
+use crate::judge::diff::stain::{masks, stain, whole_area, whole_stain};
 use crate::judge::diff::tree::PICTURES;
-use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Nodes, PageDiff, Pair, Span, Tree};
+use crate::judge::diff::{Alignment, Area, ChangeKind, Edit, NodeChange, Nodes, PageDiff, Pair, Span, Tree, is_layout};
 use crate::model::geometry::{Axis, PerAxis, Rect};
 use crate::model::picture::Picture;
 use crate::model::sides::{Side, Sides};
@@ -28,18 +29,20 @@ pub(crate) struct PixelScope<'a> {
 
 /// The pixels that differ outside the masks.
 pub(crate) fn all_pixels<'p>(page: &PageDiff, pictures: Sides<&'p Picture>) -> PixelDiff<'p> {
-    PixelDiff::new(pictures, &masks(&page.aligned), scale(&page.aligned))
+    PixelDiff::new(pictures, &mask_rects(&page.aligned), scale(&page.aligned))
 }
 
-/// The pixels that differ outside the masks, the changed elements and the free targets.
-pub(crate) fn unexplained_pixels<'p>(
-    page: &PageDiff,
-    pictures: Sides<&'p Picture>,
-    scope: &PixelScope,
-) -> PixelDiff<'p> {
+/// What differs in the pictures, outside the masks, the changed elements and the free targets.
+pub(crate) struct Unexplained<'p> {
+    pub pixels: PixelDiff<'p>,
+    /// The later nodes of the canvases and SVGs that could not be shown to be the same.
+    pub drawings: Vec<usize>,
+}
+
+pub(crate) fn unexplained<'p>(page: &PageDiff, pictures: Sides<&'p Picture>, scope: &PixelScope) -> Unexplained<'p> {
     let aligned = &page.aligned;
     let tree = &aligned.trees.after;
-    let masks = masks(aligned);
+    let masks = mask_rects(aligned);
     let mut free = Vec::new();
     for tree in aligned.trees.as_ref() {
         free.extend(scope.free.iter().filter_map(|name| tree.target(name)).map(|index| whole_area(tree, index)));
@@ -47,7 +50,7 @@ pub(crate) fn unexplained_pixels<'p>(
     // Where anything may have been painted.
     let mut repainted = free.clone();
     repainted.extend(masks.iter().map(Area::of_rect));
-    repainted.extend(page.changes.iter().flat_map(|change| stains(aligned, change)));
+    repainted.extend(page.changes.iter().chain(&page.taken_over).flat_map(|change| stains(page, change)));
 
     let swept = aligned.pairs().filter(|pair| has_shifted(aligned, *pair)).flat_map(|pair| swept(aligned, pair));
     let ignored: Vec<_> = swept.chain(repainted.iter().copied()).map(Area::rect).collect();
@@ -57,21 +60,18 @@ pub(crate) fn unexplained_pixels<'p>(
     let intact = aligned.pairs().filter_map(|pair| Some((pair, intact_picture(aligned, pair, &repainted)?)));
     let intact: BTreeMap<Pair, Intact> = intact.take(MOST_FOLLOWED).collect();
     for (pair, Intact { area, shift }) in &intact {
-        if *shift != IN_PLACE && same_files(aligned, *pair) == Some(true) {
-            diff.follow_file(area, *shift);
-        } else {
+        if *shift == IN_PLACE || !is_same_image(aligned, *pair) {
             diff.follow(area, *shift);
         }
     }
-    let others = || aligned.pairs().filter(|pair| !intact.contains_key(pair));
-    // Neither a new place nor a new style explains a new file.
-    for pair in others().filter(|pair| same_files(aligned, *pair) == Some(false) && tree.paints(pair.after)) {
-        diff.follow(&tree.area_in_view(pair.after).rect(), IN_PLACE);
-    }
-    for Redrawn { areas, hidden } in others().filter_map(|pair| redrawn(aligned, pair, &repainted)).take(MOST_FOLLOWED)
-    {
-        diff.compare_roughly(areas, &hidden);
-    }
+    let is_compared = |pair: &Pair| {
+        is_drawn(tree, pair.after)
+            && aligned.paints_on_both_sides(*pair)
+            && !tree.node(pair.after).masked
+            && !scope.free.iter().any(|target| aligned.is_within(Nodes::Both(*pair), target))
+    };
+    let others = aligned.pairs().filter(|pair| is_compared(pair) && !intact.contains_key(pair));
+    let drawings = others.filter(|pair| !is_known_to_be_the_same(page, *pair)).map(|pair| pair.after).collect();
 
     for area in free {
         diff.ignore(&area.rect());
@@ -82,68 +82,53 @@ pub(crate) fn unexplained_pixels<'p>(
     for mask in &masks {
         diff.ignore(mask);
     }
-    diff
+    Unexplained { pixels: diff, drawings }
 }
 
-/// The later nodes of the charts that were drawn anew for another size, outside the masks and the free targets.
-/// Neither their elements nor their pixels can show a small change of their data.
-pub(crate) fn resized_charts(aligned: &Alignment, scope: &PixelScope) -> Vec<usize> {
+/// Whether a canvas or an SVG is known to show what it did, though its pixels cannot be laid over the earlier ones.
+fn is_known_to_be_the_same(page: &PageDiff, pair: Pair) -> bool {
+    let aligned = &page.aligned;
     let tree = &aligned.trees.after;
-    let is_excused = |pair: Pair| {
-        tree.node(pair.after).masked || scope.free.iter().any(|target| aligned.is_within(Nodes::Both(pair), target))
-    };
-    let charts = aligned.pairs().filter(|pair| is_drawn(tree, pair.after) && aligned.paints_on_both_sides(*pair));
-    let resized = charts.filter(|pair| aligned.resized_at_all(*pair) && !aligned.is_scaled(*pair));
-    resized.filter(|pair| !is_excused(*pair)).map(|pair| pair.after).collect()
+    let digests = aligned.drawing_digests(pair);
+    let held = tree.node(pair.after).drawing.as_ref().and_then(|drawing| drawing.held.as_ref());
+    if digests.is_some_and(|digests| !digests.differ() || held == Some(digests.before)) {
+        return true;
+    }
+    if tree.tag(pair.after) == "canvas" {
+        // One that stayed is compared in place, as far as nothing else has changed there.
+        return digests.is_none() && aligned.stayed(pair);
+    }
+    // The shapes of an SVG that kept its size are compared one by one. Those of a scaled one are, but for their boxes.
+    let is_edited =
+        |edit: &Edit| edit.nodes.on(Side::After).is_some_and(|node| tree.facts[node].drawing == Some(pair.after));
+    !aligned.resized_at_all(pair)
+        || (aligned.is_scaled(pair) && (digests.is_none() || page.edits.iter().any(is_edited)))
 }
 
 fn scale(aligned: &Alignment) -> f64 {
     aligned.trees.after.snapshot.scale
 }
 
-fn masks(aligned: &Alignment) -> Vec<Rect> {
-    let mut masks = Vec::new();
-    for tree in aligned.trees.as_ref() {
-        for index in tree.indexes().filter(|index| tree.node(*index).masked) {
-            let text = tree.node(index).masked_text.map_or(Area::NONE, Area::of);
-            masks.push(tree.area(index).around(text).grown(2.0).rect());
-        }
-    }
-    masks
+fn mask_rects(aligned: &Alignment) -> Vec<Rect> {
+    masks(aligned.trees.as_ref()).into_iter().map(Area::rect).collect()
 }
 
 fn is_drawn(tree: &Tree, index: usize) -> bool {
     matches!(tree.tag(index), "canvas" | "svg")
 }
 
-/// A node's box, and all that it and its descendants paint.
-fn whole_area(tree: &Tree, index: usize) -> Area {
-    tree.area(index).around(tree.facts[index].extent)
-}
-
-/// All that a node in `area` may have painted on. Letters and smoothed edges reach a little beyond their box.
-fn stain(tree: &Tree, index: usize, area: Area) -> Area {
-    if tree.is_page_box(index) {
-        return Area::PAGE;
-    }
-    let node = tree.node(index);
-    let filtered = tree.ancestors(index).map(|ancestor| tree.style(ancestor)).filter(|it| it.get("filter") != "none");
-    let spread: f64 = filtered.chain([tree.style(index)]).map(|style| style.spread).sum();
-    let edge = if node.is_text() { node.line_height() / 3.0 } else { 2.0 };
-    let stroke = if tree.facts[index].drawing.is_some() { 8.0 } else { 0.0 };
-    area.grown(edge + spread + stroke).common(tree.facts[index].view.grown(1.0))
-}
-
 /// Where a change other than a shift may show.
-fn stains(aligned: &Alignment, change: &NodeChange) -> Vec<Area> {
-    if change.kind.is_geometry() || change.kind == ChangeKind::Semantics {
+fn stains(page: &PageDiff, change: &NodeChange) -> Vec<Area> {
+    let shows_by_itself = match change.kind {
+        ChangeKind::Semantics | ChangeKind::Reordered | ChangeKind::Unnamed | ChangeKind::FocusHidden => false,
+        // What a layout property does is in the boxes that it moves.
+        ChangeKind::Restyled => page.edit(change).is_none_or(|edit| !is_layout(&edit.property)),
+        kind => !kind.is_consequence(),
+    };
+    if !shows_by_itself {
         return Vec::new();
     }
-    let on_side = |(side, index): (Side, usize)| {
-        let tree = &aligned.trees[side];
-        stain(tree, index, whole_area(tree, index))
-    };
-    change.nodes.each().map(on_side).collect()
+    change.nodes.each().map(|(side, index)| whole_stain(&page.aligned.trees[side], index)).collect()
 }
 
 /// Even a shift within the tolerance explains its pixels.
@@ -235,37 +220,8 @@ fn intact_picture(aligned: &Alignment, pair: Pair, repainted: &[Area]) -> Option
     Some(Intact { area: areas.after.grown(-1.0).rect(), shift })
 }
 
-/// A canvas or a drawing that moved or changed its size.
-struct Redrawn {
-    /// What shows of it.
-    areas: Sides<Rect>,
-    /// The parts of that which something else may have painted.
-    hidden: Sides<Vec<Rect>>,
-}
-
-fn redrawn(aligned: &Alignment, pair: Pair, repainted: &[Area]) -> Option<Redrawn> {
-    let areas = aligned.each(pair, Tree::area_in_view);
-    if !is_drawn(&aligned.trees.after, pair.after) || !areas.differ() || !aligned.paints_on_both_sides(pair) {
-        return None;
-    }
-    let hidden = Sides::from_fn(|side| {
-        let tree = &aligned.trees[side];
-        // Charts often stack several drawings in one box.
-        let is_layer = |other: usize| is_drawn(tree, other) && tree.area(other) == tree.area(pair[side]);
-        let others = nodes_across(tree, pair[side], areas[side])
-            .filter(|other| !is_layer(tree.facts[*other].drawing.unwrap_or(*other)))
-            .map(|other| stain(tree, other, tree.area(other)));
-        let repainted = repainted.iter().copied().filter(|other| other.overlaps(areas[side]));
-        others.chain(repainted).map(Area::rect).collect()
-    });
-    Some(Redrawn { areas: areas.map(|area| area.grown(-1.0).rect()), hidden })
-}
-
-/// Whether the images that an element shows from the same addresses are the same files, if any is known.
-fn same_files(aligned: &Alignment, pair: Pair) -> Option<bool> {
-    let earlier_digest = |address: &str| {
-        aligned.trees.before.files(pair.before).find(|(old, _)| *old == address).map(|(_, digest)| digest)
-    };
-    let files = aligned.trees.after.files(pair.after);
-    files.filter_map(|(address, digest)| Some(earlier_digest(address)? == digest)).reduce(|all, same| all && same)
+/// Such an image needs no look at its pixels, which the browser may sample in another way at another place.
+fn is_same_image(aligned: &Alignment, pair: Pair) -> bool {
+    let files = aligned.each(pair, Tree::files);
+    aligned.trees.after.tag(pair.after) == "img" && !files.differ() && !files.after.is_empty()
 }

@@ -2,8 +2,8 @@
 //!
 //! Holds if text, an image, a child or the pixels inside the target change. As a permission, it always holds.
 //!
-//! Excuses those, and what they push around inside the target. It excuses no style, no damage, and not the target's
-//! own box.
+//! Excuses those, the order of children, and what they push around inside the target. It excuses the target's own box
+//! if that follows its own text. It excuses no style and no damage.
 
 use super::shared::{TargetDifference, element_diff, rearranges};
 use crate::judge::diff::{PageDiff, PixelScope, SceneDiff};
@@ -25,7 +25,7 @@ impl Content<'_> {
 
     /// Content may come and go, but not the target itself, and not by fading out.
     fn is_new_content(&self, node: ChangedNode) -> bool {
-        let fades = node.cause().is_some_and(|cause| cause.property == "opacity");
+        let fades = node.edit().is_some_and(|edit| edit.property == "opacity");
         let vanishes = node.kind().is_presence() && (node.is_around(self.target) || fades);
         node.kind().is_content() && !vanishes
     }
@@ -44,13 +44,16 @@ impl<'a> ChangeRule<'a> for Content<'a> {
 
 impl<'a> Rule<'a> for Content<'a> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        let edits = diff.edits_in(self.target);
         match variation {
             Variation::Node(node) => {
-                let is_pushed = node.pushed_by_edit_in(self.target).is_some_and(|cause| cause.kind.is_content());
-                node.is_within(self.target) && (self.is_new_content(node) || is_pushed)
+                (node.is_within(self.target) && self.is_new_content(node))
+                    || (edits.content && node.is_consequence_inside(self.target))
+                    || (edits.own_text && node.is_box_of(self.target))
             }
             Variation::Difference(difference) => match TargetDifference::within(self.target, difference, diff) {
-                Some((inner, TargetDifference::Presence | TargetDifference::Geometry)) => inner != self.target,
+                Some((inner, TargetDifference::Presence)) => inner != self.target,
+                Some((inner, TargetDifference::Geometry)) => inner != self.target || edits.own_text,
                 Some((_, TargetDifference::Fit)) => true,
                 Some((_, TargetDifference::Harm)) => false,
                 None => rearranges(self.target, variation, diff),

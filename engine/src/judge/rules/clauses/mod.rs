@@ -12,6 +12,7 @@ mod fits_inside;
 mod fits_viewport;
 mod follows;
 mod measure_becomes;
+mod measure_changes;
 mod measure_changes_by;
 mod measure_direction;
 mod measure_unchanged;

@@ -2,19 +2,28 @@
 //!
 //! Holds if the target cuts off none of its content on those axes.
 //!
-//! Excuses a change of the target's clipping or overflow on those axes.
+//! Excuses a change of the target's clipping or overflow on those axes. Where it was clipped before, it also excuses the
+//! edits that have changed the target's size.
 
-use super::shared::is_about;
+use super::shared::{Measured, is_about};
 use crate::judge::comparison::DifferenceKind::{ClippingChanged, HorizontalOverflowChanged, VerticalOverflowChanged};
 use crate::judge::diff::SceneDiff;
 use crate::judge::rules::rule::{Finding, Judgement, PageRule, Rule, Variation};
-use crate::model::geometry::Axis;
+use crate::model::geometry::{Axis, Measure};
 use crate::model::observation::Observation;
 use crate::model::target::TargetName;
 
 pub struct NotClipped<'a> {
     pub target: &'a TargetName,
     pub axes: &'a [Axis],
+}
+
+impl NotClipped<'_> {
+    fn makes_room(&self, axis: Axis, variation: Variation, diff: SceneDiff) -> bool {
+        let was_clipped = diff.before.record(self.target).and_then(|record| record.clipped(axis)) == Some(true);
+        let size = if axis == Axis::Horizontal { Measure::Width } else { Measure::Height };
+        was_clipped && Measured::new(self.target, size).is_brought_about_by(variation, diff)
+    }
 }
 
 impl PageRule<'_> for NotClipped<'_> {
@@ -37,8 +46,10 @@ impl PageRule<'_> for NotClipped<'_> {
 }
 
 impl Rule<'_> for NotClipped<'_> {
-    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
-        let Variation::Difference(difference) = variation else { return false };
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        let Variation::Difference(difference) = variation else {
+            return self.axes.iter().any(|axis| self.makes_room(*axis, variation, diff));
+        };
         is_about(self.target, difference)
             && matches!(difference.kind, ClippingChanged | HorizontalOverflowChanged | VerticalOverflowChanged)
             && self.axes.iter().any(|axis| axis.to_string() == difference.classification)

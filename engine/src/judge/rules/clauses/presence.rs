@@ -25,7 +25,7 @@ impl ComesOrGoes<'_> {
     fn is_only_said_to_be_new(&self, diff: SceneDiff) -> bool {
         diff.presence(self.target) == Some(Presence::Added)
             && diff.page.is_some()
-            && diff.changes_in(self.target).all(|change| change.kind.is_geometry())
+            && diff.changes_in(self.target).all(|change| change.kind.is_consequence())
     }
 }
 

@@ -2,8 +2,9 @@
 //!
 //! Holds if something inside the target moves, changes its size or wraps anew. As a permission, it always holds.
 //!
-//! Excuses just that inside the target, and the height of the boxes around it and of the page. It excuses no style, no
-//! content and no damage: text that is cut off, two targets that run into each other, or a page that gets wider.
+//! Excuses only consequences: the boxes inside the target, and the height of the boxes around it and of the page. The edit
+//! that has pushed them needs a clause of its own. It excuses no damage, such as text that is cut off, two targets that
+//! run into each other, or a page that gets wider.
 
 use super::shared::{Rearranged, TargetDifference, element_diff};
 use crate::judge::comparison::{Delta, Difference, DifferenceKind, Subject};
@@ -21,7 +22,7 @@ pub struct Reflow<'a> {
 impl ChangeRule<'_> for Reflow<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         element_diff(diff, self.target)?;
-        let count = diff.changes_in(self.target).filter(|change| change.kind.is_geometry()).count();
+        let count = diff.changes_in(self.target).filter(|change| change.kind.is_consequence()).count();
         Ok(Finding::new(is_permission || count > 0, counted(count, "change")))
     }
 }
@@ -29,7 +30,7 @@ impl ChangeRule<'_> for Reflow<'_> {
 impl Rule<'_> for Reflow<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
-            Variation::Node(node) => node.kind().is_geometry() && node.is_within(self.target),
+            Variation::Node(node) => node.kind().is_consequence() && node.is_within(self.target),
             Variation::NodeMeasure(node, measure) => measure == Measure::Height && node.is_around(self.target),
             Variation::TargetMeasure(outer, measure) => {
                 measure == Measure::Height && diff.is_within(self.target, outer)

@@ -7,8 +7,9 @@
 //! relationships to others, unless it runs into one. It excuses no damage.
 
 use super::shared::{element_diff, rearranges};
-use crate::judge::diff::{SceneDiff, Tree, readable, same_value, slot};
+use crate::judge::diff::{SceneDiff, Tree, readable, resolved_slot, same_value, slot};
 use crate::judge::rules::rule::{ChangeRule, ChangedNode, Finding, Judgement, Rule, Variation};
+use crate::model::sides::Side;
 use crate::model::target::TargetName;
 
 pub struct StyleBecomes<'a> {
@@ -24,12 +25,17 @@ impl StyleBecomes<'_> {
         Some(tree.style(element).at(slot(self.property)?))
     }
 
-    fn brought_about(&self, node: ChangedNode) -> bool {
-        node.cause().is_some_and(|cause| {
-            cause.property == self.property
-                && node.page.aligned.is_within(cause.nodes, self.target)
-                && same_value(self.value, &readable(&cause.values.after))
-        })
+    /// Whether a change is an edit inside the target that gives the property its value, or inherits from one.
+    fn is_asked_for(&self, node: ChangedNode) -> bool {
+        let (Some(edit), Some(wanted)) = (node.edit_within(self.target), slot(self.property)) else { return false };
+        let Some(element) = edit.nodes.on(Side::After) else { return false };
+        let sets_property = resolved_slot(&edit.property) == Some(wanted)
+            || (edit.property == "image" && self.property.ends_with("-image"));
+        sets_property && same_value(self.value, node.page.aligned.trees.after.style(element).at(wanted))
+    }
+
+    fn has_changed(&self, node: ChangedNode) -> bool {
+        node.page.aligned.trees.as_ref().map(|tree| self.value_in(tree)).differ()
     }
 }
 
@@ -47,10 +53,8 @@ impl Rule<'_> for StyleBecomes<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
             Variation::Node(node) => {
-                node.is_within(self.target)
-                    && self.brought_about(node)
-                    && !node.kind().is_damage()
-                    && (!node.kind().is_geometry() || node.pushed_by_edit_in(self.target).is_some())
+                let is_pushed = diff.edits_in(self.target).layout && node.is_consequence_inside(self.target);
+                self.is_asked_for(node) || (is_pushed && self.has_changed(node))
             }
             Variation::Difference(_) => rearranges(self.target, variation, diff),
             Variation::TargetMeasure(..) | Variation::NodeMeasure(..) => false,

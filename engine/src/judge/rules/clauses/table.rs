@@ -8,6 +8,7 @@ use super::fits_inside::FitsInside;
 use super::fits_viewport::FitsViewport;
 use super::follows::Follows;
 use super::measure_becomes::MeasureBecomes;
+use super::measure_changes::MeasureChanges;
 use super::measure_changes_by::MeasureChangesBy;
 use super::measure_direction::{Direction, MeasureDirection};
 use super::measure_unchanged::MeasureUnchanged;
@@ -83,6 +84,9 @@ pub(crate) fn rule_of(primitive: &Primitive) -> Form<'_> {
             value: *value_px,
             tolerance: tolerance_px.get(),
         }),
+        Primitive::PropertyChanges { target, property } => {
+            of_change(MeasureChanges { measured: Measured::new(target, *property) })
+        }
         Primitive::StyleBecomes { target, property, value } => {
             of_change(StyleBecomes { target, property: property.as_str(), value: value.as_str() })
         }

@@ -32,6 +32,7 @@ impl Rule<'_> for Visible<'_> {
             }
             Variation::Node(node) => {
                 node.is_within(self.target)
+                    && !(node.kind().is_damage() && diff.before.is_hidden(self.target))
                     && diff.presence(self.target).is_some()
                     && diff.observations().map(|page| page.is_hidden(self.target)).differ()
             }

@@ -2,7 +2,7 @@
 //!
 //! Holds if the target's width lies within the bounds.
 //!
-//! Excuses a change of that width, and nothing inside the target.
+//! Excuses a change of that width and the edits that bring it about, and no box inside the target.
 
 use super::shared::{Measured, visible_box};
 use crate::judge::diff::SceneDiff;
@@ -27,7 +27,8 @@ impl PageRule<'_> for WidthWithin<'_> {
 }
 
 impl Rule<'_> for WidthWithin<'_> {
-    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
-        Measured::new(self.target, Measure::Width).is(variation)
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        let width = Measured::new(self.target, Measure::Width);
+        width.is(variation) || width.is_brought_about_by(variation, diff)
     }
 }

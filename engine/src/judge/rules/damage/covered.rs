@@ -1,12 +1,14 @@
 //! Something that newly lies on something else, and hides it.
 //!
 //! A fixed or sticky bar covers nothing that can be scrolled out from under it. A shadow or an outline that is solid
-//! far beyond its box covers the whole page.
+//! far beyond its box covers the whole page. What is behind a backdrop that was already there cannot be covered anew.
 
 use std::collections::BTreeSet;
 
-use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Position, Span, Tree};
+use super::stacking::{is_backdrop, is_solid, paint_order};
+use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Pair, Position, Span, Tree};
 use crate::model::geometry::Axis;
+use crate::model::sides::Side;
 use crate::model::snapshot::Bounds;
 
 /// A page on which thousands of boxes lie on each other would otherwise take minutes.
@@ -29,6 +31,9 @@ pub fn find(aligned: &Alignment) -> Result<Vec<NodeChange>, String> {
         tree.indexes().flat_map(|index| footprint(tree, index).map(move |it| (it, index))).collect();
     boxes.sort_by(|(a, _), (b, _)| a.y.start.total_cmp(&b.y.start));
 
+    let stays_a_backdrop = |pair: &Pair| aligned.each(*pair, is_backdrop).all(|is_one| *is_one);
+    let backdrops: Vec<Pair> = aligned.pairs().filter(stays_a_backdrop).collect();
+
     // A sweep down the page, which tests each box against those that have begun and not yet ended.
     let mut open: Vec<(Area, usize)> = Vec::new();
     let mut tests = 0;
@@ -47,7 +52,7 @@ pub fn find(aligned: &Alignment) -> Result<Vec<NodeChange>, String> {
             } else {
                 Stack { lower: index, upper: other }
             };
-            if is_new_cover(aligned, stack) {
+            if is_new_cover(aligned, stack) && !backdrops.iter().any(|it| is_behind(aligned, stack, *it)) {
                 found.insert(stack);
             }
         }
@@ -61,6 +66,17 @@ pub fn find(aligned: &Alignment) -> Result<Vec<NodeChange>, String> {
         ..NodeChange::new(ChangeKind::Covered, aligned.nodes_of_later(lower))
     };
     Ok(found.into_iter().map(change).collect())
+}
+
+/// Whether a backdrop that was already there lies between the two nodes, or is the upper one.
+fn is_behind(aligned: &Alignment, Stack { lower, upper }: Stack, backdrop: Pair) -> bool {
+    let is_under = |side: Side, index: usize| {
+        let tree = &aligned.trees[side];
+        paint_order(tree, index) < paint_order(tree, backdrop[side])
+    };
+    // What was in front of the backdrop must not sink behind it.
+    let was_under = aligned.lineage(lower).next().is_some_and(|known| is_under(Side::Before, known.before));
+    was_under && is_under(Side::After, lower) && !is_under(Side::After, upper)
 }
 
 fn newly_floods(aligned: &Alignment, index: usize) -> bool {
@@ -103,8 +119,7 @@ fn painted_before(aligned: &Alignment, index: usize) -> bool {
 /// Whether the upper node is part of a pinned bar or button, from under which the lower can be scrolled out.
 fn scrolls_clear(aligned: &Alignment, Stack { lower, upper }: Stack) -> bool {
     let tree = &aligned.trees.after;
-    let is_pinned =
-        |index: usize| matches!(tree.style(index).get("position"), "fixed" | "sticky") && !tree.node(index).is_text();
+    let is_pinned = |index: usize| tree.is_pinned(index);
     let bar = tree.lineage(upper).find(|index| is_pinned(*index));
     let Some(bar) = bar.and_then(|bar| aligned.pair_of_later(bar)) else { return false };
     let area = tree.area(bar.after);
@@ -127,11 +142,6 @@ fn surely(area: Area) -> Area {
     area.grown(-ROUNDING)
 }
 
-/// Whether it hides what lies under it.
-fn is_solid(tree: &Tree, index: usize) -> bool {
-    !tree.node(index).is_text() && (tree.style(index).filled || tree.is_content(index))
-}
-
 /// Where it lies in the picture. Lines are narrowed to their letters, since tight lines touch.
 fn footprint(tree: &Tree, index: usize) -> impl Iterator<Item = Area> {
     let node = tree.node(index);
@@ -151,17 +161,6 @@ fn footprint(tree: &Tree, index: usize) -> impl Iterator<Item = Area> {
         }
         surely(area.common(facts.view))
     })
-}
-
-/// Greater is painted later. In one layer come its own background, what is sunk in it, other backgrounds, and content.
-fn paint_order(tree: &Tree, index: usize) -> impl Ord {
-    let node = tree.node(index);
-    let (layer, tier) = match tree.facts[index].sunk_in {
-        None if node.stacks => (node.order, 0),
-        Some(context) => (tree.node(context).order, 1),
-        None => (node.order, 2),
-    };
-    (layer, tier, node.order, tree.is_content(index), index)
 }
 
 fn meet(tree: &Tree, Stack { lower, upper }: Stack) -> bool {

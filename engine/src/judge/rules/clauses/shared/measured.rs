@@ -1,9 +1,10 @@
 //! What the forms about one measure of a target have in common, such as `nav.width -30` and `nav.y larger`.
 //!
-//! Each excuses that measure of its target, and no other. What is inside the target may go along with the edges that
+//! Each excuses that measure of its target and no other, and the edits that bring it about. What is inside the target may go along with the edges that
 //! move: on that axis, and no further than they do.
 
 use super::any_box;
+use super::geometry_edits::brings_about;
 use crate::judge::diff::SceneDiff;
 use crate::judge::rules::rule::{Finding, Judgement, Variation};
 use crate::model::bounded::px;
@@ -32,7 +33,14 @@ impl<'a> Measured<'a> {
 
     /// The measure itself, and what goes along with it.
     pub fn excuses(self, variation: Variation, diff: SceneDiff) -> bool {
-        self.is(variation) || self.carries(variation, diff)
+        self.is(variation) || self.is_brought_about_by(variation, diff) || self.carries(variation, diff)
+    }
+
+    /// Whether a variation is an edit that has made the measure change.
+    pub fn is_brought_about_by(self, variation: Variation, diff: SceneDiff) -> bool {
+        let (Variation::Node(node), Some(boxes)) = (variation, boxes_of(self.target, diff)) else { return false };
+        let amount = boxes.map(|rect| rect.get(self.measure)).delta();
+        amount.abs() > diff.tolerance() && brings_about(node, self.target, self.measure, amount)
     }
 
     /// Whether a variation is this very measure of the target.

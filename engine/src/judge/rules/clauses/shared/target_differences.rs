@@ -92,3 +92,13 @@ pub fn is_new_scroll_owner(variation: Variation) -> bool {
     let Variation::Difference(difference) = variation else { return false };
     difference.subject == Subject::Page && difference.kind == DifferenceKind::ScrollOwnerChanged
 }
+
+/// Whether it is the new overflow of a target inside `outer` that has begun to scroll sideways, as a fix for that.
+pub fn is_made_to_scroll(outer: &TargetName, difference: &Difference, diff: SceneDiff) -> bool {
+    let Some((target, _)) = TargetDifference::within(outer, difference, diff) else { return false };
+    let scrolls = diff.observations().map(|page| {
+        let style = page.record(target).and_then(|record| record.style.available());
+        style.is_some_and(|style| matches!(style.overflow_x.as_str(), "auto" | "scroll"))
+    });
+    difference.kind == DifferenceKind::HorizontalOverflowChanged && scrolls.after && !scrolls.before
+}

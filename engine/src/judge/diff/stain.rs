@@ -1,0 +1,38 @@
+//! Where in the picture a node may have painted.
+
+use super::{Area, Tree};
+
+/// All that a node in `area` may have painted on. Letters and smoothed edges reach a little beyond their box.
+pub(super) fn stain(tree: &Tree, index: usize, area: Area) -> Area {
+    if tree.is_page_box(index) {
+        return Area::PAGE;
+    }
+    let node = tree.node(index);
+    let filtered = tree.ancestors(index).map(|ancestor| tree.style(ancestor)).filter(|it| it.get("filter") != "none");
+    let spread: f64 = filtered.chain([tree.style(index)]).map(|style| style.spread).sum();
+    let edge = if node.is_text() { node.line_height() / 3.0 } else { 2.0 };
+    let stroke = if tree.facts[index].drawing.is_some() { 8.0 } else { 0.0 };
+    area.grown(edge + spread + stroke).common(tree.facts[index].view.grown(1.0))
+}
+
+/// A node's box, and all that it and its descendants paint.
+pub(super) fn whole_area(tree: &Tree, index: usize) -> Area {
+    tree.area(index).around(tree.facts[index].extent)
+}
+
+/// All that a node and its descendants may have painted on.
+pub(super) fn whole_stain(tree: &Tree, index: usize) -> Area {
+    stain(tree, index, whole_area(tree, index))
+}
+
+/// The boxes whose content is left out, on either side.
+pub(super) fn masks<'a>(trees: impl IntoIterator<Item = &'a Tree<'a>>) -> Vec<Area> {
+    let mut masks = Vec::new();
+    for tree in trees {
+        for index in tree.indexes().filter(|index| tree.node(*index).masked) {
+            let text = tree.node(index).masked_text.map_or(Area::NONE, Area::of);
+            masks.push(tree.area(index).around(text).grown(2.0));
+        }
+    }
+    masks
+}
