@@ -13,6 +13,12 @@ export default [
   },
   { files: ["fixtures/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["cli/web/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/benches/mutate.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/benches/mutations/scripts/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    // ESLint does not count a component's tag as a use of its name.
+    files: ["**/*.jsx"],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
+  },
   { files: ["**/*.cjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -93,7 +93,7 @@ impl Edit {
     fn compare(&self) -> Duration {
         let started = Instant::now();
         let [before, after] = self.snapshots.each_ref().map(|bytes| Snapshot::parse(bytes).unwrap());
-        let diff = diff_page(Sides::new(&before, &after), 0.5).unwrap();
+        let diff = diff_page(Sides::new(&before, &after), None, 0.5).unwrap();
         assert_eq!(change_lines(&diff, &Vec::from_iter(&diff.changes)).len(), 1 + usize::from(self.inserts));
         started.elapsed()
     }

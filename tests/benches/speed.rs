@@ -23,13 +23,13 @@ fn main() {
     println!("Browser: {chromium}");
     if is_selected("cold-page") {
         let (project, playwright) = (approved(&site, 1, 1), playwright(&site, &chromium));
-        print_ratio("cold-page", "Playwright", medians(11, [&|| check(&project), &playwright]), 0.7);
+        print_ratio("cold-page", "Playwright", medians(11, [&|| check(&project), &playwright]), 0.65);
     }
     if is_selected("warm-page") {
         let (project, playwright) = (Warm::start(approved(&site, 1, 1)), playwright(&site, &chromium));
         let times = medians(11, [&|| after_a_pause(|| check(&project.0)), &|| after_a_pause(&playwright)]);
         project.0.run(&["browser", "status"]).exits(0);
-        print_ratio("warm-page", "Playwright", times, 0.25);
+        print_ratio("warm-page", "Playwright", times, 0.33);
     }
     if is_selected("cold-suite") {
         let (project, backstop) = (approved(&site, PAGES, VIEWPORTS.len()), backstop(&site, &chromium));

@@ -3,21 +3,27 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::{Outcome, binary};
 
-/// Installs `name@version` into `target/bench-tools` unless it is there, and gives its `node_modules`.
-pub fn npm_install(package: &str) -> PathBuf {
-    let folder = binary().ancestors().nth(2).unwrap().join("bench-tools").join(package);
+/// Installs `name@version`, or several with spaces between them, into `target/bench-tools` unless they are there.
+/// Gives their `node_modules`.
+pub fn npm_install(packages: &str) -> PathBuf {
+    // Two workers may want the same packages.
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _installing = INSTALLING.lock().unwrap();
+    let folder = binary().ancestors().nth(2).unwrap().join("bench-tools").join(packages.replace(['/', ' '], "_"));
     // An interrupted install leaves a `node_modules` too.
     let finished = folder.join("installed");
     if !finished.exists() {
-        eprintln!("Installing {package}");
+        eprintln!("Installing {packages}");
         fs::create_dir_all(&folder).unwrap();
         let mut npm = Command::new("npm");
         // Install scripts would download another browser, and every contender must use the same one.
-        npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", package, "--prefix"]).arg(&folder);
+        npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"]).arg(&folder);
+        npm.args(packages.split(' '));
         Outcome::from(npm.output().expect("the benchmarks need Node and npm")).exits(0);
         fs::write(finished, "").unwrap();
     }

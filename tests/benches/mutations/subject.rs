@@ -1,39 +1,44 @@
-//! A page with an approved baseline and a warm browser, and the trials that run on it.
+//! A page with an approved baseline and a warm browser, which a script edits as each plan says.
+
+use std::fmt;
 
 use observer_tests::{Reply, Site, Workspace};
 use serde_json::{Value, json};
 
-use crate::pages::Page;
-use crate::{REFACTORS, REGRESSIONS};
-
 pub struct Subject {
-    name: &'static str,
+    pub name: &'static str,
+    /// The digest of the baseline's picture of the whole page.
+    pub baseline: Value,
     site: Site,
-    images: Vec<String>,
+    /// The file in `scripts/` whose `apply` carries out a plan.
+    script: &'static str,
+    unchanged: Value,
     project: Workspace,
-    baseline: Value,
 }
 
-pub struct Trial {
-    pub kind: &'static str,
-    pub is_regression: bool,
-    /// Whether the picture of the whole page differs from the baseline's.
-    pub is_visible: bool,
-    pub passed: bool,
-    pub is_blamed_first: bool,
-    /// What was done and what the product said, in one line.
-    pub summary: String,
+pub struct Checked {
+    /// The product's result.
+    pub scene: Value,
+    /// What the script says that it did.
+    pub report: Value,
+    /// The digest of the picture of the whole page.
+    pub picture: Value,
 }
 
 impl Subject {
-    pub fn prepare(page: &Page) -> Self {
-        let (site, images) = page.serve();
-        let targets =
-            page.targets.iter().map(|it| json!({ "name": it.replace('#', "").to_lowercase(), "selector": it }));
+    /// Each target is a name and a selector. `unchanged` is the plan of the baseline.
+    pub fn prepare(
+        name: &'static str,
+        site: Site,
+        script: &'static str,
+        targets: Vec<(String, String)>,
+        unchanged: Value,
+    ) -> Self {
+        let targets = targets.iter().map(|(name, selector)| json!({ "name": name, "selector": selector }));
         let keys = json!({ "viewports": { "desktop": "1280x720" }, "targets": targets.collect::<Vec<_>>() });
         let project = Workspace::project(&site, keys);
-        let mut subject = Self { name: page.name, site, images, project, baseline: Value::Null };
-        subject.plan(Value::Null);
+        let mut subject = Self { name, baseline: Value::Null, site, script, unchanged, project };
+        subject.serve(&subject.unchanged);
         for command in [["browser", "start"], ["capture", "baseline"], ["approve", "baseline"]] {
             subject.project.run(&command).exits(0);
         }
@@ -41,72 +46,39 @@ impl Subject {
         subject
     }
 
-    /// What the product found on the unchanged page, unless that passes with the same picture every time.
-    pub fn instability(&self) -> Option<String> {
-        self.plan(Value::Null);
-        (0..3).find_map(|_| {
-            let result = self.project.run(&["check", "--json"]).json();
-            let is_stable = result["status"] == "PASS" && self.last_picture().as_ref() == Some(&self.baseline);
-            (!is_stable).then(|| format!("{} => {}: {}", self.name, result["status"], findings(&result["scenes"][0])))
-        })
+    /// A page that differs by itself would make every mutation look both visible and detected.
+    pub fn is_stable(&self) -> bool {
+        let mut checks = (0..3).map(|_| self.check(&self.unchanged, &[]));
+        let unstable = checks.find(|checked| !checked.passed() || checked.picture != self.baseline);
+        unstable.inspect(|checked| println!("UNSTABLE    {} => {checked} (left out)", self.name)).is_none()
     }
 
-    /// Nothing, if the page has no element that suits the seed's kind of mutation.
-    pub fn trial(&self, seed: u32) -> Option<Trial> {
-        let (result, report) = self.check(seed, &Value::Null);
-        let label = format!("{}:{seed}", self.name);
-        assert!(report["error"].is_null(), "the script failed in {label}: {report}");
-        let done = report["description"].as_str()?;
-        let picture = self.last_picture().unwrap_or_else(|| panic!("{label} ({done}) has no picture: {result}"));
-        let (kind, scene) = (kind_of(seed), &result["scenes"][0]);
-        let expected = &report[if kind == "removal" { "before" } else { "after" }];
-        let (change, region) = (&scene["changes"][0], &scene["pixels"]["regions"][0]);
-        let is_blamed_first = if change.is_null() && !region.is_null() {
-            // A region has its element's selector but not its box, which only the page can look up.
-            let (_, report) = self.check(seed, &region["selector"]);
-            let mut located = report["located"].as_array().into_iter().flatten();
-            located.any(|found| is_same_box(found, expected)) && intersect(&region["box"], expected)
-        } else {
-            is_same_box(&change["box"], expected)
-        };
-        let status = result["status"].as_str().unwrap();
-        Some(Trial {
-            kind,
-            is_regression: REGRESSIONS.contains(&kind),
-            is_visible: picture != self.baseline,
-            passed: status == "PASS",
-            is_blamed_first,
-            summary: format!("{label} {kind}: {done} {} => {status}: {}", shown(expected), findings(scene)),
-        })
+    pub fn check(&self, plan: &Value, flags: &[&str]) -> Checked {
+        self.serve(plan);
+        let earlier = self.site.requests("/report").len();
+        let mut result = self.project.run(&[&["check", "--json"], flags].concat()).json();
+        let reports = self.site.requests("/report");
+        let report = reports.get(earlier).unwrap_or_else(|| panic!("{plan} sent no report: {result}"));
+        let report: Value = serde_json::from_str(&report.body).unwrap();
+        assert!(report["error"].is_null(), "the script failed with {report} on {plan}");
+        let picture = self.project.acts().last().and_then(picture);
+        let picture = picture.unwrap_or_else(|| panic!("{plan} has no picture: {result}"));
+        Checked { scene: result["scenes"][0].take(), report, picture }
     }
 
-    /// What the product prints for people about a trial.
-    pub fn text_output(&self, seed: u32) -> String {
-        self.plan_trial(seed, &Value::Null);
+    /// What the product prints for people about the last plan.
+    pub fn text_output(&self) -> String {
         let outcome = self.project.run(&["check"]);
         outcome.stdout + &outcome.stderr
     }
 
-    /// The product's result and the script's report.
-    fn check(&self, seed: u32, locate: &Value) -> (Value, Value) {
-        self.plan_trial(seed, locate);
-        let earlier = self.site.requests("/report").len();
-        let result = self.project.run(&["check", "--json"]).json();
-        let reports = self.site.requests("/report");
-        let report = reports[earlier..].last().unwrap_or_else(|| panic!("{}:{seed} sent no report", self.name));
-        (result, serde_json::from_str(&report.body).unwrap())
-    }
-
-    fn plan_trial(&self, seed: u32, locate: &Value) {
-        self.plan(json!({ "kind": kind_of(seed), "seed": seed, "images": self.images, "locate": locate }));
-    }
-
-    fn plan(&self, plan: Value) {
-        self.site.route("/trial.js", Reply::new(format!("import {{ run }} from '/mutate.js'; run({plan});")));
-    }
-
-    fn last_picture(&self) -> Option<Value> {
-        picture(self.project.acts().last()?)
+    fn serve(&self, plan: &Value) {
+        let script = self.script;
+        let trial = format!(
+            "import {{ onceLoaded }} from '/scripts/page.js'; import {{ apply }} from '/scripts/{script}';
+             const plan = {plan}; onceLoaded(async () => plan && apply(plan));"
+        );
+        self.site.route("/trial.js", Reply::new(trial));
     }
 }
 
@@ -116,9 +88,24 @@ impl Drop for Subject {
     }
 }
 
-/// The last two digits of a seed choose the kind, so that a page and a seed are enough to repeat a trial.
-fn kind_of(seed: u32) -> &'static str {
-    REGRESSIONS.iter().chain(&REFACTORS).nth(seed as usize % 100).expect("no trial has this seed")
+impl Checked {
+    pub fn passed(&self) -> bool {
+        self.scene["status"] == "PASS"
+    }
+}
+
+/// The status, and the first two things that the product found.
+impl fmt::Display for Checked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = |pointer: &str| self.scene.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
+        let failed = list("/clauses").filter(|clause| clause["status"] != "pass");
+        let mut lines = Vec::new();
+        lines.extend(list("/changes").map(|change| format!("{} {}", change["description"], shown(&change["box"]))));
+        lines.extend(failed.map(|clause| format!("{}: {}", clause["expected"], clause["actual"])));
+        lines.extend(list("/review").chain(list("/blockers")).map(Value::to_string));
+        lines.truncate(2);
+        write!(f, "{}: {}", self.scene["status"], lines.join(" | "))
+    }
 }
 
 fn picture(act: &Value) -> Option<Value> {
@@ -130,26 +117,16 @@ fn numbers(rect: &Value) -> [f64; 4] {
     ["x", "y", "width", "height"].map(|key| rect[key].as_f64().unwrap_or(f64::NAN))
 }
 
-fn is_same_box(one: &Value, other: &Value) -> bool {
+pub fn is_same_box(one: &Value, other: &Value) -> bool {
     numbers(one).into_iter().zip(numbers(other)).all(|(one, other)| (one - other).abs() <= 1.0)
 }
 
-fn intersect(one: &Value, other: &Value) -> bool {
+pub fn intersect(one: &Value, other: &Value) -> bool {
     let (one, other) = (numbers(one), numbers(other));
     (0..2).all(|axis| one[axis] < other[axis] + other[axis + 2] && other[axis] < one[axis] + one[axis + 2])
 }
 
-fn shown(rect: &Value) -> String {
+pub fn shown(rect: &Value) -> String {
     let [x, y, width, height] = numbers(rect);
     format!("[{x:.0},{y:.0} {width:.0}x{height:.0}]")
-}
-
-/// The first two things that the product found.
-fn findings(scene: &Value) -> String {
-    let lists = [(&scene["changes"], "description", ""), (&scene["pixels"]["regions"], "selector", "pixels in ")];
-    let lines = lists.into_iter().flat_map(|(list, key, prefix)| {
-        let line = move |item: &Value| format!("{prefix}{} {}", item[key].as_str().unwrap(), shown(&item["box"]));
-        list.as_array().into_iter().flatten().map(line)
-    });
-    lines.take(2).collect::<Vec<_>>().join(" | ")
 }

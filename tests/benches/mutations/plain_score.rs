@@ -1,7 +1,6 @@
-//! The misses of a run, and its shares by kind beside their targets.
+//! The misses of the first part, and its shares by kind beside their targets.
 
-use crate::subject::Trial;
-use crate::{REFACTORS, REGRESSIONS};
+use crate::plain_trial::{REFACTORS, REGRESSIONS, Trial};
 
 /// A trial that counts, and how many were drawn in vain before it.
 pub struct Draw {

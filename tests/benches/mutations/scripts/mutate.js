@@ -1,6 +1,8 @@
 // Makes one seeded change to the page, and tells the server what it was. Nothing marks the changed element.
 
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
+import { box, hasContent, imageOf, isBlock, isComponent, isFilled, isShown, ownText } from "./page.js";
+import { finishTransitions, pick, random, seed, style } from "./page.js";
+
 /** @typedef {{ kind: string, seed: number, images: string[], locate: string | null }} Plan */
 /**
  * `apply` says what it did. It also gives the element to blame, if that is not the chosen one.
@@ -9,51 +11,7 @@
  * @property {(element: HTMLElement, plan: Plan) => string | [string, HTMLElement]} apply
  */
 
-let state = 0;
-
-/** A Weyl sequence through an integer hash, so that neighbouring seeds have nothing in common. */
-function random() {
-  state = (state + 0x9e3779b9) | 0;
-  let bits = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-  bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
-  return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
-}
-
-/** @type {<T>(choices: T[]) => T} */
-const pick = (choices) => choices[Math.floor(random() * choices.length)];
 const hash = () => `css-${Math.floor(random() * 2 ** 32).toString(36)}`;
-/** @param {Element} element */
-const style = (element) => getComputedStyle(element);
-
-/** @type {(element: Element) => Box} */
-function box(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x: x + scrollX, y: y + scrollY, width, height };
-}
-
-/** @type {(element: Element) => element is HTMLElement} */
-function isShown(element) {
-  const { x, y, width, height } = box(element);
-  const visible = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-  return element instanceof HTMLElement && visible && width > 3 && height > 3 && x + width > 0 && y + height > 0;
-}
-
-/** @param {Element} element */
-const ownText = (element) =>
-  [...element.childNodes].filter((node) => node instanceof Text).find((text) => /\w{2}/.test(text.data));
-/** @param {Element} element */
-const isFilled = (element) => style(element).backgroundColor !== "rgba(0, 0, 0, 0)";
-/** @param {Element} element */
-const imageOf = (element) =>
-  element instanceof HTMLImageElement ? element.src : /^url\("(http.*?)"\)$/.exec(style(element).backgroundImage)?.[1];
-/** @param {Element} element */
-const paints = (element) => ownText(element) || isFilled(element) || imageOf(element);
-/** @type {(element: Element) => boolean} */
-const hasContent = (element) => Boolean(paints(element)) || [...element.children].filter(isShown).some(hasContent);
-/** @param {Element} element */
-const isBlock = (element) => style(element).display !== "inline";
-/** @param {Element} element */
-const isComponent = (element) => hasContent(element) && box(element).height < 600;
 /** @param {Element} element */
 const isFlexOrGrid = (element) => /flex|grid/.test(style(element).display);
 /** @param {Element} element */
@@ -301,31 +259,18 @@ const REFACTORS = {
 };
 
 /** @param {Plan} plan */
-async function mutate(plan) {
-  state = plan.seed;
-  const { suits, apply } = { ...REGRESSIONS, ...REFACTORS }[plan.kind];
-  const chosen = pick([...document.body.querySelectorAll("*")].filter(isShown).filter(suits));
+export async function apply(plan) {
+  seed(plan.seed);
+  const mutation = { ...REGRESSIONS, ...REFACTORS }[plan.kind];
+  const chosen = pick([...document.body.querySelectorAll("*")].filter(isShown).filter(mutation.suits));
   if (!chosen) return null;
   const name = [chosen.localName, ...[...chosen.classList].slice(0, 3)].join(".");
   const [words, before] = [chosen.innerText.replace(/\s+/g, " ").trim().slice(0, 24), box(chosen)];
-  const result = apply(chosen, plan);
+  const result = mutation.apply(chosen, plan);
   const [what, element] = typeof result === "string" ? [result, chosen] : result;
   if (!what) return null;
   if (element instanceof HTMLImageElement) await element.decode().catch(() => {});
-  // The box must be the one that a transition ends in.
-  for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+  finishTransitions();
   const located = plan.locate ? [...document.querySelectorAll(plan.locate.replace(/::.*/, ""))].map(box) : [];
   return { kind: plan.kind, description: `${name} "${words}": ${what}`, before, after: box(element), located };
-}
-
-/** @param {Plan | null} plan Nothing, for the baseline. */
-export function run(plan) {
-  addEventListener("load", async () => {
-    await document.fonts.ready;
-    const report = plan && (await mutate(plan).catch((error) => ({ error: String(error) })));
-    // Synchronous, so that the server has the report before the page can be captured and closed.
-    const request = new XMLHttpRequest();
-    request.open("POST", "/report", false);
-    request.send(JSON.stringify(report));
-  });
 }
