@@ -1,5 +1,5 @@
 // Targets worth naming on a page: its landmarks, then its large regions with lasting names.
-/* exported proposeTargets, readSource */
+/* exported readSource, survey */
 
 const LANDMARKS = [
   ["header", "header,[role=banner]"],
@@ -17,6 +17,13 @@ const PARTS = [
   ["button", "button"],
 ];
 const REGION_WORDS = /^(sidebar|topbar|navbar|toolbar|header|footer|hero|banner|content|cards|menu)$/;
+
+function survey() {
+  const MOST_LINKS = 500;
+  const links = [...select("nav a[href], header a[href], aside a[href]"), ...select("a[href]")];
+  const addresses = links.flatMap((link) => (link instanceof HTMLAnchorElement && !link.hasAttribute("download") ? link.href : []));
+  return { address: location.href, targets: proposeTargets(), links: [...new Set(addresses)].slice(0, MOST_LINKS) };
+}
 
 /** @returns {{name: string, selector: string}[]} */
 function proposeTargets() {
@@ -108,7 +115,10 @@ function uniqueSelector(element, elements) {
   });
 }
 
-/** The document as it was served, before any style sheet turned it into a page. */
-async function readSource() {
-  return (await fetch(location.href)).text();
+/**
+ * A file as it is served, before any style sheet turns it into a page.
+ * @param {string} address
+ */
+async function readSource(address) {
+  return (await fetch(address)).text();
 }

@@ -32,6 +32,8 @@ pub(crate) struct Activity {
     pub status: Option<(u64, String)>,
     pub traffic: Traffic,
     pub faults: Faults,
+    /// The header of each style sheet, by its id, once the browser has been asked for those.
+    pub sheets: BTreeMap<String, Value>,
     /// What ends the capture at once.
     pub fatal: Option<Diagnostic>,
     address: String,
@@ -85,6 +87,9 @@ impl Activity {
             }
             "Page.frameNavigated" => self.navigated(&params["frame"]),
             "Page.frameDetached" => self.traffic.left(Some(&text(&params["frameId"])), ""),
+            "CSS.styleSheetAdded" => {
+                self.sheets.insert(text(&params["header"]["styleSheetId"]), params["header"].clone());
+            }
             "Page.loadEventFired" => self.loaded = self.documents > 0,
             "Runtime.executionContextCreated" if params["context"]["name"] == WORLD => {
                 self.worlds.extend(

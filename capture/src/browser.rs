@@ -1,12 +1,16 @@
 //! The browser that a command uses.
 
+use observer_engine::model::source::SourceQuery;
 use url::Url;
 
 use crate::chromium::Chromium;
 use crate::driver::Driven;
 use crate::job::{Goal, Reached};
+use crate::sources::find_leads;
+use crate::tab::Tab;
 #[cfg(unix)]
-use crate::{Evidence, Job, Programs, ProposedTarget, Result, Session, runtime_failure, warm};
+use crate::warm;
+use crate::{Evidence, Job, Lead, Programs, Result, Secrets, Session, Survey, runtime_failure};
 
 /// Any number of jobs may run in it at once. Dropping one that it started ends every process of it.
 pub struct Browser(Kind);
@@ -15,6 +19,36 @@ enum Kind {
     Driven(Box<(Chromium, Driven)>),
     #[cfg(unix)]
     Warm(warm::Client),
+}
+
+/// A page that has been captured, and that can still be asked about its sources. Dropping it closes it.
+pub struct OpenPage {
+    page: Page,
+    node_ids: Vec<u64>,
+    secrets: Secrets,
+}
+
+enum Page {
+    Driven(Tab),
+    #[cfg(unix)]
+    Warm(warm::Page),
+}
+
+impl OpenPage {
+    /// For each query, the places where its edit may have been made, from the likeliest on.
+    pub async fn leads(self, queries: &[SourceQuery]) -> Vec<Vec<Lead>> {
+        let with_id = |query: &SourceQuery| (self.node_ids.get(query.node).copied().unwrap_or(0), query.clone());
+        let questions: Vec<_> = queries.iter().map(with_id).collect();
+        let mut leads = match self.page {
+            Page::Driven(tab) => find_leads(&tab, &questions).await,
+            #[cfg(unix)]
+            Page::Warm(page) => page.leads(&questions).await.unwrap_or_default(),
+        };
+        for lead in leads.iter_mut().flatten() {
+            std::iter::once(&mut lead.address).chain(&mut lead.name).for_each(|text| self.secrets.redact(text));
+        }
+        leads
+    }
 }
 
 impl Browser {
@@ -70,25 +104,26 @@ impl Browser {
     }
 
     /// Measures the targets and pictures the viewport. With `whole_page`, also all the rest.
-    pub async fn capture(&self, job: Job, whole_page: bool) -> Result<Evidence> {
-        match self.visit(job, if whole_page { Goal::WholePage } else { Goal::Targets }).await? {
-            Reached::Evidence(evidence) => Ok(*evidence),
-            _ => Err(other_answer()),
-        }
+    pub async fn capture(&self, job: Job, whole_page: bool) -> Result<(Evidence, OpenPage)> {
+        let secrets = job.secrets.clone();
+        let (reached, page) = self.visit(job, if whole_page { Goal::WholePage } else { Goal::Targets }).await?;
+        let Reached::Evidence(evidence) = reached else { return Err(other_answer()) };
+        let node_ids = evidence.whole_page.as_ref().map(|whole| whole.node_ids.clone()).unwrap_or_default();
+        Ok((*evidence, OpenPage { page, node_ids, secrets }))
     }
 
     /// Runs the job's steps, and gives the cookies and storage that result.
     pub async fn log_in(&self, job: Job) -> Result<Session> {
         match self.visit(job, Goal::Session).await? {
-            Reached::Session(session) => Ok(session),
+            (Reached::Session(session), _) => Ok(session),
             _ => Err(other_answer()),
         }
     }
 
-    /// The page's landmarks and large regions, each with a selector that is likely to last.
-    pub async fn propose_targets(&self, job: Job) -> Result<Vec<ProposedTarget>> {
-        match self.visit(job, Goal::Proposal).await? {
-            Reached::Proposal(targets) => Ok(targets),
+    /// The targets and the links that a page offers to a new config.
+    pub async fn survey(&self, job: Job) -> Result<Survey> {
+        match self.visit(job, Goal::Survey).await? {
+            (Reached::Survey(survey), _) => Ok(survey),
             _ => Err(other_answer()),
         }
     }
@@ -96,18 +131,18 @@ impl Browser {
     /// The text of a document, such as a sitemap, fetched under the job's policy.
     pub async fn read_source(&self, job: Job) -> Result<String> {
         match self.visit(job, Goal::Source).await? {
-            Reached::Source(text) => Ok(text),
+            (Reached::Source(text), _) => Ok(text),
             _ => Err(other_answer()),
         }
     }
 
-    async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
+    async fn visit(&self, job: Job, goal: Goal) -> Result<(Reached, Page)> {
         let page = format!("{} at {}", plain_address(job.request.target_url.as_str()), job.request.viewport);
         tracing::debug!("visiting {page}");
         let reached = match &self.0 {
-            Kind::Driven(driven) => driven.0.visit(job, goal).await,
+            Kind::Driven(driven) => driven.0.visit(job, goal).await.map(|(reached, tab)| (reached, Page::Driven(tab))),
             #[cfg(unix)]
-            Kind::Warm(client) => client.visit(job, goal).await,
+            Kind::Warm(client) => client.visit(job, goal).await.map(|(reached, page)| (reached, Page::Warm(page))),
         };
         tracing::debug!("{} {page}", if reached.is_ok() { "captured" } else { "gave up on" });
         reached

@@ -32,7 +32,8 @@ impl Chromium {
         Ok(Self { connection, identity: Identity { version, platform, user_agent }, spare: Mutex::default() })
     }
 
-    pub async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
+    /// The page stays open for as long as its tab is kept.
+    pub async fn visit(&self, job: Job, goal: Goal) -> Result<(Reached, Tab)> {
         let bypass = bypass_list(&job.policy);
         let spare = self.spare.lock().ok().and_then(|mut spare| spare.take_if(|(hosts, _)| *hosts == bypass));
         let ready = match spare {
@@ -45,7 +46,7 @@ impl Chromium {
             Some(tab) => tab,
             None => Tab::open(self.connection.clone(), bypass).await?,
         };
-        visit(tab, job, goal, &self.identity).await
+        Ok((visit(&tab, job, goal, &self.identity).await?, tab))
     }
 
     /// Opens the tab for a next job like the last, which saves that job a third of its time.

@@ -43,7 +43,7 @@ pub(crate) enum Goal {
     Targets,
     WholePage,
     Session,
-    Proposal,
+    Survey,
     Source,
 }
 
@@ -51,7 +51,7 @@ pub(crate) enum Goal {
 pub(crate) enum Reached {
     Evidence(Box<Evidence>),
     Session(Session),
-    Proposal(Vec<ProposedTarget>),
+    Survey(Survey),
     Source(String),
 }
 
@@ -73,6 +73,19 @@ pub struct WholePage {
     pub snapshot: String,
     #[serde(with = "base64_text")]
     pub screenshot: Vec<u8>,
+    /// The browser's own id of each element, by its index in the snapshot.
+    pub(crate) node_ids: Vec<u64>,
+}
+
+/// What a new config can learn from a page.
+#[derive(Serialize, Deserialize)]
+pub struct Survey {
+    /// Where it ended up, after any redirects.
+    pub address: String,
+    /// Its landmarks and large regions, each with a selector that is likely to last.
+    pub targets: Vec<ProposedTarget>,
+    /// The addresses of its links, with those of its navigation first.
+    pub links: Vec<String>,
 }
 
 /// A target as the config would have it.

@@ -23,6 +23,7 @@ mod secrets;
 mod session;
 mod settle;
 mod snapshot;
+mod sources;
 mod steps;
 mod tab;
 mod traffic;
@@ -30,13 +31,14 @@ mod visit;
 #[cfg(unix)]
 pub mod warm;
 
-pub use browser::Browser;
+pub use browser::{Browser, OpenPage};
 pub use chromedriver::ChromeDriver;
-pub use job::{Evidence, Job, ProposedTarget, WholePage};
+pub use job::{Evidence, Job, ProposedTarget, Survey, WholePage};
 pub use port::ReservedPort;
 pub use process::Supervised;
 pub use programs::{Programs, find_driver};
 pub use secrets::Secrets;
 pub use session::Session;
+pub use sources::{Lead, Sought};
 
 use failure::{Result, runtime_failure};

@@ -85,8 +85,9 @@ impl Shutter<'_> {
     ) -> Result<Moment> {
         let mut whole_page = None;
         if let Some(unfinished) = snapshot {
+            let node_ids = unfinished.node_ids.clone();
             let snapshot = unfinished.finish(self.tab, self.job).await?;
-            whole_page = Some(WholePage { snapshot: snapshot.to_json(), screenshot: second });
+            whole_page = Some(WholePage { snapshot: snapshot.to_json(), screenshot: second, node_ids });
         }
         Ok(Moment { reading: self.job.secrets.redact_reading(reading), screenshot, whole_page, unrest })
     }

@@ -34,14 +34,14 @@ struct Visit<'a> {
     last_call: Instant,
 }
 
-pub(crate) async fn visit(tab: Tab, mut job: Job, goal: Goal, browser: &Identity) -> Result<Reached> {
+pub(crate) async fn visit(tab: &Tab, mut job: Job, goal: Goal, browser: &Identity) -> Result<Reached> {
     for cookie in
         job.session.iter().flat_map(|session| &session.cookies).filter(|cookie| cookie.value.len() >= SHORTEST_TOKEN)
     {
         job.secrets.hide(&cookie.value);
     }
     let (started, allowed) = (Instant::now(), millis(job.request.timeout_ms.get()));
-    let visit = Visit { tab: &tab, job: &job, browser, started, last_call: started + allowed.mul_f64(0.75) };
+    let visit = Visit { tab, job: &job, browser, started, last_call: started + allowed.mul_f64(0.75) };
     let mut activity = tab.activity.subscribe();
     let outcome = tokio::select! {
         outcome = timeout_at(started + allowed, visit.run(goal)) => outcome.unwrap_or_else(|_| Err(visit.late(allowed))),
@@ -64,7 +64,7 @@ impl Visit<'_> {
         let allowed = millis(job.request.readiness.timeout_ms.get());
         timeout_at(self.started + allowed, self.load(url.as_str())).await.map_err(|_| self.late(allowed))??;
         if goal == Goal::Source {
-            return Ok(Reached::Source(tab.run("readSource", json!([])).await?));
+            return Ok(Reached::Source(tab.run("readSource", json!([url.as_str()])).await?));
         }
         let mut settler = Settler::new(tab, job, goal == Goal::WholePage);
         run_steps(tab, job, &mut settler, self.last_call).await?;
@@ -73,8 +73,8 @@ impl Visit<'_> {
         }
         settler.rest(self.limit()).await?;
         self.check_status()?;
-        if goal == Goal::Proposal {
-            return Ok(Reached::Proposal(tab.run("proposeTargets", json!([])).await?));
+        if goal == Goal::Survey {
+            return Ok(Reached::Survey(tab.run("survey", json!([])).await?));
         }
         let jar: Session = tab.call_context("Storage.getCookies", json!({})).await?;
         Ok(Reached::Session(Session { origins: vec![tab.run("readStorage", json!([])).await?], ..jar }))

@@ -25,7 +25,8 @@ use crate::cdp::Connection;
 use crate::chromium::Chromium;
 use crate::job::{Goal, Reached};
 use crate::programs::variables;
-use crate::{Job, Programs, Result, Supervised, runtime_failure};
+use crate::sources::{self, find_leads};
+use crate::{Job, Lead, Programs, Result, Supervised, runtime_failure};
 
 const SOCKET: &str = "browser.sock";
 /// How long a command has to finish its own work before the next tab is opened beside it.
@@ -76,12 +77,36 @@ fn folder(create: bool) -> io::Result<PathBuf> {
     }
 }
 
+/// Each message is one line of JSON.
+struct Channel(BufReader<UnixStream>);
+
+impl Channel {
+    async fn open() -> io::Result<Self> {
+        Ok(Self::over(UnixStream::connect(folder(false)?.join(SOCKET)).await?))
+    }
+
+    fn over(stream: UnixStream) -> Self {
+        Self(BufReader::with_capacity(1 << 16, stream))
+    }
+
+    async fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        self.0.write_all((serde_json::to_string(message)? + "\n").as_bytes()).await
+    }
+
+    async fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let mut line = Vec::new();
+        self.0.read_until(b'\n', &mut line).await?;
+        Ok(serde_json::from_slice(&line)?)
+    }
+
+    async fn ask<T: DeserializeOwned>(&mut self, question: &impl Serialize) -> io::Result<T> {
+        self.send(question).await?;
+        self.receive().await
+    }
+}
+
 async fn ask<T: DeserializeOwned>(question: &Question) -> io::Result<T> {
-    let mut stream = UnixStream::connect(folder(false)?.join(SOCKET)).await?;
-    stream.write_all(format!("{}\n", serde_json::to_string(question)?).as_bytes()).await?;
-    let mut answer = Vec::new();
-    stream.read_to_end(&mut answer).await?;
-    Ok(serde_json::from_slice(&answer)?)
+    Channel::open().await?.ask(question).await
 }
 
 /// Nothing, if no keeper answers within five seconds.
@@ -101,8 +126,20 @@ impl Client {
         status().await?.suits(programs).then_some(Self)
     }
 
-    pub async fn visit(&self, job: Job, goal: Goal) -> Result<Reached> {
-        ask(&Question::Visit(job.into(), goal)).await.map_err(|_| runtime_failure(crate::cdp::GONE))?
+    pub async fn visit(&self, job: Job, goal: Goal) -> Result<(Reached, Page)> {
+        let gone = |_| runtime_failure(crate::cdp::GONE);
+        let mut channel = Channel::open().await.map_err(gone)?;
+        let reached: Result<Reached> = channel.ask(&Question::Visit(job.into(), goal)).await.map_err(gone)?;
+        Ok((reached?, Page(channel)))
+    }
+}
+
+/// The keeper leaves a page open until it has answered one more question about it, or the channel closes.
+pub(crate) struct Page(Channel);
+
+impl Page {
+    pub async fn leads(mut self, questions: &[sources::Question]) -> io::Result<Vec<Vec<Lead>>> {
+        self.0.ask(&questions).await
     }
 }
 
@@ -128,7 +165,7 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
         tokio::select! {
             Ok((stream, _)) = socket.listener.accept() => answers.push(answer(stream, &chromium, &status)),
             Some(done) = answers.next() => match done {
-                Ok(Done::Stop(stream)) => break Some(stream),
+                Ok(Done::Stop(channel)) => break Some(channel),
                 Ok(Done::Job(policy, viewport)) => {
                     last_job = Instant::now();
                     if answers.is_empty() {
@@ -142,8 +179,8 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
         }
     };
     drop((answers, process, socket));
-    if let Some(mut stream) = stopper {
-        let _ = stream.write_all(b"null").await; // Whoever asked may not have waited.
+    if let Some(mut channel) = stopper {
+        let _ = channel.send(&()).await; // Whoever asked may not have waited.
     }
     Ok(())
 }
@@ -151,28 +188,31 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
 enum Done {
     Nothing,
     Job(NetworkPolicy, Viewport),
-    Stop(UnixStream),
+    Stop(Channel),
 }
 
-async fn answer(mut stream: UnixStream, chromium: &Chromium, status: &Status) -> io::Result<Done> {
+async fn answer(stream: UnixStream, chromium: &Chromium, status: &Status) -> io::Result<Done> {
     if stream.peer_cred()?.uid() != rustix::process::geteuid().as_raw() {
         return Ok(Done::Nothing);
     }
-    let mut line = String::new();
-    BufReader::new(&mut stream).read_line(&mut line).await?;
-    let (job, goal) = match serde_json::from_str(&line)? {
-        Question::Stop => return Ok(Done::Stop(stream)),
-        Question::Status => return stream.write_all(&serde_json::to_vec(status)?).await.map(|()| Done::Nothing),
+    let mut channel = Channel::over(stream);
+    let (job, goal) = match channel.receive().await? {
+        Question::Stop => return Ok(Done::Stop(channel)),
+        Question::Status => return channel.send(status).await.map(|()| Done::Nothing),
         Question::Visit(job, goal) => (job, goal),
     };
     let done = Done::Job(job.policy.clone(), job.scene.viewport);
-    let reached = tokio::select! {
-        reached = chromium.visit(*job, goal) => reached,
+    let visited = tokio::select! {
+        visited = chromium.visit(*job, goal) => visited,
         // The command was interrupted. Dropping the visit closes its page.
-        _ = stream.read_u8() => return Ok(done),
+        _ = channel.0.read_u8() => return Ok(done),
     };
-    stream.write_all(&serde_json::to_vec(&reached)?).await?;
-    drop(stream);
+    channel.send(&visited.as_ref().map(|(reached, _)| reached)).await?;
+    if let Ok((_, tab)) = visited
+        && let Ok(questions) = channel.receive::<Vec<sources::Question>>().await
+    {
+        channel.send(&find_leads(&tab, &questions).await).await?;
+    }
     tokio::time::sleep(BREATHER).await;
     Ok(done)
 }

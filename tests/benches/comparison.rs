@@ -81,7 +81,7 @@ impl Edit {
         let snapshots = [("before", "#4460e6", 1), ("after", "#0d8a5f", usize::from(!inserts))].map(|(alias, colour, first)| {
             let rows: String = (first..=elements / 6).map(row).collect();
             site.page(&format!("<link rel=stylesheet href=/style.css><main class=workspace><button class=button style='background:{colour}'>New</button><div class=card><table style='table-layout:fixed'>{rows}</table>"));
-            let folder = project.run(&["capture", alias]).exits(0).label("Artifact");
+            let folder = project.run(&["capture", alias, "--json"]).exits(0).artifact();
             fs::copy(Path::new(&folder).join("full-page.png"), project.path(&format!("{alias}.png"))).unwrap();
             let digest = project.acts().pop().unwrap()["body"]["scenes"]["home@desktop"]["snapshot"].as_str().unwrap().to_owned();
             zstd::decode_all(fs::File::open(project.path(&format!(".frontend-observer/blobs/{}/{digest}.zst", &digest[..2]))).unwrap()).unwrap()

@@ -88,10 +88,17 @@ impl Outcome {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in\n{}{}", self.stdout, self.stderr))
     }
 
-    /// The manifest in the folder that the `Artifact` line names.
+    /// The folder that the `Artifact` line names, or that of the first scene of `capture --json`.
+    #[track_caller]
+    pub fn artifact(&self) -> String {
+        let first: Option<Value> = self.stdout.lines().next().and_then(|line| serde_json::from_str(line).ok());
+        first.map_or_else(|| self.label("Artifact"), |scene| scene["artifact"].as_str().unwrap().into())
+    }
+
+    /// The manifest in that folder.
     #[track_caller]
     pub fn manifest(&self) -> Value {
-        let file = Path::new(&self.label("Artifact")).join("manifest.json");
+        let file = Path::new(&self.artifact()).join("manifest.json");
         serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap()
     }
 }

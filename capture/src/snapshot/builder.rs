@@ -9,6 +9,7 @@ use observer_engine::model::snapshot::{Bounds, Node, Snapshot, TEXT};
 use observer_engine::model::target::TargetName;
 
 use super::address::{portable, portable_value};
+use super::attributes::kept_attributes;
 use super::details::Details;
 use super::dump::{Document, Dump, Nodes};
 use super::own_styles::OwnStyles;
@@ -29,6 +30,8 @@ pub(super) struct Builder<'a> {
     pub own_styles: OwnStyles,
     /// The node of each control of the main document, by its place among that document's details.
     pub controls: HashMap<usize, usize>,
+    /// The browser's own id of each element, by its index in the snapshot.
+    pub node_ids: Vec<u64>,
     pub snapshot: Snapshot,
 }
 
@@ -105,7 +108,10 @@ impl<'a> Builder<'a> {
                 node.tag == "option",
             );
             node.content.retain(|_| !masked);
+            node.attributes.retain(|_, _| !masked);
             self.snapshot.nodes.push(node);
+            self.node_ids.resize(here, 0);
+            self.node_ids.push(backend_id);
             homes.push((Some(here), false));
             if masked {
                 continue;
@@ -161,12 +167,9 @@ impl<'a> Builder<'a> {
 
     /// Adds the names of an element, and what it shows other than text.
     fn described(&self, node: Node, nodes: &Nodes, index: usize) -> Node {
-        let attribute = |name: &str| {
-            nodes.attributes[index]
-                .chunks_exact(2)
-                .find(|pair| self.string(pair[0]) == name)
-                .map(|pair| self.string(pair[1]))
-        };
+        let attributes =
+            || nodes.attributes[index].chunks_exact(2).map(|pair| (self.string(pair[0]), self.string(pair[1])));
+        let attribute = |wanted: &str| attributes().find(|(name, _)| *name == wanted).map(|(_, value)| value);
         let field = |value: Option<isize>| match value.map_or("", |value| self.string(value)) {
             "" => attribute("placeholder").unwrap_or_default(),
             value => value,
@@ -204,6 +207,7 @@ impl<'a> Builder<'a> {
         Node {
             id: self.redacted(attribute("id").unwrap_or_default()),
             classes: self.redacted(&classes),
+            attributes: kept_attributes(attributes(), |value| self.redacted(value)),
             content,
             view_box: attribute("viewBox").unwrap_or_default().into(),
             ..node

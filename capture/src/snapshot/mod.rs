@@ -1,6 +1,7 @@
 //! The element snapshot and the picture of the whole page, from Chromium's `DOMSnapshot`.
 
 mod address;
+mod attributes;
 mod builder;
 mod details;
 mod dump;
@@ -51,12 +52,13 @@ pub(crate) struct Unfinished {
     snapshot: Snapshot,
     /// The node of each control, by the place that the page scripts know it by.
     controls: HashMap<usize, usize>,
+    pub node_ids: Vec<u64>,
 }
 
 impl Unfinished {
     /// No picture may be taken after this.
     pub async fn finish(self, tab: &Tab, job: &Job) -> Result<Snapshot> {
-        let Self { mut snapshot, controls } = self;
+        let Self { mut snapshot, controls, .. } = self;
         let (focus, compile_error): (Vec<(usize, bool)>, Option<String>) =
             tokio::try_join!(tab.run("probeFocus", json!([])), tab.run("compileError", json!([])))?;
         for (place, shows_focus) in focus {
@@ -109,6 +111,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
         details: &details,
         own_styles: OwnStyles::default(),
         controls: HashMap::new(),
+        node_ids: Vec::new(),
         job,
         origin,
         masked,
@@ -120,13 +123,13 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
         // Boxes are placed as in the picture, which starts at the top of the document and the left of the viewport.
         builder.document(main, None, PerAxis { x: -main.scroll_offset_x, y: 0.0 });
     }
-    let Builder { mut snapshot, origin, own_styles, controls, .. } = builder;
+    let Builder { mut snapshot, origin, own_styles, controls, node_ids, .. } = builder;
     if snapshot.element_count() > MAX_ELEMENTS {
         return Err(too_many(snapshot.element_count()));
     }
     snapshot.own_styles = own_styles.all;
     (snapshot.images, snapshot.fonts) = tokio::join!(image_digests(tab, job, &origin, &snapshot), font_digests(tab));
-    Ok(Unfinished { snapshot, controls })
+    Ok(Unfinished { snapshot, controls, node_ids })
 }
 
 /// The ids in a list of lists of nodes. A node that occurs twice is spelt out only once.

@@ -33,11 +33,12 @@ pub use self::audit::trust;
 pub use self::audit::{
     About, Anchors, Bundled, Finding, Level, Standing, Verification, bundle, verify, verify_bundle, verify_quickly,
 };
-pub use self::changes::{Candidate, ChangeSummary, ChangeView, SceneView, draw_fidelity};
+pub use self::changes::{Candidate, ChangeSummary, ChangeView, NewSceneView, SceneView, draw_fidelity};
 pub use self::changes::{annotations, references};
 pub(crate) use self::check::approve_check;
 pub use self::check::{
-    Approved, AttemptOptions, CheckOptions, Checked, approve, check, context, failure_crops, html_report,
+    Approved, AttemptOptions, CheckOptions, Checked, Crop, Proposal, approve, check, context, crops, html_report,
+    propose_approval,
 };
 pub use self::log::{Point, Recorded, log};
 pub(crate) use self::log::{earliest_moment, latest_moment};

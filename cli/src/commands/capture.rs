@@ -1,9 +1,16 @@
 //! `capture`: keeping the pages under an alias.
 
-use observer_engine::model::bounded::listed;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use observer_engine::model::bounded::{counted, listed};
+use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::observation::Observation;
+use serde_json::json;
 
 use super::common::{SUCCESS, project};
 use super::flags::{self, RunFlags};
+use super::output::say_json;
 use super::progress::with_progress;
 use crate::app::{self, CapturedScene, Error, Result};
 
@@ -15,6 +22,9 @@ pub struct Args {
     /// Move the alias if it exists. What is approved stays approved
     #[arg(long)]
     replace: bool,
+    /// Print one line of JSON for each scene, with its ids and its folder
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -41,32 +51,26 @@ pub fn run(args: Args) -> Result<u8> {
         }
         other => other,
     })?;
-    if scenes.iter().any(|scene| scene.outcome.is_ok()) {
-        say!("Alias: {alias}");
-    }
+    let config = project.config()?;
+    let mut taken = Vec::new();
     for CapturedScene { scene, outcome } in &scenes {
         match outcome {
+            Ok((observation, folder)) => taken.push((scene, observation, folder.as_path())),
             Err(diagnostic) if scenes.len() == 1 => note!("{diagnostic}"),
             Err(diagnostic) => note!("{diagnostic} (scene: {scene})"),
-            Ok((observation, folder)) => {
-                if !scene.is_default() {
-                    say!("Scene: {scene}");
-                }
-                say!("Observation: {}", observation.observation_id);
-                say!("Request: {}", observation.request_id);
-                say!("Completion: {}", observation.completion.state);
-                say!("Artifact: {}", folder.display());
-                for diagnostic in &observation.diagnostics {
-                    say!("{diagnostic}");
-                }
-            }
         }
+    }
+    if args.json {
+        taken.iter().for_each(say_as_json);
+    } else if config.sees_whole_page() {
+        say_briefly(&alias, &taken);
+    } else {
+        taken.iter().for_each(|taken| say_labelled(&alias, taken));
     }
     let failed: Vec<_> = scenes.iter().filter(|scene| scene.outcome.is_err()).map(|scene| &scene.scene).collect();
     match failed.len() {
         0 => {
-            let config = project.config()?;
-            if config.sees_whole_page() && alias == config.default_baseline {
+            if !args.json && config.sees_whole_page() && alias == config.default_baseline {
                 say!("Next: look at it with `view`, then run `approve {alias}`");
             }
             Ok(SUCCESS)
@@ -76,5 +80,46 @@ pub fn run(args: Args) -> Result<u8> {
             "observation-failure",
             format!("`{alias}` has no new capture of {}; try those again with `--scene`", listed(failed)),
         )),
+    }
+}
+
+/// A scene, its observation, and the folder that shows it.
+type Taken<'a> = (&'a SceneName, &'a Observation, &'a Path);
+
+fn say_as_json((scene, observation, folder): &Taken) {
+    say_json(&json!({
+        "scene": scene,
+        "observationId": observation.observation_id,
+        "requestId": observation.request_id,
+        "completion": observation.completion.state,
+        "artifact": folder,
+        "diagnostics": observation.diagnostics,
+    }));
+}
+
+/// A warning that several scenes share is told once.
+fn say_briefly(alias: &Alias, taken: &[Taken]) {
+    if !taken.is_empty() {
+        say!("Captured {} as `{alias}`", counted(taken.len(), "scene"));
+    }
+    let mut warnings: BTreeMap<&str, Vec<&SceneName>> = BTreeMap::new();
+    for (scene, observation, _) in taken {
+        for diagnostic in &observation.diagnostics {
+            warnings.entry(&diagnostic.message).or_default().push(scene);
+        }
+    }
+    for (message, scenes) in warnings {
+        say!("  note  {message} (in {})", listed(scenes));
+    }
+}
+
+fn say_labelled(alias: &Alias, (_, observation, folder): &Taken) {
+    say!("Alias: {alias}");
+    say!("Observation: {}", observation.observation_id);
+    say!("Request: {}", observation.request_id);
+    say!("Completion: {}", observation.completion.state);
+    say!("Artifact: {}", folder.display());
+    for diagnostic in &observation.diagnostics {
+        say!("{diagnostic}");
     }
 }

@@ -4,7 +4,7 @@ use super::common::{SUCCESS, here};
 use super::flags::{AccessFlags, BrowserFlags, TargetFlags};
 use crate::app::{self, InitOptions, Result};
 
-/// Make this folder a project. Without targets, some are proposed from the pages
+/// Make this folder a project. Without targets, it follows the site's links, and proposes pages and targets
 #[derive(clap::Args)]
 pub struct Args {
     /// The first page, such as http://localhost:3000
@@ -21,7 +21,7 @@ pub struct Args {
     /// The alias that `check` compares with [default: baseline]
     #[arg(long, value_name = "ALIAS")]
     default_baseline: Option<String>,
-    /// Rewrite an existing config. Its `acceptance`, the log and the lock file stay
+    /// Rewrite an existing config, and keep a copy of it. Its `acceptance`, the log and the lock file stay
     #[arg(long)]
     replace: bool,
     #[command(flatten)]
@@ -48,11 +48,8 @@ pub fn run(args: Args) -> Result<u8> {
     say!(
         "Initialized {} in {}",
         observer_engine::model::bounded::counted(done.config.scenes.len(), "scene"),
-        done.config_file.display()
+        observer_engine::model::project::CONFIG_FILE
     );
-    note!(
-        "Next: add to `targets` there what you will ask to change, then run `capture {}`",
-        done.config.default_baseline
-    );
+    note!("Next: look at its `pages`, then run `capture {}`", done.config.default_baseline);
     Ok(SUCCESS)
 }

@@ -38,6 +38,7 @@ mod progress;
 mod reference;
 mod replay;
 mod report;
+mod report_1x;
 mod save_change_contract;
 mod schema;
 mod show;

@@ -1,4 +1,4 @@
-//! Progress over many scenes: a bar on a terminal, and plain lines anywhere else.
+//! Progress over many scenes: a bar on a terminal, and plain lines in CI, where silence may end a job.
 
 use std::io::{self, IsTerminal};
 use std::sync::Mutex;
@@ -9,7 +9,8 @@ use crate::app::Progress;
 
 /// Runs `work` with something to report its progress to. A single scene needs no report.
 pub fn with_progress<T>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
-    let interactive = io::stderr().is_terminal() && std::env::var_os("CI").is_none();
+    let is_ci = std::env::var_os("CI").is_some();
+    let interactive = io::stderr().is_terminal() && !is_ci;
     let bar = if interactive { ProgressBar::no_length() } else { ProgressBar::hidden() };
     let style = |template| ProgressStyle::with_template(template).expect("a valid template");
     bar.set_style(style("{spinner} capturing"));
@@ -23,7 +24,7 @@ pub fn with_progress<T>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T
             bar.set_length(total as u64);
             bar.set_position(*done);
             bar.set_message(format!("{scene} {outcome}"));
-        } else if total > 1 {
+        } else if is_ci && total > 1 {
             note!("{done}/{total} {scene} {outcome}");
         }
     });

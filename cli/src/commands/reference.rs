@@ -11,7 +11,7 @@ use serde_json::json;
 use super::common::{SUCCESS, here, project};
 use super::flags::{BindingFlags, BrowserFlags, JsonFlag};
 use super::output::{say_json, widest};
-use super::report::say_requirement;
+use super::report_1x::say_requirement;
 use crate::app::references::{self, Listed};
 use crate::app::{self, Candidate, Result};
 

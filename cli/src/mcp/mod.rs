@@ -3,6 +3,7 @@
 //! An agent may look, check and record an attempt. No tool approves, reviews, lands, activates or alters a scope.
 
 mod tools;
+mod verdict;
 
 use std::io;
 use std::path::PathBuf;

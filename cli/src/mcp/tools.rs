@@ -3,22 +3,25 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use observer_engine::history::change::Coordination;
+use observer_engine::model::clause::{Purpose, TypedClause};
 use observer_engine::model::json::to_value;
 use observer_engine::model::name::Glob;
 use observer_engine::model::observation::Origin;
+use observer_engine::model::status::Status;
 use observer_engine::model::target::TargetName;
 use rmcp::model::{CallToolResult, ContentBlock, Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::verdict::verdict;
 use crate::app::changes::{self, HandoffOptions};
-use crate::app::{self, AttemptOptions, Browsers, CheckOptions, Error, Project, Recorded, Result};
-use crate::render;
+use crate::app::{
+    self, AttemptOptions, BaselineState, Browsers, CheckOptions, Error, Project, Recorded, Result, SceneStatus,
+};
 
-const MAX_CROPS: usize = 4;
+const MAX_NAMED_SCENES: usize = 10;
 const MAX_HISTORY: usize = 200;
 
 type Call = fn(&Path, Value, &mut Browsers) -> Result<CallToolResult>;
@@ -41,6 +44,11 @@ struct Parameter {
 const BASE_URL: Parameter =
     Parameter { name: "baseUrl", json_type: "string", meaning: "The origin to capture from, if not the config's" };
 
+/// A list of strings.
+const fn list_of(name: &'static str, meaning: &'static str) -> Parameter {
+    Parameter { name, json_type: "array", meaning }
+}
+
 const TOOLS: [Entry; 5] = [
     Entry {
         name: "status",
@@ -58,14 +66,23 @@ const TOOLS: [Entry; 5] = [
     },
     Entry {
         name: "check",
-        description: "Captures the pages and judges them. Gives PASS, FAIL, REVIEW_REQUIRED or BLOCKED, each reason, and before and \
-                      after pictures of what failed. Call it as often as you like: it uses up no attempt.",
+        description: "Captures the pages and judges them. Gives PASS, FAIL, REVIEW_REQUIRED or BLOCKED, each finding with its \
+                      file and line, and before and after pictures. Call it as often as you like: it uses up no attempt.",
         parameters: &[
             Parameter {
                 name: "scene",
                 json_type: "string",
                 meaning: "Only the scenes that match, such as `orders` or `*@phone`",
             },
+            list_of("scenes", "Several such patterns"),
+            list_of(
+                "request",
+                "Clauses that must hold, such as `{h1}.text = 'Overview'`. Not while a change is active",
+            ),
+            list_of("expect", "Clauses that must follow from a request"),
+            list_of("allow", "Clauses that may happen, such as `page reflow`"),
+            list_of("protect", "Clauses about what must not change, such as `{header} unchanged`"),
+            list_of("preserve", "Clauses that held before, and must still hold"),
             BASE_URL,
         ],
         records: true,
@@ -106,7 +123,11 @@ const TOOLS: [Entry; 5] = [
 pub(super) fn list() -> Vec<Tool> {
     let tool = |entry: &Entry| {
         let described = entry.parameters.iter().map(|Parameter { name, json_type, meaning }| {
-            (*name, json!({ "type": json_type, "description": meaning }))
+            let mut schema = json!({ "type": json_type, "description": meaning });
+            if *json_type == "array" {
+                schema["items"] = json!({ "type": "string" });
+            }
+            (*name, schema)
         });
         let schema =
             json!({ "type": "object", "properties": Value::from_iter(described), "additionalProperties": false });
@@ -131,24 +152,51 @@ fn argument<T: DeserializeOwned>(arguments: &Value, name: &str) -> Result<Option
     Option::deserialize(&arguments[name]).map_err(|problem| Error::Usage(format!("`{name}`: {problem}")))
 }
 
-fn answer(content: Vec<ContentBlock>, structured: Value) -> Result<CallToolResult> {
-    let mut result = CallToolResult::success(content);
-    result.structured_content = Some(structured);
-    Ok(result)
-}
-
+/// It stays short however many scenes there are.
 fn status(start: &Path, _: Value, _: &mut Browsers) -> Result<CallToolResult> {
-    Ok(CallToolResult::structured(to_value(&app::status(&Project::find(start)?, None)?)))
+    let status = app::status(&Project::find(start)?, None)?;
+    let unready = status.scenes.iter().filter(|scene| scene.baseline != BaselineState::Approved);
+    let failing = status.scenes.iter().filter(|scene| scene.last_check.is_some_and(|last| last != Status::Pass));
+    let some_of = |scenes: Vec<&SceneStatus>| {
+        let names: Vec<_> = scenes.iter().take(MAX_NAMED_SCENES).map(|scene| &scene.scene).collect();
+        json!({ "count": scenes.len(), "first": names })
+    };
+    let change = status.change.as_ref().map(|change| {
+        json!({
+            "id": change.id.short(),
+            "title": change.title,
+            "state": change.state,
+            "active": change.active,
+            "attemptCount": change.attempt_count,
+        })
+    });
+    Ok(CallToolResult::structured(json!({
+        "branch": status.branch,
+        "sceneCount": status.scenes.len(),
+        "withoutApprovedBaseline": some_of(unready.collect()),
+        "lastCheck": status.last_check.as_ref().map(|check| json!({ "act": check.act.short(), "status": check.status })),
+        "notPassing": some_of(failing.collect()),
+        "change": change,
+        "next": status.next,
+    })))
 }
 
 fn handoff(start: &Path, _: Value, _: &mut Browsers) -> Result<CallToolResult> {
     let handoff = changes::handoff(&Project::find(start)?, None, &HandoffOptions::default())?;
-    answer(vec![ContentBlock::text(handoff.to_markdown())], to_value(&handoff))
+    let mut result = CallToolResult::success(vec![ContentBlock::text(handoff.to_markdown())]);
+    result.structured_content = Some(to_value(&handoff));
+    Ok(result)
 }
 
 fn check(start: &Path, arguments: Value, browsers: &mut Browsers) -> Result<CallToolResult> {
     let mut options = CheckOptions::default();
-    options.run.overrides.scenes.extend(argument::<Glob>(&arguments, "scene")?);
+    let overrides = &mut options.run.overrides;
+    overrides.scenes.extend(argument::<Glob>(&arguments, "scene")?);
+    overrides.scenes.extend(argument::<Vec<Glob>>(&arguments, "scenes")?.unwrap_or_default());
+    for purpose in [Purpose::Request, Purpose::Expect, Purpose::Allow, Purpose::Protect, Purpose::Preserve] {
+        let texts: Vec<String> = argument(&arguments, &purpose.to_string())?.unwrap_or_default();
+        overrides.clauses.extend(texts.into_iter().map(|text| TypedClause { purpose, text }));
+    }
     judge(start, &arguments, options, browsers)
 }
 
@@ -169,20 +217,7 @@ fn judge(
 ) -> Result<CallToolResult> {
     options.run.overrides.base_url = argument::<Origin>(arguments, "baseUrl")?;
     let checked = app::check(start, &options, browsers, &|_| {})?;
-    let mut content = vec![ContentBlock::text(render::markdown(&checked.report, checked.act))];
-    for (scene, crop) in app::failure_crops(start, &checked, MAX_CROPS)? {
-        for (side, png) in [("Before", crop.pictures.before), ("After", crop.pictures.after)] {
-            let Some(png) = png else { continue };
-            content.push(ContentBlock::text(format!("{side}: {} in {scene}", crop.label)));
-            content.push(ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"));
-        }
-    }
-    // The scenes that passed have nothing to act on, and would crowd the agent's context.
-    let attempt_recorded = checked.act.is_some() && options.attempt.is_some();
-    let summary = json!({ "status": checked.report.status(), "act": checked.act, "attemptRecorded": attempt_recorded });
-    let mut result = answer(content, summary)?;
-    result.is_error = Some(checked.act.is_none());
-    Ok(result)
+    verdict(start, &checked, options.attempt.is_some())
 }
 
 fn history(start: &Path, arguments: Value, _: &mut Browsers) -> Result<CallToolResult> {

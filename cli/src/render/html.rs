@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use observer_engine::judge::report::{Report, SceneReport, failure_places};
+use observer_engine::judge::report::{Finding, Mark, Report, SceneReport, findings};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::px;
 use observer_engine::model::capture::Capture;
@@ -13,41 +13,38 @@ use observer_engine::model::geometry::Rect;
 use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::name::SceneName;
 use observer_engine::model::picture::Picture;
-use observer_engine::model::sides::Sides;
+use observer_engine::model::sides::{Side, Sides};
 use observer_engine::model::status::Status;
 
-use super::lines::{Line, Tone, lines};
+use super::lines::{Tone, label_of};
 
 /// A page stops embedding pictures beyond this many bytes of them.
 const MAX_PICTURE_BYTES: usize = 48 << 20;
-const MAX_MARKS: usize = 12;
-/// A mark that starts closer than this to the bottom of the first screen is scrolled to.
-const MARK_MARGIN_PX: f64 = 80.0;
+const MAX_FINDINGS: usize = 200;
+const SIDES: [(Side, &str); 2] = [(Side::Before, "Before"), (Side::After, "After")];
 
 /// A scene's baseline and its candidate.
-#[derive(Default)]
-pub(crate) struct Captures {
-    pub before: Option<Capture>,
-    pub after: Option<Capture>,
-}
+pub(crate) type Captures = Sides<Option<Capture>>;
 
-/// The worst scenes come first. Those that passed, and of which nothing was asked, are only named.
+/// The findings come first, each with its pictures, and then the scenes that have any, as a whole.
 pub(crate) fn html(
     report: &Report,
     act: Option<ActId>,
     captures: &BTreeMap<SceneName, Captures>,
     blobs: &dyn Blobs,
 ) -> String {
-    let has_news = |scene: &&SceneReport| {
-        scene.result.status != Status::Pass || !scene.clauses.is_empty() || !scene.requirements.is_empty()
-    };
+    let mut gallery = Gallery { blobs, captures, pictures: Vec::new() };
+    let all = report.findings();
+    let scene_count = report.scenes().len();
+    let findings = all.iter().take(MAX_FINDINGS).map(|finding| gallery.finding(finding, scene_count)).collect();
+
+    let has_news = |scene: &&SceneReport| scene.result.status != Status::Pass || !scene.excused.is_empty();
     let (mut shown, quiet): (Vec<_>, Vec<_>) = report.scenes().iter().partition(has_news);
     shown.sort_by_key(|scene| Reverse(scene.result.status));
-    let mut gallery = Gallery { blobs, pictures: Vec::new() };
-    let none = Captures::default();
-    let scenes = shown.iter().map(|scene| gallery.card(scene, captures.get(&scene.scene).unwrap_or(&none))).collect();
+    let scenes = shown.iter().filter(|_| act.is_some()).map(|scene| gallery.scene(scene)).collect();
     let quiet = quiet.iter().map(|scene| scene.scene.as_str()).collect::<Vec<_>>().join(", ");
-    Page { verdict: Badge::of(report.status()), report, act, scenes, quiet, gallery }.to_string()
+    let omitted = all.len().saturating_sub(MAX_FINDINGS);
+    Page { verdict: Badge::of(report.status()), report, act, findings, omitted, scenes, quiet, gallery }.to_string()
 }
 
 #[derive(Template)]
@@ -56,6 +53,8 @@ struct Page<'a> {
     verdict: Badge,
     report: &'a Report,
     act: Option<ActId>,
+    findings: Vec<FindingCard>,
+    omitted: usize,
     scenes: Vec<SceneCard>,
     quiet: String,
     gallery: Gallery<'a>,
@@ -77,10 +76,18 @@ impl Badge {
     }
 }
 
+struct FindingCard {
+    mark: Badge,
+    text: String,
+    whereabouts: String,
+    source: Option<String>,
+    figures: Vec<Figure>,
+}
+
 struct SceneCard {
     name: String,
     verdict: Badge,
-    lines: Vec<Line>,
+    is_new: bool,
     figures: Vec<Figure>,
 }
 
@@ -89,17 +96,15 @@ struct Figure {
     caption: &'static str,
     /// Its place in the gallery, if it found one.
     picture: Option<usize>,
-    width: f64,
-    height: f64,
-    /// Where the part that is shown at first begins.
-    shown_top: f64,
-    shown_height: f64,
-    marks: Vec<Rect>,
+    /// The part of the picture that is shown.
+    frame: Rect,
+    outlines: Vec<(Tone, Rect)>,
 }
 
 /// The pictures of a page, each embedded once however often it is shown.
 struct Gallery<'a> {
     blobs: &'a dyn Blobs,
+    captures: &'a BTreeMap<SceneName, Captures>,
     pictures: Vec<Embedded>,
 }
 
@@ -110,40 +115,60 @@ struct Embedded {
     base64: String,
 }
 
+/// An outline stands just outside its element, and hides nothing of it.
+fn outline(finding: &Finding, side: Side) -> Option<(Tone, Rect)> {
+    let Rect { x, y, width, height, .. } = finding.place.boxes()?[side];
+    let absent_from = match finding.kind.as_str() {
+        "added" => Some(Side::Before),
+        "removed" => Some(Side::After),
+        _ => None,
+    };
+    let area = Rect::new(px(x - 3.0), px(y - 3.0), px(width + 6.0), px(height + 6.0));
+    (absent_from != Some(side)).then_some((Tone::of(finding.mark), area))
+}
+
 impl Gallery<'_> {
-    fn card(&mut self, report: &SceneReport, Captures { before, after }: &Captures) -> SceneCard {
-        let mut marks = Vec::new();
-        if let (Some(before), Some(after)) = (before, after) {
-            let places = failure_places(report, Sides::new(before, after), self.blobs).unwrap_or_default();
-            for (_, area) in places.into_iter().take(MAX_MARKS) {
-                marks.push(Rect::new(px(area.x), px(area.y), px(area.width), px(area.height)));
+    fn finding(&mut self, finding: &Finding, scene_count: usize) -> FindingCard {
+        let mut figures = Vec::new();
+        if let Some(frames) = finding.place.frames() {
+            for (side, caption) in SIDES {
+                let Some(mut figure) = self.figure(&finding.scenes[0], side, caption) else { continue };
+                let whole = figure.frame;
+                let width = frames[side].width.min(whole.width);
+                let x = frames[side].x.min(whole.width - width);
+                figure.frame = Rect::new(x, frames[side].y, width, frames[side].height);
+                figure.outlines.extend(outline(finding, side));
+                figures.push(figure);
             }
         }
-        let before = before.as_ref().map(|capture| self.figure("Before", capture, marks.first()));
-        let after = after
-            .as_ref()
-            .map(|capture| Figure { marks: marks.clone(), ..self.figure("After", capture, marks.first()) });
-        SceneCard {
-            name: report.scene.to_string(),
-            verdict: Badge::of(report.result.status),
-            lines: lines(report),
-            figures: before.into_iter().chain(after).collect(),
+        FindingCard {
+            mark: Badge { tone: Tone::of(finding.mark), words: label_of(finding.mark, &finding.kind) },
+            text: finding.text.replace(" -> ", " → "),
+            whereabouts: finding.whereabouts(scene_count),
+            source: finding.place.source.as_ref().map(ToString::to_string),
+            figures,
         }
     }
 
-    fn figure(&mut self, caption: &'static str, capture: &Capture, first_mark: Option<&Rect>) -> Figure {
-        let picture = self.embed(capture);
-        let width = picture.map_or(0.0, |index| self.pictures[index].width);
-        let height = picture.map_or(0.0, |index| self.pictures[index].height);
-        let screen = f64::from(capture.config.viewport.height.get());
-        let mut top = 0.0;
-        if let Some(mark) = first_mark
-            && mark.y > screen - MARK_MARGIN_PX
-        {
-            top = (mark.y - screen / 3.0).floor();
+    fn scene(&mut self, report: &SceneReport) -> SceneCard {
+        let own = findings([report]);
+        let mut figures = Vec::new();
+        for (side, caption) in SIDES {
+            let Some(mut figure) = self.figure(&report.scene, side, caption) else { continue };
+            let outlined = own.iter().filter(|finding| finding.mark != Mark::Ok);
+            figure.outlines.extend(outlined.filter_map(|finding| outline(finding, side)));
+            figures.push(figure);
         }
-        let shown_top = f64::min(top, height - screen).max(0.0);
-        Figure { caption, picture, width, height, shown_top, shown_height: screen.min(height), marks: Vec::new() }
+        let is_new = report.result.baseline.is_none();
+        SceneCard { name: report.scene.to_string(), verdict: Badge::of(report.result.status), is_new, figures }
+    }
+
+    /// The whole picture of one side of a scene, if that was captured.
+    fn figure(&mut self, scene: &SceneName, side: Side, caption: &'static str) -> Option<Figure> {
+        let capture = self.captures.get(scene)?[side].as_ref()?;
+        let picture = self.embed(capture);
+        let size = picture.map(|index| &self.pictures[index]).map_or((0.0, 0.0), |it| (it.width, it.height));
+        Some(Figure { caption, picture, frame: Rect::new(0.0, 0.0, size.0, size.1), outlines: Vec::new() })
     }
 
     fn embed(&mut self, capture: &Capture) -> Option<usize> {

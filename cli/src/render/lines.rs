@@ -1,9 +1,10 @@
-//! What was found in one scene, as labelled lines. The HTML report and the viewer show them.
+//! What was found in one scene, as labelled lines for the viewer, and the labels of findings.
 
 use std::fmt;
 
 use observer_engine::judge::design::RequirementStatus;
-use observer_engine::judge::report::SceneReport;
+use observer_engine::judge::explain::Place;
+use observer_engine::judge::report::{Mark, SceneReport};
 use observer_engine::model::geometry::Rect;
 use observer_engine::model::status::ClauseStatus;
 
@@ -12,6 +13,29 @@ pub(crate) enum Tone {
     Good,
     Bad,
     Unsure,
+}
+
+impl Tone {
+    pub fn of(mark: Mark) -> Self {
+        match mark {
+            Mark::Fail => Self::Bad,
+            Mark::Ok | Mark::Edit => Self::Good,
+            Mark::Stop | Mark::Look | Mark::Note => Self::Unsure,
+        }
+    }
+}
+
+/// What a document calls a finding of that mark and kind.
+pub(crate) fn label_of(mark: Mark, kind: &str) -> &'static str {
+    match (mark, kind) {
+        (Mark::Stop, _) => "In the way",
+        (Mark::Fail, "clause" | "requirement") => "Not met",
+        (Mark::Fail, _) => "Not asked for",
+        (Mark::Look, _) => "Needs a look",
+        (Mark::Ok, _) => "Holds",
+        (Mark::Edit, _) => "Changed",
+        (Mark::Note, _) => "Note",
+    }
 }
 
 /// Its class in the style sheet.
@@ -38,6 +62,13 @@ impl Line {
     fn new(tone: Tone, label: &'static str, text: &str) -> Self {
         Self { tone, label, text: text.replace(" -> ", " → "), subject: String::new(), area: None }
     }
+
+    fn at(mut self, subject: impl ToString, place: &Place) -> Self {
+        if let Some(source) = &place.source {
+            self.text += &format!(" ({source})");
+        }
+        Self { subject: subject.to_string(), area: place.r#box, ..self }
+    }
 }
 
 pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
@@ -57,7 +88,7 @@ pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
             ClauseStatus::Unavailable | ClauseStatus::Conflict => Tone::Unsure,
         };
         let line = Line::new(tone, label, &format!("{}: {}", clause.expected, clause.actual));
-        lines.push(Line { subject: clause.clause_id.clone(), ..line });
+        lines.push(line.at(&clause.clause_id, &clause.place));
     }
     for requirement in &report.requirements {
         let tone = match requirement.status {
@@ -68,11 +99,10 @@ pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
         let line = Line::new(tone, "Design", &requirement.description);
         lines.push(Line { subject: requirement.requirement_id.to_string(), ..line });
     }
-    let was_judged = report.result.contract.persisted.is_some();
-    let (tone, label) = if was_judged { (Tone::Bad, "Not asked for") } else { (Tone::Unsure, "Changed") };
+    let (tone, label) = if report.was_judged() { (Tone::Bad, "Not asked for") } else { (Tone::Unsure, "Changed") };
     for change in &report.changes {
         let line = Line::new(tone, label, &format!("{}: {}", change.target, change.description));
-        lines.push(Line { subject: change.target.clone(), area: change.r#box, ..line });
+        lines.push(line.at(&change.target, &change.place));
     }
     if report.change_count > report.changes.len() {
         lines.push(Line::new(tone, label, &format!("and {} more", report.change_count - report.changes.len())));
@@ -80,14 +110,10 @@ pub(crate) fn lines(report: &SceneReport) -> Vec<Line> {
     for reason in &report.review {
         lines.push(Line::new(Tone::Unsure, "Needs a look", reason));
     }
-    for warning in &report.warnings {
-        lines.push(Line {
-            tone: Tone::Unsure,
-            label: "Note",
-            text: warning.clone(),
-            subject: String::new(),
-            area: None,
-        });
+    for edit in &report.excused {
+        let line = Line::new(Tone::Good, "Changed", &format!("{}: {}", edit.target, edit.description));
+        lines.push(line.at(&edit.target, &edit.place));
     }
+    lines.extend(report.warnings.iter().map(|warning| Line::new(Tone::Unsure, "Note", warning)));
     lines
 }

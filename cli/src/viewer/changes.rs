@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
-use observer_engine::history::change::{Message, Verdict};
+use observer_engine::history::change::{Amendment, Message, Verdict};
 use observer_engine::judge::design::Binding;
 use observer_engine::model::clause::TypedClause;
 use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::json;
 use observer_engine::model::name::{Glob, Title};
+use observer_engine::model::project::PageEdits;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -70,6 +71,7 @@ pub fn start(call: &Call, _: &mut Browsers) -> Reply {
         #[serde(default)] bindings: Vec<Binding>,
         #[serde(default)] scenes: Vec<Glob>,
         #[serde(default)] from_diff: bool,
+        #[serde(default)] pages: PageEdits,
         confirmed: Option<Digest>,
     });
     let reference = body.reference_handle.map(|handle| call.id_of(&handle, &Family::REFERENCES)).transpose()?;
@@ -78,6 +80,7 @@ pub fn start(call: &Call, _: &mut Browsers) -> Reply {
         notes: Vec::from_iter(body.note),
         clauses: body.clauses,
         from_diff: body.from_diff,
+        pages: body.pages,
         reference: reference.map(|id| (id, body.bindings)),
         scenes: body.scenes,
         annotation: annotation.map(|id| (id, body.item_ids.map(|ids| ids.0).unwrap_or_default())),
@@ -100,6 +103,7 @@ enum Step {
     Abandon,
     Land,
     Rebase,
+    Amend,
     Govern,
 }
 
@@ -112,7 +116,11 @@ pub fn attempt(which: &str) -> CheckOptions {
 
 /// `revision` is the change's latest act as the page showed it, so that nobody decides on what they have not seen.
 pub fn step(call: &Call, browsers: &mut Browsers) -> Reply {
-    let body = body!(call, { step: Step, revision: String, replaces: Option<ActId>, message: Option<Message>, confirmed: Option<Digest> });
+    let body = body!(call, {
+        step: Step, revision: String, replaces: Option<ActId>, message: Option<Message>, confirmed: Option<Digest>,
+        #[serde(default)] clauses: Vec<TypedClause>,
+        #[serde(default)] dropped_clauses: Vec<String>,
+    });
     let project = call.project()?;
     let seen = format!("{}@{}", call.subject(), body.revision);
     let which = Some(seen.as_str());
@@ -133,6 +141,16 @@ pub fn step(call: &Call, browsers: &mut Browsers) -> Reply {
             change
         }
         Step::Rebase => confirming(body.confirmed, |confirm| changes::rebase(project, which, Activation::No, confirm))?,
+        Step::Amend => {
+            let notes = Vec::from_iter(message.cloned());
+            let amendment = Amendment {
+                clauses: body.clauses,
+                dropped_clauses: body.dropped_clauses,
+                notes,
+                ..Amendment::default()
+            };
+            confirming(body.confirmed, |confirm| changes::amend(project, which, &amendment, confirm))?
+        }
         Step::Govern => changes::govern(project, which, changes::Governed::Approved)?,
     };
     ok(json!({ "change": change }))

@@ -15,9 +15,11 @@ import { field, select, words } from "../lib/ui.js";
  * @property {[string, number | ""]} [amount] Its label, and its first value.
  * @property {string} [category] Its first category, if it has any.
  * @property {boolean} [isNamed]
+ * @property {Blank[]} [blanks] The texts that it takes.
  */
 
-/** @typedef {{amount: number | "", category: string, name: string}} Details */
+/** @typedef {{key: string, label: string, example: string}} Blank One key of a clause, for a person to fill in. */
+/** @typedef {{amount: number | "", category: string, name: string, texts?: Manifest}} Details */
 
 /**
  * @typedef {object} Vocabulary
@@ -37,6 +39,16 @@ const DIRECTIONS = /** @type {const} */ ([
 const PROPERTIES = ["width", "height", "x", "y"];
 const MEASUREMENTS = ["vertical-gap", "horizontal-gap", "center-x-delta", "center-y-delta", "left-edge-delta", "right-edge-delta"];
 const RELATIONSHIPS = ["above", "left-of", "does-not-overlap", "wider-than", "fits-inside"];
+
+/** The forms that say an exact result. @type {[string, string, Blank[]][]} */
+const EXACT = [
+  ["Give it a style", "style-becomes", [{ key: "property", label: "The property", example: "padding" }, { key: "value", label: "Its new value", example: "24px" }]],
+  ["Give it this text", "text-becomes", [{ key: "text", label: "Its new text", example: "Overview" }]],
+  ["Replace a colour in it", "color-replaced", [{ key: "from", label: "The colour now", example: "#2563eb" }, { key: "to", label: "The new colour", example: "#7c3aed" }]],
+  ["Replace a phrase in it", "text-replaced", [{ key: "from", label: "The phrase now", example: "Sign in" }, { key: "to", label: "The new phrase", example: "Log in" }]],
+  ["Add an item to it", "target-gains", [{ key: "text", label: "What the item reads", example: "Reports" }]],
+  ["Take an item out of it", "target-loses", [{ key: "text", label: "What the item reads", example: "Reports" }]],
+];
 
 /** @type {Wish} */
 const INSPECT = { name: "Only look at it", intent: () => ({ kind: "inspect" }), is: (it) => it.kind === "inspect" };
@@ -72,7 +84,16 @@ function ofTarget(target) {
     intent: ({ amount, category }) => change("preserve", category, { kind: "property-unchanged-within-tolerance", target, property, tolerance: amount ? { kind: "absolute-px", amount } : { kind: "exact" } }),
     is: (it) => it.contractPrimitive?.kind === "property-unchanged-within-tolerance" && it.contractPrimitive.property === property,
   }));
-  return [...shifts, ...holds,
+  /** @type {Wish[]} */
+  const exact = EXACT.map(([name, kind, blanks]) => ({
+    name, category: "requested", blanks: [{ key: "target", label: "The target, or a selector in braces", example: "{.card}" }, ...blanks],
+    intent: ({ category, texts = {} }) => {
+      const filled = Object.fromEntries(blanks.map(({ key }) => [key, texts[key] ?? ""]));
+      return change("clause", category, { kind, target: texts.target?.startsWith("{") ? texts.target : target, ...filled });
+    },
+    is: (it) => it.contractPrimitive?.kind === kind,
+  }));
+  return [...shifts, ...holds, ...exact,
     clause("Keep all of it", { kind: "target-unchanged" }, "protected"),
     clause("Remove it", { kind: "target-presence", change: "removed" }, "requested"),
     clause("Restyle it", { kind: "target-changes", aspect: "restyle" }, "requested"),
@@ -138,7 +159,7 @@ export function onDesign(known) {
 /** @param {Manifest} intent @returns {Details} */
 function detailsOf(intent) {
   const [terms, primitive] = [intent.requirement ?? intent, intent.contractPrimitive ?? intent.requirement ?? {}];
-  return { amount: Math.abs(primitive.deltaPx ?? primitive.tolerance?.amount ?? 0) || "", category: terms.expectedDependentMode ?? terms.category, name: intent.region?.id ?? "" };
+  return { amount: Math.abs(primitive.deltaPx ?? primitive.tolerance?.amount ?? 0) || "", category: terms.expectedDependentMode ?? terms.category, name: intent.region?.id ?? "", texts: primitive };
 }
 
 /** @param {Item} item @param {Item[]} items @param {Vocabulary} vocabulary */
@@ -184,6 +205,8 @@ export function intentFields(item, items, vocabulary, put) {
       intend(chosen, { amount: chosen?.amount?.[1] ?? "", category: chosen?.category ?? "", name: `region-${items.indexOf(item) + 1}` });
     })),
     wish?.isNamed && field("Its name", h("input", { name: "region", value: details.name, onchange: (event) => intend(wish, { ...details, name: event.target.value.trim() }) })),
+    wish?.blanks?.map(({ key, label, example }) => field(label, h("input", { name: key, value: details.texts?.[key], placeholder: example,
+      onchange: (event) => intend(wish, { ...details, texts: { ...details.texts, [key]: event.target.value.trim() } }) }))),
     wish?.amount && field(wish.amount[0], h("input", { type: "number", name: "amount", min: 0, step: "any", value: details.amount,
       onchange: (event) => intend(wish, { ...details, amount: Math.abs(event.target.value) || "" }) })),
     wish?.category && field("Its part in the change", select("category", CATEGORIES, details.category, (category) => intend(wish, { ...details, category }))),

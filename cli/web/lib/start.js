@@ -4,12 +4,15 @@ import { Refusal, path, post } from "./api.js";
 import { ask } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { go } from "./navigation.js";
-import { count, facts, field, notice, short, tick } from "./ui.js";
+import { count, facts, field, link, notice, short, tick } from "./ui.js";
 
-/** @import { Change } from "./types.js" */
+/** @import { Change, Clause } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const PURPOSES = { request: "Must happen", expect: "Must follow", allow: "May happen", protect: "Must hold", preserve: "Must still hold" };
+
+/** @param {Clause} clause @returns {[string, Node]} */
+const clauseFact = ({ purpose, text }) => [PURPOSES[purpose], h("code", {}, text)];
 
 /** Scenes with the same terms are shown together. @param {Change} change */
 export function scope(change) {
@@ -18,14 +21,17 @@ export function scope(change) {
     const [{ clauses, supersedes, referenceId, bindings }] = group;
     return h("div", "terms", h("h3", {}, group.map((it) => it.scene).join(", ")), facts([
       ["Must match", referenceId && `design ${short(referenceId)}: ${bindings.map((it) => `${it.referenceRegion} as ${it.runtimeTarget}`).join(", ")}`],
-      ...clauses.map(({ purpose, text }) => /** @type {[string, Node]} */ ([PURPOSES[purpose], h("code", {}, text)])),
+      ...clauses.map(clauseFact),
       ["Sets aside", supersedes.join(", ")],
     ]));
   });
   const others = change.unchangedScenes.length;
   return [
     change.afterEdit && notice("unsure", "These terms were drafted after the edit had been made."),
+    change.amends && notice("unsure", link(path`/changes/${change.amends}`, "The scope was amended after the work began.")),
     ...terms,
+    ...change.newScenes.map((it) => h("div", "terms", h("h3", {}, it.scene), facts([["Must be made", `a new page at ${it.path}`], ...it.clauses.map(clauseFact)]))),
+    change.droppedScenes.length > 0 && h("div", "terms", facts([["Dropped", change.droppedScenes.join(", ")]])),
     h("p", "soft", `Nothing else may change${others ? `, and nothing at all on ${count(others, "other scene")}` : ""}.`),
   ];
 }
@@ -53,19 +59,44 @@ export function propose(title, verb, content, send) {
   });
 }
 
-/** @param {object} origin What it starts from. Without any, typed clauses are all that it has. */
+/** @param {string} purpose @param {string} placeholder */
+const clauseField = (purpose, placeholder) => field(PURPOSES[purpose], h("textarea", { name: purpose, rows: 2, placeholder }), "One clause a line.");
+
+/** The clauses in a dialog's fields. @param {Record<string, string>} values @returns {Clause[]} */
+function typedClauses(values) {
+  const linesOf = (/** @type {string} */ purpose) => (values[purpose] ?? "").split("\n").filter((text) => text.trim());
+  return Object.keys(PURPOSES).flatMap((purpose) => linesOf(purpose).map((text) => ({ purpose, text })));
+}
+
+/** @param {object} origin What it starts from. Without any, typed clauses and a new page are all that it has. */
 export function startChange(origin) {
   const isBare = Object.keys(origin).length === 0;
-  const lines = (/** @type {string} */ name, /** @type {string} */ placeholder) => field(PURPOSES[name], h("textarea", { name, rows: 2, placeholder, required: name === "request" }), "One clause a line.");
   propose("Start a change", "Start", [
     field("Title", h("input", { name: "title", required: true, maxlength: 200 })),
     field("Notes for whoever makes the edit", h("textarea", { name: "note", rows: 2 })),
-    isBare && lines("request", "sidebar.width -30"),
-    lines("protect", "header.height unchanged"),
+    isBare && clauseField("request", "{.card}.padding = 24px\ncolor #2563eb -> #7c3aed"),
+    clauseField("protect", "{header} unchanged"),
+    isBare && field("A new page", h("input", { name: "page", placeholder: "reports=/reports", pattern: "[^=]+=/.*" }), "Its name and its path."),
     !("fromDiff" in origin) && tick("Other things may move, resize and wrap as a result", { name: "reflow", checked: true }),
   ], (values, confirmed) => {
-    const typed = ["request", "protect"].flatMap((purpose) => (values[purpose] ?? "").split("\n").filter((text) => text.trim()).map((text) => ({ purpose, text })));
-    const clauses = values.reflow ? [...typed, { purpose: "allow", text: "page reflow" }] : typed;
-    return post("changes", { ...origin, title: values.title, note: values.note || undefined, clauses, confirmed });
+    const clauses = typedClauses(values);
+    if (values.reflow) clauses.push({ purpose: "allow", text: "page reflow" });
+    const [, name, address] = values.page?.match(/^([^=]+)=(.*)$/) ?? [];
+    const pages = name ? { added: { [name]: address } } : undefined;
+    return post("changes", { ...origin, title: values.title, note: values.note || undefined, clauses, pages, confirmed });
+  });
+}
+
+/** @param {Change} change @param {(amendment: object) => Promise<{change: Change}>} send */
+export function amendChange(change, send) {
+  propose("Alter the scope", "Amend", [
+    h("p", {}, "This starts a linked change in place of this one. The record shows that the scope moved."),
+    change.clauses.map(({ text }, index) => tick(`Drop ${text}`, { name: `drop-${index}` })),
+    clauseField("request", "{nav} gains 'Reports'"),
+    clauseField("allow", "page reflow"),
+    field("Why", h("input", { name: "message" })),
+  ], (values, confirmed) => {
+    const droppedClauses = change.clauses.filter((_, index) => values[`drop-${index}`]).map(({ text }) => text);
+    return send({ clauses: typedClauses(values), droppedClauses, message: values.message || undefined, confirmed });
   });
 }

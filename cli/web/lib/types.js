@@ -18,6 +18,7 @@
  * @property {number} attemptCount
  * @property {Status} [lastStatus]
  * @property {string} [rebasedAs]
+ * @property {string} [amendedAs]
  * @property {string} [next]
  */
 
@@ -28,6 +29,10 @@
  * @property {boolean} afterEdit
  * @property {{scene: string, clauses: Clause[], supersedes: string[], referenceId?: string, bindings: Binding[]}[]} scenes
  * @property {string[]} unchangedScenes
+ * @property {{scene: string, path: string, clauses: Clause[]}[]} newScenes
+ * @property {string[]} droppedScenes
+ * @property {Clause[]} clauses
+ * @property {string} [amends]
  * @property {{by: Deed, status: Status, statuses: Record<string, Status>}[]} attempts
  * @property {{by: Deed, decision: string, message?: string}[]} reviews
  * @property {Deed[]} activations

@@ -2,7 +2,7 @@ import { get, path, post, viewer, withQuery } from "../lib/api.js";
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { refresh } from "../lib/navigation.js";
-import { propose, scope } from "../lib/start.js";
+import { amendChange, propose, scope } from "../lib/start.js";
 import { action, badge, button, card, count, field, heading, link, notice, prose, short, tell, when, who } from "../lib/ui.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -52,9 +52,10 @@ function actions(change, rival) {
       offer("Land", "land", "The accepted captures become the baseline. Commit the lock file afterwards.", { primary: true, comment: true }),
       offer("Record an approval", "govern", "Use this if its captures have been approved separately."),
     ],
+    (isOpen || isReviewed) && active && action("Amend…", () => amendChange(change, (amendment) => send("amend", amendment))),
     (isOpen || isReviewed) && offer("Abandon", "abandon", "It takes no more attempts. Its scope stays in force until you restore.", { comment: true }),
     active && offer("Restore", "restore", "Checks on this branch go back to what judged them before.", { primary: state === "abandoned" }),
-    wasHere && state !== "landed" && !change.rebasedAs && action("Rebase…", rebase),
+    wasHere && state !== "landed" && !change.rebasedAs && !change.amendedAs && action("Rebase…", rebase),
   ];
 }
 
@@ -88,6 +89,7 @@ export default async function change({ part }) {
       heading([change.title, badge(change.state), change.active && h("span", "badge accent", "Active")], `Change ${short(change.id)}`, ...actions(change, rival)),
       isProject && change.next && notice("accent", h("span", {}, h("strong", {}, "Next: "), prose(change.next))),
       change.rebasedAs && notice("unsure", link(`/changes/${change.rebasedAs}`, "A later change asks for the same.")),
+      change.amendedAs && notice("unsure", link(`/changes/${change.amendedAs}`, "A change with an altered scope has taken its place.")),
       h("div", "halves",
         card("What was asked", change.notes.map((note) => h("blockquote", {}, note)), scope(change),
           isProject && h("a", { href: `/api/bundle?change=${change.id}`, download: `change-${short(change.id)}.zip` }, "Download its evidence as a bundle")),

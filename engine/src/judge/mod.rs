@@ -17,12 +17,14 @@ pub mod design;
 pub mod diff;
 pub mod explain;
 mod page_evidence;
+mod preview;
 pub mod report;
 pub mod rules;
 mod scene;
 mod version;
 
 pub use blame::changes_between;
+pub use preview::preview;
 pub use scene::{ApprovedWith, BaselineCapture, CheckedScene, Part, SceneCheck, SceneOutcome, Terms, judge_scene};
 pub(crate) use scene::{Contracts, unreadable_baseline};
 pub use version::RULES;

@@ -8,6 +8,8 @@ use crate::model::picture::Picture;
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::Snapshot;
 
+const NOT_WHOLE: &str = "the capture does not hold the whole page";
+
 pub(super) struct PageEvidence {
     pub snapshots: Sides<Snapshot>,
     /// Equal files need no decoding.
@@ -20,7 +22,7 @@ pub(super) type Unreadable = (Side, String);
 impl PageEvidence {
     pub fn read(captures: Sides<&Capture>, blobs: &dyn Blobs) -> Result<Self, Unreadable> {
         let read = |side: Side, digest: Option<Digest>| {
-            let digest = digest.ok_or((side, "the capture does not hold the whole page".to_owned()))?;
+            let digest = digest.ok_or((side, NOT_WHOLE.to_owned()))?;
             blobs.get(&digest).map_err(|problem| (side, problem))
         };
         let sides = Sides::new(Side::Before, Side::After);
@@ -32,6 +34,15 @@ impl PageEvidence {
         let snapshots =
             sides.try_map(|side| Snapshot::parse(&read(side, captures[side].snapshot)?).map_err(|it| (side, it)))?;
         Ok(Self { snapshots, pictures })
+    }
+
+    /// A capture on the later side, and the same page with nothing on it on the earlier.
+    pub fn of_new_page(capture: &Capture, blobs: &dyn Blobs) -> Result<Self, String> {
+        let read = |digest: Option<Digest>| blobs.get(&digest.ok_or(NOT_WHOLE)?);
+        let snapshot = Snapshot::parse(&read(capture.snapshot)?)?;
+        let picture = read(capture.full_page)?;
+        let pictures = Some(Picture::decode_pair(&picture, &picture)?);
+        Ok(Self { snapshots: Sides::new(snapshot.emptied(), snapshot), pictures })
     }
 
     pub fn pictures(&self) -> Pictures<'_> {

@@ -40,12 +40,6 @@ impl Rect {
             && self.bottom.min(other.bottom) - self.y.max(other.y) > tolerance
     }
 
-    pub(crate) fn union(&self, other: &Self) -> Self {
-        let x = self.x.min(other.x);
-        let y = self.y.min(other.y);
-        Self::new(x, y, self.right.max(other.right) - x, self.bottom.max(other.bottom) - y)
-    }
-
     pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
         let x = self.x.max(other.x);
         let y = self.y.max(other.y);

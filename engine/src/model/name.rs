@@ -33,7 +33,7 @@ impl Default for Alias {
 
 text_type!(
     /// The name of a page or a viewport.
-    #[derive(PartialEq, Eq, Hash)]
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
     Name,
     "1 to 64 letters, digits, `.`, `_` or `-`",
     is_name
@@ -54,6 +54,11 @@ text_type!(
 impl SceneName {
     pub(crate) fn new(page: &Name, viewport: &Name) -> Self {
         Self(format!("{page}@{viewport}"))
+    }
+
+    /// Whether it is one of that page's scenes.
+    pub fn is_of(&self, page: &Name) -> bool {
+        self.as_str().split('@').next() == Some(page.as_str())
     }
 
     /// Whether it is the one scene of a 1.x project.

@@ -18,7 +18,7 @@ fn test_code(folder: &str) -> String {
 fn kinds_given_to(function: &str) -> BTreeSet<String> {
     let mut kinds = BTreeSet::new();
     for call in test_code("clauses").split(&format!("{function}(")).skip(1) {
-        let (arguments, _) = call.split_once(']').unwrap();
+        let (arguments, _) = call.split_once("\"]").unwrap();
         let strings: Vec<_> = arguments.split('"').skip(1).step_by(2).collect();
         let (case, flags) = strings.split_first().unwrap();
         kinds.extend(primitive_kinds(case, flags));

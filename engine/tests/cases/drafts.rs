@@ -17,7 +17,7 @@ fn a_lone_move_needs_no_permission() {
 }
 
 #[test]
-fn a_style_of_a_target_is_requested_by_its_value() {
+fn a_colour_that_is_replaced_everywhere_is_requested_so() {
     let draft = drafts("dashboard/cta-recoloured", &[]);
     assert_snapshot!(draft, @r#"--request "cta.background-color = #00aa77""#);
 }
@@ -29,13 +29,13 @@ fn two_styles_of_a_target_are_both_requested() {
 }
 
 #[test]
-fn styles_inside_a_target_need_its_restyle() {
+fn a_colour_of_several_elements_is_one_request() {
     let draft = drafts("dashboard/links-recoloured", &[]);
     assert_snapshot!(draft, @r#"--allow "sidebar restyle""#);
 }
 
 #[test]
-fn a_new_text_needs_the_content_of_the_smallest_target() {
+fn a_new_text_is_requested_by_its_words() {
     let draft = drafts("dashboard/figure-reworded", &[]);
     assert_snapshot!(draft, @r#"--allow "cards content""#);
 }
@@ -73,4 +73,23 @@ fn text_that_is_cut_off_gets_no_draft() {
     unexpected (cut-off) sidebar: nav > a:nth-of-type(2) "Deliveries" is cut off: 40x14 of 52.69x14 can be seen
     pixels differ, most in sidebar: nav > a:nth-of-type(2)
     "#);
+}
+
+#[test]
+fn each_everyday_edit_gets_its_exact_form() {
+    let cases = [
+        "ledger/rebranded",
+        "ledger/rebranded-but-for-the-tint",
+        "ledger/buttons-rounded",
+        "ledger/one-button-rounded",
+        "ledger/cards-padded",
+        "ledger/heading-reworded",
+        "ledger/phrase-replaced",
+        "ledger/item-added",
+        "ledger/odd-item-added",
+        "ledger/item-removed",
+        "ledger/column-added",
+        "ledger/icon-redrawn",
+    ];
+    assert_snapshot!(cases.map(|case| format!("{case}: {}\n", drafts(case, &[]))).concat(), @"");
 }

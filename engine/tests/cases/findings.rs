@@ -13,7 +13,8 @@ pub fn findings(scenes: &[SceneReport], draft: &[TypedClause]) -> String {
             lines.push(format!("{}: {}", blocker.code, blocker.message));
         }
         for clause in &scene.clauses {
-            lines.push(format!("{} ({}) {}: {}", clause.status, clause.role, clause.expected, clause.actual));
+            let element = clause.place.element.as_ref().map(|element| format!(", at {element}")).unwrap_or_default();
+            lines.push(format!("{} ({}) {}: {}{element}", clause.status, clause.role, clause.expected, clause.actual));
         }
         for change in &scene.changes {
             lines.push(format!("unexpected ({}) {}: {}", change.kind, change.target, change.description));

@@ -5,8 +5,8 @@
 
 use std::sync::LazyLock;
 
-use observer_engine::judge::contracts::{draft_baseline, scope, shortest_wording};
-use observer_engine::judge::report::SceneReport;
+use observer_engine::judge::contracts::{BaselinePage, draft_baseline, scope, shortest_wording};
+use observer_engine::judge::report::{self, SceneReport};
 use observer_engine::judge::{ApprovedWith, BaselineCapture, SceneCheck, Terms, judge_scene};
 use observer_engine::model::artifact::{MANIFEST, Stamp};
 use observer_engine::model::blob::{self, Blobs, NewBlobs};
@@ -64,7 +64,7 @@ pub fn against_an_old_baseline(expected: Status, case: &str, flags: &[&str]) -> 
     snapshot["schemaVersion"] = "1.0.0".into();
     snapshot.as_object_mut().unwrap().remove("ownStyles");
     for node in snapshot["nodes"].as_array_mut().unwrap() {
-        let details = ["own", "named", "showsFocus", "broken", "drawing"];
+        let details = ["own", "named", "showsFocus", "broken", "drawing", "attributes", "followsSpace"];
         node.as_object_mut().unwrap().retain(|key, _| !details.contains(&key.as_str()));
     }
     scene.baseline.snapshot = Some(blobs.added.add(snapshot.to_string().into()));
@@ -87,6 +87,13 @@ pub fn drafts(case: &str, flags: &[&str]) -> String {
     failed.expect(Status::Fail);
     check(&[case], &failed.draft).unwrap().expect(Status::Pass);
     failed.draft.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// The findings of a check of these scenes, as people are shown them.
+pub fn explains(cases: &[&str], flags: &[&str]) -> String {
+    let reports = check(cases, &typed(flags)).unwrap().reports;
+    let lines = report::findings(&reports).into_iter().map(|it| format!("{}: {}\n", it.mark, it.sentence(cases.len())));
+    lines.collect()
 }
 
 /// The `kind` of the primitive that each flag stands for.
@@ -112,6 +119,7 @@ struct Checked {
     status: Status,
     draft: Vec<TypedClause>,
     findings: String,
+    reports: Vec<SceneReport>,
 }
 
 impl Checked {
@@ -130,8 +138,13 @@ fn check(cases: &[&str], clauses: &[TypedClause]) -> Result<Checked, String> {
 }
 
 fn judge(scenes: &[Scene], clauses: &[TypedClause], blobs: &RecordedBlobs) -> Result<Checked, String> {
-    let baselines: Vec<_> = scenes.iter().map(|scene| (scene.name.clone(), scene.observation.clone())).collect();
-    let clauses = scope(clauses, &baselines)?;
+    let page = |scene: &Scene| BaselinePage {
+        scene: scene.name.clone(),
+        observation: scene.observation.clone(),
+        snapshot: scene.baseline.snapshot,
+    };
+    let baselines: Vec<_> = scenes.iter().map(page).collect();
+    let clauses = scope(clauses, &baselines, blobs)?;
 
     let mut reports: Vec<SceneReport> = Vec::new();
     let mut drafted = Scope::new();
@@ -159,14 +172,14 @@ fn judge(scenes: &[Scene], clauses: &[TypedClause], blobs: &RecordedBlobs) -> Re
 
     let status = reports.iter().map(|report| report.result.status).max().unwrap();
     let has_draft = status == Status::Fail && drafted.len() == scenes.len();
-    let draft = if has_draft { shortest_wording(&drafted, &baselines) } else { Vec::new() };
+    let draft = if has_draft { shortest_wording(&drafted, &baselines, blobs) } else { Vec::new() };
     let mut findings = findings(&reports, &draft);
     for scene in scenes {
         // The recorder's port is another each time.
         let origin = url::Url::parse(scene.candidate.url.as_str()).unwrap().origin();
         findings = findings.replace(&origin.ascii_serialization(), "");
     }
-    Ok(Checked { status, draft, findings })
+    Ok(Checked { status, draft, findings, reports })
 }
 
 /// A case whose earlier capture is the approved baseline.

@@ -4,6 +4,7 @@
 //! `make record-cases CASE=PAGE/EDIT`. Then name it in a test, and let `cargo insta review` fill in the findings.
 
 mod case;
+mod explanations;
 mod findings;
 mod harness;
 

@@ -1,6 +1,7 @@
 //! The text form of clauses, and the scenes that each applies to.
 
-use observer_engine::judge::contracts::scope;
+use observer_engine::judge::contracts::{BaselinePage, scope};
+use observer_engine::model::blob::NewBlobs;
 use observer_engine::model::clause::{Purpose, TypedClause, parse_clause};
 use observer_engine::model::target::TargetName;
 
@@ -12,7 +13,7 @@ fn parse(text: &str) -> Result<String, String> {
     Ok(scenes.map_or(primitive.to_string(), |glob| format!("{primitive} in {glob}")))
 }
 
-const EVERY_FORM: [&str; 34] = [
+const EVERY_FORM: [&str; 45] = [
     "sidebar visible",
     "sidebar not-clipped",
     "sidebar not-clipped vertical",
@@ -47,6 +48,17 @@ const EVERY_FORM: [&str; 34] = [
     "cta shown",
     "cta restyle",
     "main content in {home,orders}@desktop",
+    "{.btn, a[href='/}']}.border-radius = 16px",
+    "{.card}.padding = 24px in home",
+    "{.card}.width = 50%",
+    "{h1}.text = 'Overview'",
+    "cta.text = \"It's in stock\"",
+    "color #2563eb -> rgb(124 58 237)",
+    "{nav} color white -> #e2e8f0",
+    "text 'Sign in' -> 'Log in' in *@phone",
+    "{nav} gains 'Reports'",
+    "sidebar loses 'Reports'",
+    "{.badge} fits-inside {.card}",
 ];
 
 #[test]
@@ -70,12 +82,19 @@ fn an_error_points_at_the_word_and_suggests_the_nearest() {
     let cases = [
         ("sidbar.width -30", "at column 1, \"sidbar\" is not a target; did you mean `sidebar`?"),
         ("sidebar.widht -30", "at column 9, \"widht\" is not a property of `sidebar`; did you mean `width`?"),
-        ("cta.background = red", "at column 5, \"background\" is not a property of `cta`; did you mean `background-"),
+        ("cta.backgrund = red", "at column 5, \"backgrund\" is not a property of `cta`; did you mean `background`?"),
+        ("{nav} gians 'Reports'", "at column 7, \"gians\" is not a word for `{nav}`; did you mean `gains`?"),
+        ("{nav gains 'Reports'", "at column 1, this selector has no closing `}`"),
+        ("{a:hover} restyle", "at column 3, `:hover` cannot be told from a capture"),
+        ("{nav} gains Reports", "at column 13, expected a text in quotes"),
+        ("color #2563eb #7c3aed", "at column 15, expected `->`"),
+        ("color #2563e -> red", "at column 7, invalid value: \"#2563e\", expected an opaque colour"),
+        ("colour #2563eb -> red", "at column 1, \"colour\" is not a word for `page`; did you mean `color`?"),
         ("page reflwo", "at column 6, \"reflwo\" is not a word for `page`; did you mean `reflow`?"),
         ("sidebar width -30", "at column 9, a property follows a dot; did you mean `sidebar.width`?"),
         (
             "footer hidden",
-            "at column 1, \"footer\" is not a target; expected one of sidebar, main, cta, page; to name one",
+            "at column 1, \"footer\" is not a target; expected one of sidebar, main, cta, page; any element",
         ),
         ("sidebar.width 30", "at column 15, expected an amount like `-30`"),
         ("sidebar.width -x", "at column 15, expected a number of pixels"),
@@ -113,12 +132,14 @@ fn whatever_parses_prints_as_something_that_means_the_same() {
 
 /// The clauses of a desktop scene with a sidebar, and of a phone scene that hides it.
 fn scoped(clauses: &[(Purpose, &str)]) -> Result<Vec<String>, String> {
-    let scene = |name: &str, width| {
-        (name.parse().unwrap(), observation(1, &[("sidebar", Some([0.0, 0.0, width, 700.0])), ("banner", None)]))
+    let scene = |name: &str, width| BaselinePage {
+        scene: name.parse().unwrap(),
+        observation: observation(1, &[("sidebar", Some([0.0, 0.0, width, 700.0])), ("banner", None)]),
+        snapshot: None,
     };
     let typed: Vec<_> =
         clauses.iter().map(|(purpose, text)| TypedClause { purpose: *purpose, text: text.to_string() }).collect();
-    let scope = scope(&typed, &[scene("home@desktop", 224.0), scene("home@phone", 0.0)])?;
+    let scope = scope(&typed, &[scene("home@desktop", 224.0), scene("home@phone", 0.0)], &NewBlobs::default())?;
     Ok(scope
         .values()
         .map(|terms| terms.iter().map(|(_, primitive)| primitive.to_string()).collect::<Vec<_>>().join(", "))
@@ -142,7 +163,7 @@ fn clauses_apply_where_the_baseline_says() {
         ["sidebar.width unchanged", "sidebar unchanged"]
     );
     assert!(scoped(&[(Request, "banner removed")]).unwrap_err().contains("applies nowhere"));
-    assert!(scoped(&[(Request, "banner removed")]).unwrap_err().contains("add it to the config's `targets`"));
+    assert!(scoped(&[(Request, "banner removed")]).unwrap_err().contains("a selector in braces"));
     assert!(scoped(&[(Allow, "page reflow in about")]).unwrap_err().contains("applies nowhere"));
     assert!(scoped(&[(Protect, "page reflow")]).unwrap_err().contains("describes a change"));
 }

@@ -10,7 +10,7 @@ use crate::common::{project, side_by_side};
 /// Captures the first page, and gives the title that it ends up with.
 #[track_caller]
 fn title(workspace: &Workspace) -> Value {
-    workspace.line("capture baseline --replace").exits(0).manifest()["pageEvidence"]["title"]["value"].take()
+    workspace.line("capture baseline --replace --json").exits(0).manifest()["pageEvidence"]["title"]["value"].take()
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_login_is_done_once_and_its_password_appears_nowhere() {
     // With a browser of its own, the command traces all that it says to that browser.
     let quiet = Workspace::project(&site, keys).with_variable("PASSWORD", "c0rrect horse&battery");
     let workspace = quiet.with_variable("FRONTEND_OBSERVER_LOG", "trace");
-    let captured = workspace.line("capture baseline").exits(0);
+    let captured = workspace.line("capture baseline --json").exits(0);
     assert_eq!(captured.manifest()["pageEvidence"]["title"]["value"], "in 7 [secret]");
     assert_eq!(site.requests("/enter").len(), 1);
     let visits = site.requests("/").into_iter().filter(|request| request.target == "/");

@@ -125,7 +125,7 @@ fn what_never_rests_under_a_mask_is_not_awaited() {
 
 /// The colour of one pixel of a picture that a capture has taken.
 fn pixel(captured: &Outcome, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
-    let file = std::fs::read(format!("{}/{name}", captured.label("Artifact"))).unwrap();
+    let file = std::fs::read(format!("{}/{name}", captured.artifact())).unwrap();
     let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut pixels).unwrap();
@@ -138,7 +138,7 @@ fn an_overflowing_right_to_left_page_is_not_blank() {
         "<html dir=rtl><body style='margin:0'><div style='width:3000px;height:900px;background:#00f'>
          <div style='width:100px;height:900px;background:#f00'>",
     );
-    let captured = project(&site, json!({})).line("capture baseline").exits(0);
+    let captured = project(&site, json!({})).line("capture baseline --json").exits(0);
     assert_eq!(pixel(&captured, "screenshot.png", [750, 10]), [255, 0, 0]);
     assert_eq!(pixel(&captured, "full-page.png", [750, 850]), [255, 0, 0]);
 }
@@ -150,7 +150,7 @@ fn picturing_the_whole_page_does_not_resize_it() {
          @media (max-width: 500px) { p { background: red } } p { transition: 60s }</style>
          <p></p><script>onresize = () => fetch('/resized')</script>",
     );
-    let captured = project(&site, json!({})).line("capture baseline").exits(0);
+    let captured = project(&site, json!({})).line("capture baseline --json").exits(0);
     assert_eq!(pixel(&captured, "full-page.png", [400, 1900]), [0, 255, 0]);
     assert!(site.requests("/resized").is_empty());
 }
@@ -165,7 +165,7 @@ fn below_the_fold_a_canvas_has_ended_and_revealed_content_is_shown() {
          pen.fillRect(0, 0, 200 * done, 50); if (done < 1) requestAnimationFrame(draw) })();
          new IntersectionObserver(([seen]) => { if (seen.isIntersecting) late.style.background = '#00f' }).observe(late)</script>",
     );
-    let captured = project(&site, json!({ "clock": "2026-01-31T09:00:00Z" })).line("capture baseline").exits(0);
+    let captured = project(&site, json!({ "clock": "2026-01-31T09:00:00Z" })).line("capture baseline --json").exits(0);
     assert_eq!(pixel(&captured, "full-page.png", [199, 1520]), [0, 255, 0]);
     assert_eq!(pixel(&captured, "full-page.png", [10, 1570]), [0, 0, 255]);
 }

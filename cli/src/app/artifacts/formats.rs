@@ -41,7 +41,7 @@ pub fn observe(cwd: &Path, options: ObserveOptions, browsers: &mut Browsers) -> 
     let mut job = Job { accept_insecure_certs, ..Job::bare(request.clone(), policy) };
     job.scene.expected_status = expected_status;
     browsers.start()?;
-    let evidence = browsers.wait(browsers.browser().capture(job, false))??;
+    let (evidence, _) = browsers.wait(browsers.browser().capture(job, false))??;
     let manifest = Observation::new(request, &evidence.measurement, &stamp());
     let new = NewArtifact::of(&manifest.observation_id, &manifest).with_file(SCREENSHOT, evidence.screenshot);
     let (folder, act) = invocation.persist(Kind::Observe, &output, new)?;

@@ -12,7 +12,7 @@ mod working_copy;
 pub use self::side_by_side::{Candidate, draw_fidelity};
 pub(crate) use self::steps::activate_over;
 pub use self::steps::{
-    Activation, Confirm, Governed, HandoffOptions, StartOptions, activate, govern, handoff, land, list, rebase,
+    Activation, Confirm, Governed, HandoffOptions, StartOptions, activate, amend, govern, handoff, land, list, rebase,
     restore, review, show, start,
 };
-pub use self::view::{ChangeSummary, ChangeView, SceneView};
+pub use self::view::{ChangeSummary, ChangeView, NewSceneView, SceneView};

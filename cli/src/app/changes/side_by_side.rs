@@ -138,7 +138,7 @@ fn rasterize(SideBySide { svg, size }: SideBySide, browsers: &mut Browsers) -> R
     browsers.start()?;
     browsers.wait(async {
         tokio::select! {
-            evidence = browsers.browser().capture(job, false) => Ok(evidence?.screenshot),
+            captured = browsers.browser().capture(job, false) => Ok(captured.map(|(evidence, _)| evidence.screenshot)?),
             ended = axum::serve(listener, site) => Err(failed(ended.err().unwrap_or(std::io::ErrorKind::NotConnected.into()))),
         }
     })?

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use observer_engine::history::change::{
-    Change, Coordination, DesignRequest, Handoff, HandoffRequest, Message, Situation, StartRequest, Verdict,
+    Amendment, Change, Coordination, DesignRequest, Handoff, HandoffRequest, Message, Situation, StartRequest, Verdict,
 };
 use observer_engine::history::{Decider, Refusal};
 use observer_engine::judge::design::Binding;
@@ -12,6 +12,7 @@ use observer_engine::model::clause::TypedClause;
 use observer_engine::model::id::ActId;
 use observer_engine::model::name::{Glob, Title};
 use observer_engine::model::observation::Origin;
+use observer_engine::model::project::PageEdits;
 use observer_engine::model::status::Status;
 use observer_engine::model::target::Targets;
 use serde_json::Value;
@@ -32,6 +33,8 @@ pub struct StartOptions {
     pub from_diff: bool,
     /// Elements that the change adds, and that the config lacks.
     pub targets: Targets,
+    /// Pages to add and to drop. The config gets those edits when the change lands.
+    pub pages: PageEdits,
     /// The start of an approved reference's id, with its bindings.
     pub reference: Option<(String, Vec<Binding>)>,
     /// Those that the design is for, or more that the annotation is for.
@@ -64,6 +67,7 @@ pub fn start(project: &Project, title: Title, options: StartOptions, confirm: Co
         notes: options.notes,
         scenes: options.scenes,
         targets: options.targets,
+        pages: options.pages,
         after_edit: options.from_diff,
         origin: options.origin,
         ..StartRequest::titled(title)
@@ -92,6 +96,17 @@ pub fn rebase(project: &Project, which: Option<&str>, activation: Activation, co
         && working_copy.ledger.read(|state| earlier.is_active(state, &working_copy.context.branch))?.is_ok();
     let activation = if takes_over { Activation::Replacing } else { activation };
     start_request(&mut working_copy, &request, activation, confirm)
+}
+
+/// Starts a linked change with an altered request, in place of the one that is active.
+pub fn amend(project: &Project, which: Option<&str>, amendment: &Amendment, confirm: Confirm) -> Result<ChangeView> {
+    let mut working_copy = WorkingCopy::open(project)?;
+    let earlier = working_copy.find(which)?;
+    let request = working_copy.ledger.read(|state| {
+        earlier.is_active(state, &working_copy.context.branch)?;
+        StartRequest::amending(&earlier, amendment, state, working_copy.files.now())
+    })??;
+    start_request(&mut working_copy, &request, Activation::Replacing, confirm)
 }
 
 /// The clauses under which the last check passed, or would have.
@@ -175,7 +190,7 @@ fn step(
     ledger.decide(|decider| command(decider, &change).map(|change| view(decider, &change)))
 }
 
-/// Ends a change's activation on this branch, and brings back the one that it displaced.
+/// Ends a change's activation on this branch, and brings back the one that it displaced, unless that has ended.
 pub fn restore(project: &Project, which: Option<&str>) -> Result<ChangeView> {
     step(project, which, |decider, change| decider.restore(change))
 }
@@ -203,7 +218,9 @@ pub fn land(project: &Project, which: Option<&str>, message: Option<&Message>) -
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
     let change = ledger.find_change(which, &context.branch)?;
-    append_approving(&mut ledger, &context, |decider, lock| {
+    let pages = ledger.read(|state| state.request(&change).pages)?;
+    let with_pages = config.with_pages(&pages).map_err(|problem| Error::project("project-config-invalid", problem))?;
+    append_approving(&mut ledger, &context, Some(&with_pages).filter(|new| **new != config), |decider, lock| {
         if lock.catch_up(decider.state(), &change, &config) {
             return Ok((view(decider, &change), vec!["it had landed already, and the lock file now says so".into()]));
         }

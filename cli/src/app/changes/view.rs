@@ -11,6 +11,7 @@ use observer_engine::model::id::{ActId, ArtifactId};
 use observer_engine::model::name::{SceneName, Title};
 use observer_engine::model::observation::Origin;
 use observer_engine::model::path::RelativePath;
+use observer_engine::model::project::PagePath;
 use observer_engine::model::status::Status;
 use observer_engine::model::target::Targets;
 use serde::Serialize;
@@ -32,6 +33,9 @@ pub struct ChangeSummary {
     /// The change that last repeated its request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebased_as: Option<ActId>,
+    /// The change that took its place, with an altered request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amended_as: Option<ActId>,
     /// What to do next, unless it has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
@@ -47,13 +51,21 @@ pub struct ChangeView {
     /// Its latest act.
     pub revision: ActId,
     pub notes: Vec<Message>,
+    /// As they were asked for, before they were given to scenes.
+    pub clauses: Vec<TypedClause>,
     pub origin: Origin,
     /// Whether its clauses were drafted from an edit that had been made already.
     pub after_edit: bool,
     /// The change whose request it repeats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebases: Option<ActId>,
+    /// The change whose scope it altered after the work had begun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amends: Option<ActId>,
     pub added_targets: Targets,
+    /// Those of the pages that it adds.
+    pub new_scenes: Vec<NewSceneView>,
+    pub dropped_scenes: Vec<SceneName>,
     /// Those with clauses or a design.
     pub scenes: Vec<SceneView>,
     pub unchanged_scenes: Vec<SceneName>,
@@ -83,6 +95,14 @@ pub struct SceneView {
     pub artifact_path: RelativePath,
 }
 
+/// One scene of a page that a change adds.
+#[derive(Clone, Debug, Serialize)]
+pub struct NewSceneView {
+    pub scene: SceneName,
+    pub path: PagePath,
+    pub clauses: Vec<TypedClause>,
+}
+
 impl ChangeSummary {
     pub(crate) fn new(state: State, change: &Change, branch: &NonEmpty) -> Self {
         let active = change.is_active(state, branch).is_ok();
@@ -96,6 +116,7 @@ impl ChangeSummary {
             attempt_count: change.attempts.len(),
             last_status: last_status(change),
             rebased_as: change.rebased_as,
+            amended_as: change.amended_as,
             next: next.map(|text| text.replace("change rebase", &format!("change rebase {}", change.id().short()))),
         }
     }
@@ -107,7 +128,7 @@ fn last_status(change: &Change) -> Option<Status> {
 
 /// What to do next about a change on this branch. There is nothing once it has ended.
 fn next_step(change: &Change, is_active: bool, branch: &NonEmpty) -> Option<&'static str> {
-    if change.is_finished() || (change.rebased_as.is_some() && !is_active) {
+    if change.is_finished() || (change.rebased_as.or(change.amended_as).is_some() && !is_active) {
         return None;
     }
     let was_restored = !is_active && change.activations.iter().any(|deed| deed.branch == *branch);
@@ -126,8 +147,8 @@ fn next_step(change: &Change, is_active: bool, branch: &NonEmpty) -> Option<&'st
                 "a person looks at the attempt, and runs `change accept`, `change correct` or `change abandon`"
             }
             Some(Status::ReviewRequired) => {
-                "a person looks at the pixels, and runs `change correct`. If they are as intended: `change abandon`, \
-                 and start again with `--replace` and `--allow \"TARGET content\"`"
+                "a person looks at the pixels, and runs `change correct`. If they are as intended: \
+                 `change amend --allow \"{SELECTOR} content\"`"
             }
             Some(Status::Fail | Status::Blocked) | None => {
                 "a person runs `change correct` to allow another attempt, or `change abandon`"
@@ -153,10 +174,18 @@ impl ChangeView {
             bindings: scope.design.iter().flat_map(|design| design.bindings.clone()).collect(),
             artifact_path: manifest.path,
         });
+        let new_scenes = request.new_scenes.iter().map(|(name, scene)| NewSceneView {
+            scene: name.clone(),
+            path: scene.config.path.clone(),
+            clauses: scene.terms.iter().map(TypedClause::from).collect(),
+        });
         let Change { revision, attempts, reviews, activations, restorations, governance, landing, .. } = change.clone();
         Self {
             summary: ChangeSummary::new(state, change, branch),
             scenes: scenes.collect(),
+            new_scenes: new_scenes.collect(),
+            dropped_scenes: request.dropped_scenes.keys().cloned().collect(),
+            amends: request.amends,
             needs_confirmation: request.needs_confirmation(),
             unchanged_scenes: request
                 .scenes
@@ -165,6 +194,7 @@ impl ChangeView {
                 .map(|(name, _)| name.clone())
                 .collect(),
             notes: request.notes,
+            clauses: request.clauses,
             origin: request.origin,
             after_edit: request.after_edit,
             rebases: request.rebases,

@@ -1,13 +1,15 @@
 //! `approve`: making captures the baseline.
 
-use observer_engine::history::{Approval, ApprovalRequest, Body, Context, Decider, Refusal};
+use observer_engine::history::{Approval, ApprovalRequest, Body, Captured, Context, Decider, Refusal};
+use observer_engine::judge::preview;
+use observer_engine::judge::report::{Finding, findings};
 use observer_engine::model::bounded::Text;
 use observer_engine::model::id::ActId;
 use observer_engine::model::name::{Alias, Glob, SceneName};
-use observer_engine::model::project::Lock;
+use observer_engine::model::project::{Config, Lock};
 
 use crate::app::log::Ledger;
-use crate::app::project::{Environment, Project, Result};
+use crate::app::project::{Environment, Project, Result, stamp};
 
 /// A recorded approval, which the lock file now names.
 pub struct Approved {
@@ -15,6 +17,45 @@ pub struct Approved {
     pub scenes: Vec<(SceneName, Approval)>,
     /// The clauses that were dropped, and the scenes that were retired.
     pub notes: Vec<String>,
+}
+
+/// What an approval would accept.
+pub struct Proposal {
+    pub scenes: Vec<SceneName>,
+    /// Those that have no baseline yet.
+    pub new: Vec<SceneName>,
+    /// The damage, how the captures differ from the baselines that they would replace, and their warnings.
+    pub findings: Vec<Finding>,
+    /// The first of the captures.
+    pub captured: Captured,
+}
+
+/// Says what [`approve`] would accept, or why it would refuse. Nothing is recorded.
+pub fn propose_approval(project: &Project, alias: &Alias, scenes: &[Glob]) -> Result<Proposal> {
+    let config = project.config()?;
+    let mut ledger = Ledger::open(project)?;
+    let context = ledger.context(Environment::read(project.root()))?;
+    let lock = &lock_or_latest(&mut ledger, &context)?;
+    let (pairs, _) = ledger.rehearse(&context, &stamp(), |decider| {
+        let (act, _) =
+            decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message: None, seen: None })?;
+        let state = decider.state();
+        let with_earlier = |scene: &SceneName| {
+            let approval = state.approval(act, scene)?;
+            let earlier = approval.supersedes.and_then(|earlier| state.approval(earlier, scene));
+            Some((scene.clone(), earlier.map(|earlier| earlier.captured.capture), approval.captured))
+        };
+        Ok(Vec::from_iter(config.scenes.keys().filter_map(with_earlier)))
+    })?;
+    let mut reports = Vec::new();
+    for (scene, earlier, captured) in &pairs {
+        let report = preview(scene, earlier.as_ref(), &captured.capture, &ledger.blobs, &stamp());
+        reports.push(report.map_err(Refusal::Evidence)?);
+    }
+    let new = pairs.iter().filter(|(_, earlier, _)| earlier.is_none()).map(|(scene, ..)| scene.clone()).collect();
+    let scenes = pairs.iter().map(|(scene, ..)| scene.clone()).collect();
+    let (.., captured) = pairs.into_iter().next().expect("an approval has a scene");
+    Ok(Proposal { scenes, new, findings: findings(&reports), captured })
 }
 
 /// Approves an alias's captures of the selected scenes, and names the approval in the lock file.
@@ -47,7 +88,7 @@ fn approve_seen(
     let config = project.config()?;
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
-    let (act, notes) = append_approving(&mut ledger, &context, |decider, lock| {
+    let (act, notes) = append_approving(&mut ledger, &context, None, |decider, lock| {
         decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message, seen })
     })?;
     let scenes = ledger.read(|state| {
@@ -56,21 +97,18 @@ fn approve_seen(
     Ok(Approved { act, scenes, notes })
 }
 
-/// Records a command that may approve captures, and names its approval in the lock file.
+/// Records a command that may approve captures, and names its approval in the lock file. Once it is
+/// recorded, `new_config` replaces the config.
 pub(crate) fn append_approving<T>(
     ledger: &mut Ledger,
     context: &Context,
+    new_config: Option<&Config>,
     command: impl Fn(&mut Decider, &mut Lock) -> Result<T, Refusal>,
 ) -> Result<T> {
     let project = ledger.project.clone();
     // It is held to the end, so that two approvals cannot supersede the same one or drop each other's lines.
     let guard = project.guard()?;
-    let before = match project.lock()? {
-        Some(lock) => lock,
-        None => {
-            Lock { project: context.project.clone(), baselines: ledger.read(|state| state.baselines(&context.branch))? }
-        }
-    };
+    let before = lock_or_latest(ledger, context)?;
     let ((outcome, mut lock), decision) = ledger.append(context, |decider| {
         let mut lock = before.clone();
         let outcome = command(decider, &mut lock)?;
@@ -81,6 +119,16 @@ pub(crate) fn append_approving<T>(
             lock.follow(ActId::of(&act.bytes()), approval);
         }
     }
+    // The lock file comes last: while it lags behind, the command can be run again.
+    new_config.map(|config| guard.write_config(config)).transpose()?;
     guard.write_lock(&lock)?;
     Ok(outcome)
+}
+
+/// The lock file or, if there is none, this branch's latest approvals.
+fn lock_or_latest(ledger: &mut Ledger, context: &Context) -> Result<Lock> {
+    if let Some(lock) = ledger.project.lock()? {
+        return Ok(lock);
+    }
+    Ok(Lock { project: context.project.clone(), baselines: ledger.read(|state| state.baselines(&context.branch))? })
 }

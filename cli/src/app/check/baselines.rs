@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use observer_engine::history::Baseline;
+use observer_engine::history::change::StartBody;
+use observer_engine::judge::contracts::BaselinePage;
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::name::{Alias, SceneName};
-use observer_engine::model::observation::Observation;
 use observer_engine::model::project::{Config, LOCK_FILE, Lock};
 use observer_engine::model::status::{Blocker, BlockerCode};
 
 use super::options::CheckOptions;
 use super::stop::{Stop, or_block};
 use crate::app::log::Ledger;
-use crate::app::project::{Project, Result, nonce};
+use crate::app::project::{Result, nonce};
 
 pub(super) struct Baselines {
     pub alias: Alias,
@@ -24,15 +25,19 @@ pub(super) struct Baselines {
 }
 
 impl Baselines {
-    /// Opens the project's log, and looks the baselines up in it.
-    pub fn resolve(project: &Project, config: &Config, options: &CheckOptions) -> Result<(Self, Ledger), Stop> {
+    /// Looks the baselines up in the log. The pages that `request` adds have none.
+    pub fn resolve(
+        ledger: &mut Ledger,
+        config: &Config,
+        request: Option<&StartBody>,
+        options: &CheckOptions,
+    ) -> Result<Self, Stop> {
         let alias = Baseline::alias(config, options.alias.as_deref())?;
         let selected = config
             .select(&options.run.overrides.scenes)
             .map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(problem))?;
         let selected: Vec<SceneName> = selected.into_iter().map(|(name, _)| name.clone()).collect();
-        let mut ledger = or_block(Ledger::open(project), BlockerCode::BaselineArtifactInvalid)?;
-        let lock = or_block(project.lock(), BlockerCode::BaselineArtifactInvalid)?.unwrap_or_else(|| {
+        let lock = or_block(ledger.project.lock(), BlockerCode::BaselineArtifactInvalid)?.unwrap_or_else(|| {
             if ledger.position().head.seq > 0 {
                 tracing::warn!(
                     "{LOCK_FILE} is missing, so nothing counts as approved; restore it from git, or run `replay`"
@@ -41,7 +46,10 @@ impl Baselines {
             Lock::new(nonce())
         });
         let by_scene = ledger.read(|state| {
-            let of_scene = |name: &SceneName| (name.clone(), Baseline::resolve(state, config, &lock, &alias, name));
+            let of_scene = |name: &SceneName| match request {
+                Some(request) if request.new_scenes.contains_key(name) => (name.clone(), Err(Baseline::of_new_page())),
+                _ => (name.clone(), Baseline::resolve(state, config, &lock, &alias, name)),
+            };
             config.scenes.keys().map(of_scene).collect()
         });
         let by_scene = or_block(by_scene, BlockerCode::BaselineArtifactInvalid)?;
@@ -50,7 +58,7 @@ impl Baselines {
         if !config.sees_whole_page() {
             baselines.of_first_scene().map_err(Blocker::clone)?.observation(&ledger.blobs)?;
         }
-        Ok((baselines, ledger))
+        Ok(baselines)
     }
 
     /// The baseline of a scene of the config, or why it has none.
@@ -62,16 +70,12 @@ impl Baselines {
         self.of(&self.selected[0])
     }
 
-    /// The observation of each baseline that can be read.
-    pub fn observations(&self, blobs: &dyn Blobs) -> Vec<(SceneName, Observation)> {
-        let mut observations = Vec::new();
-        for (scene, baseline) in &self.by_scene {
-            if let Ok(baseline) = baseline
-                && let Ok(observation) = baseline.observation(blobs)
-            {
-                observations.push((scene.clone(), observation));
-            }
-        }
-        observations
+    /// The page of each baseline that can be read.
+    pub fn pages(&self, blobs: &dyn Blobs) -> Vec<BaselinePage> {
+        let page = |(scene, baseline): (&SceneName, &Result<Baseline, Blocker>)| {
+            let baseline = baseline.as_ref().ok()?;
+            Some(baseline.page(scene, baseline.observation(blobs).ok()?))
+        };
+        self.by_scene.iter().filter_map(page).collect()
     }
 }

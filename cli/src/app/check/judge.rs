@@ -4,7 +4,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, UNIX_EPOCH};
 
+use observer_engine::history::change::Change;
 use observer_engine::history::{Baseline, Body, CheckBody, Decider, Kind, Refusal};
 use observer_engine::judge::contracts::shortest_wording;
 use observer_engine::judge::report::{ActiveChange, Report, SceneReport};
@@ -17,10 +19,12 @@ use observer_engine::model::json;
 use observer_engine::model::name::SceneName;
 use observer_engine::model::status::Status;
 
-use super::plan::Plan;
+use super::plan::{InForce, Plan};
+use super::sources::SourceFinder;
 use super::stop::capture_failed;
 use crate::app::log::{Ledger, StoredBlobs};
 use crate::app::project::{Environment, Result, stamp};
+use crate::app::scenes::AskPage;
 
 /// The result of a check, and the act that records it.
 pub struct Checked {
@@ -32,17 +36,26 @@ pub struct Checked {
 pub(super) struct Check<'a> {
     plan: &'a Plan<'a>,
     blobs: StoredBlobs,
+    sources: SourceFinder,
     judged: Mutex<BTreeMap<SceneName, SceneOutcome>>,
 }
 
 impl<'a> Check<'a> {
-    pub fn new(plan: &'a Plan<'a>, blobs: StoredBlobs) -> Self {
-        Self { plan, blobs, judged: Mutex::default() }
+    pub fn new(plan: &'a Plan<'a>, ledger: &Ledger) -> Self {
+        Self {
+            plan,
+            blobs: ledger.blobs.clone(),
+            sources: SourceFinder::new(&ledger.project),
+            judged: Mutex::default(),
+        }
     }
 
     /// Judges one scene of the plan. Scenes may come in any order, and from several threads at once.
-    pub fn judge(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>) -> Result<Status> {
-        let outcome = self.outcome_of(scene, candidate)?;
+    pub fn judge(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>, ask: AskPage) -> Result<Status> {
+        let mut outcome = self.outcome_of(scene, candidate)?;
+        let since_1970 = |baseline: &Baseline| Duration::from_millis(baseline.captured.time.unix_ms().unsigned_abs());
+        let baseline_time = self.plan.baselines.of(scene).ok().map(|baseline| UNIX_EPOCH + since_1970(baseline));
+        self.sources.locate(&mut outcome.report, ask, baseline_time);
         let status = outcome.record.status;
         self.judged.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.clone(), outcome);
         Ok(status)
@@ -78,7 +91,8 @@ impl<'a> Check<'a> {
             scenes.insert(outcome.report.scene.clone(), outcome.record);
             reports.push(outcome.report);
         }
-        if plan.baselines.alias == plan.config.default_baseline {
+        // A change starts only if each baseline has its scene, or is one that it drops.
+        if plan.baselines.alias == plan.config.default_baseline && plan.in_force.is_none() {
             for dropped in SceneReport::of_dropped_scenes(plan.config, &plan.baselines.lock, &overrides.scenes) {
                 scenes.insert(dropped.scene.clone(), CheckedScene::blocked());
                 reports.push(dropped);
@@ -86,8 +100,12 @@ impl<'a> Check<'a> {
         }
         let mut report = Report::new(plan.config, overrides, reports);
         report.draft = draft;
-        report.change =
-            plan.change.as_ref().map(|change| ActiveChange { id: change.id(), title: change.title.clone() });
+        report.change = plan.in_force.map(|InForce { change, request }| ActiveChange {
+            id: change.id(),
+            title: change.title.clone(),
+            amends: request.amends,
+            drops: request.dropped_scenes.keys().cloned().collect(),
+        });
 
         let context = ledger.context(environment)?;
         let (act, _) = ledger.append(&context, |decider| decide(decider, plan, &report, &scenes))?;
@@ -113,7 +131,7 @@ impl<'a> Check<'a> {
     /// After a failure outside a change: the clauses under which every scene would pass, if there are any.
     fn draft(&self, outcomes: &[SceneOutcome]) -> Vec<TypedClause> {
         let has_failed = outcomes.iter().any(|outcome| outcome.record.status == Status::Fail);
-        if !has_failed || self.plan.change.is_some() {
+        if !has_failed || self.plan.in_force.is_some() {
             return Vec::new();
         }
         let mut drafts = Scope::new();
@@ -121,7 +139,7 @@ impl<'a> Check<'a> {
             let Some(draft) = &outcome.draft else { return Vec::new() };
             drafts.insert(outcome.report.scene.clone(), draft.clone());
         }
-        shortest_wording(&drafts, &self.plan.baselines.observations(&self.blobs))
+        shortest_wording(&drafts, &self.plan.baselines.pages(&self.blobs), &self.blobs)
     }
 }
 
@@ -131,7 +149,8 @@ fn decide(
     report: &Report,
     scenes: &BTreeMap<SceneName, CheckedScene>,
 ) -> Result<ActId, Refusal> {
-    let acceptance = match &plan.change {
+    let change = plan.in_force.map(|in_force| &in_force.change);
+    let acceptance = match change {
         // A change has frozen the block in its own start.
         Some(_) => None,
         None => decider.acceptance(&plan.acceptance.configured, &plan.acceptance.blobs)?,
@@ -141,12 +160,12 @@ fn decide(
         rules: RULES,
         overrides: plan.options.run.overrides.clone(),
         acceptance,
-        change: plan.change.as_ref().map(|change| change.id()),
+        change: change.map(Change::id),
         status: report.status(),
         scenes: scenes.clone(),
         report: decider.blobs.add(json::compact(report).into()),
     };
-    let (Some(change), Some(attempt)) = (&plan.change, &plan.options.attempt) else {
+    let (Some(change), Some(attempt)) = (change, &plan.options.attempt) else {
         return decider.act(Kind::Check, Body::Check(body.into()));
     };
     let mut judged = BTreeMap::new();

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use observer_engine::history::context::{AgentContext, StaticEvidence};
 use observer_engine::history::{Refusal, StoredScene};
-use observer_engine::judge::report::{self, Crop, Report};
+use observer_engine::judge::explain::Place;
+use observer_engine::judge::report::{Finding, Mark, Report};
 use observer_engine::model::blob::NewBlobs;
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::json;
 use observer_engine::model::name::{Glob, SceneName};
 use observer_engine::model::observation::Sourced;
-use observer_engine::model::sides::Sides;
+use observer_engine::model::sides::{Side, Sides};
 use observer_engine::model::status::Status;
 use serde_json::Value;
 
@@ -55,29 +56,39 @@ fn captures_of(ledger: &mut Ledger, checked: &Checked) -> Result<BTreeMap<SceneN
         let mut captures = BTreeMap::new();
         for (name, scene) in &last.body.scenes {
             let before = scene.baseline.and_then(|act| state.kept(act, name)).map(|captured| captured.capture);
-            captures.insert(name.clone(), Captures { before, after: scene.capture.clone() });
+            captures.insert(name.clone(), Sides::new(before, scene.capture.clone()));
         }
         captures
     })
 }
 
-/// Pictures of at most `most` places where a check that has just run did not pass.
-pub fn failure_crops(start: &Path, checked: &Checked, most: usize) -> Result<Vec<(SceneName, Crop)>> {
-    if checked.act.is_none() || checked.report.status() == Status::Pass {
+/// The place of a finding, before and after.
+pub struct Crop {
+    pub finding: Finding,
+    /// PNG files. A side is missing if it has no capture, or if its page does not reach that far.
+    pub pictures: Sides<Option<Vec<u8>>>,
+}
+
+/// Pictures of at most `most` findings of a check that has just run: what failed or, if nothing did, what was edited.
+pub fn crops(start: &Path, checked: &Checked, most: usize) -> Result<Vec<Crop>> {
+    if checked.act.is_none() {
         return Ok(Vec::new());
     }
     let mut ledger = Ledger::open(&Project::find(start)?)?;
     let captures = captures_of(&mut ledger, checked)?;
-    let mut crops = Vec::new();
-    for report in checked.report.scenes().iter().filter(|report| report.result.status != Status::Pass) {
-        let room = most - crops.len();
-        if room == 0 {
-            break;
+    let has_passed = checked.report.status() == Status::Pass;
+    let mut crops: Vec<Crop> = Vec::new();
+    for finding in checked.report.findings() {
+        let (Some(frames), Some(captures)) = (finding.place.frames(), captures.get(&finding.scenes[0])) else {
+            continue;
+        };
+        let is_shown = |crop: &Crop| crop.finding.place.r#box == finding.place.r#box;
+        if crops.len() == most || (finding.mark == Mark::Edit && !has_passed) || crops.iter().any(is_shown) {
+            continue;
         }
-        let Some(Captures { before: Some(before), after: Some(after) }) = captures.get(&report.scene) else { continue };
-        let found =
-            report::failure_crops(report, Sides::new(before, after), room, &ledger.blobs).map_err(Refusal::Evidence)?;
-        crops.extend(found.into_iter().map(|crop| (report.scene.clone(), crop)));
+        let crop = |side| captures[side].as_ref().map_or(Ok(None), |it| Place::crop(&frames[side], it, &ledger.blobs));
+        let pictures = Sides::new(Side::Before, Side::After).try_map(crop).map_err(Refusal::Evidence)?;
+        crops.push(Crop { finding, pictures });
     }
     Ok(crops)
 }

@@ -10,11 +10,12 @@ mod last_check;
 mod options;
 mod plan;
 mod run;
+mod sources;
 mod stop;
 
-pub use self::approve::{Approved, approve};
+pub use self::approve::{Approved, Proposal, approve, propose_approval};
 pub(crate) use self::approve::{append_approving, approve_check};
 pub use self::judge::Checked;
-pub use self::last_check::{context, failure_crops, html_report};
+pub use self::last_check::{Crop, context, crops, html_report};
 pub use self::options::{AttemptOptions, CheckOptions};
 pub use self::run::check;

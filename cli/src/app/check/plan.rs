@@ -6,7 +6,7 @@ use observer_engine::history::change::{Change, Situation, StartBody};
 use observer_engine::history::{Refusal, State, scope_of_flags};
 use observer_engine::judge::Terms;
 use observer_engine::model::clause::Scope;
-use observer_engine::model::name::{Alias, SceneName};
+use observer_engine::model::name::SceneName;
 use observer_engine::model::project::Config;
 use observer_engine::model::status::BlockerCode;
 
@@ -24,7 +24,7 @@ pub(super) struct Plan<'a> {
     pub options: CheckOptions,
     pub acceptance: LoadedAcceptance,
     /// The change whose scope applies.
-    pub change: Option<Change>,
+    pub in_force: Option<&'a InForce>,
     /// The scenes to capture, in the order of the config.
     pub scenes: Vec<WantedScene>,
     /// What the change or the config asks of each of those.
@@ -37,29 +37,35 @@ impl<'a> Plan<'a> {
     pub fn new(
         config: &'a Config,
         baselines: &'a Baselines,
+        in_force: Option<&'a InForce>,
         options: &CheckOptions,
         ledger: &mut Ledger,
     ) -> Result<Self, Stop> {
         let acceptance = LoadedAcceptance::read(config.acceptance.as_ref(), ledger)?;
         let now = Situation { config, lock: &baselines.lock, configured: &acceptance.configured };
-        let project = ledger.project.clone();
-        let found = ledger.read(|state| change_in_force(state, &project, options, &baselines.alias, now));
-        let in_force = or_block(found.and_then(|found| Ok(found?)), BlockerCode::BaselineArtifactInvalid)?;
-        let (change, request) = in_force.unzip();
+        let request = in_force.map(|in_force| &in_force.request);
+        if let Some(request) = request {
+            let origin_of_flag = options.run.overrides.base_url.as_ref();
+            let is_attempt = options.attempt.is_some();
+            let current =
+                ledger.read(|state| request.may_judge(state, now, &baselines.alias, origin_of_flag, is_attempt));
+            or_block(current.and_then(|current| Ok(current?)), BlockerCode::BaselineArtifactInvalid)?;
+        }
+        let frozen = request.map(StartBody::configs).unwrap_or_default();
 
         let mut scenes = Vec::new();
         let mut terms = BTreeMap::new();
         let whole_page = config.sees_whole_page();
         for name in &baselines.selected {
             let baseline = baselines.of(name).ok();
-            let scene_config = match (&request, baseline) {
-                (Some(request), Some(_)) => request.scenes[name].config.clone(),
+            let scene_config = match (frozen.get(name), baseline) {
+                (Some(&frozen), _) => frozen.clone(),
                 (None, Some(baseline)) => config.scenes[name].following(&baseline.captured.capture.config, whole_page),
-                (_, None) => config.scenes[name].clone(),
+                (None, None) => config.scenes[name].clone(),
             };
-            let scene_terms = match (&request, baseline) {
-                (Some(request), Some(baseline)) => request.terms(now.configured, name, baseline, &ledger.blobs),
-                _ => now.configured.terms(name, baseline, whole_page, &ledger.blobs),
+            let scene_terms = match request {
+                Some(request) => request.terms(now.configured, name, baseline, &ledger.blobs),
+                None => now.configured.terms(name, baseline, whole_page, &ledger.blobs),
             };
             let scene_terms = scene_terms
                 .map_err(|problem| BlockerCode::BaselineArtifactInvalid.because(format!("{problem}; run `verify`")))?;
@@ -72,37 +78,35 @@ impl<'a> Plan<'a> {
         if let Some(request) = request
             && request.own_origin
         {
-            options.run.overrides.base_url.get_or_insert(request.origin);
+            options.run.overrides.base_url.get_or_insert(request.origin.clone());
         }
         let flags = &options.run.overrides.clauses;
-        let observations = || baselines.observations(&ledger.blobs);
-        let typed_clauses = scope_of_flags(flags, config, change.as_ref(), terms.values(), observations)?;
-        Ok(Self { config, baselines, options, acceptance, change, scenes, terms, typed_clauses })
+        let change = in_force.map(|in_force| &in_force.change);
+        let pages = || baselines.pages(&ledger.blobs);
+        let typed_clauses = scope_of_flags(flags, config, change, terms.values(), pages, &ledger.blobs)?;
+        Ok(Self { config, baselines, options, acceptance, in_force, scenes, terms, typed_clauses })
     }
 }
 
-/// The change whose scope applies, with its request. It is refused unless the working copy still is what it froze.
-fn change_in_force(
-    state: State,
-    project: &Project,
-    options: &CheckOptions,
-    alias: &Alias,
-    now: Situation,
-) -> Result<Option<(Change, StartBody)>, Refusal> {
-    let change = match &options.attempt {
-        Some(attempt) => {
-            let branch = branch(project.root());
-            let change = state.find_change(attempt.change.as_deref(), &branch)?;
-            change.may_attempt(state, &branch)?;
-            Some(change)
-        }
-        None if state.has_changes() => state.active(&branch(project.root())),
-        // git is not asked for the branch when there is no change to find.
-        None => None,
-    };
-    let Some(change) = change else { return Ok(None) };
-    let request = state.request(&change);
-    let origin_of_flag = options.run.overrides.base_url.as_ref();
-    request.may_judge(state, now, alias, origin_of_flag, options.attempt.is_some())?;
-    Ok(Some((change, request)))
+/// The change whose scope applies, with what it froze.
+pub(super) struct InForce {
+    pub change: Change,
+    pub request: StartBody,
+}
+
+impl InForce {
+    pub fn find(state: State, project: &Project, options: &CheckOptions) -> Result<Option<Self>, Refusal> {
+        let change = match &options.attempt {
+            Some(attempt) => {
+                let branch = branch(project.root());
+                let change = state.find_change(attempt.change.as_deref(), &branch)?;
+                change.may_attempt(state, &branch)?;
+                Some(change)
+            }
+            None if state.has_changes() => state.active(&branch(project.root())),
+            // git is not asked for the branch when there is no change to find.
+            None => None,
+        };
+        Ok(change.map(|change| Self { request: state.request(&change), change }))
+    }
 }

@@ -10,7 +10,7 @@ use observer_engine::model::status::BlockerCode;
 use super::baselines::Baselines;
 use super::judge::{Check, Checked};
 use super::options::CheckOptions;
-use super::plan::Plan;
+use super::plan::{InForce, Plan};
 use super::stop::{Stop, or_block};
 use crate::app::log::Ledger;
 use crate::app::project::{Environment, Error, Project, Result};
@@ -37,11 +37,18 @@ fn check_from(
         Err(stop) => return stopped(stop, None, None),
     };
     let environment = Environment::read_meanwhile(project.root());
-    let (baselines, mut ledger) = match Baselines::resolve(&project, &config, options) {
-        Ok(resolved) => resolved,
+    let (mut ledger, in_force) = match open_log(&project, options) {
+        Ok(opened) => opened,
         Err(stop) => return stopped(stop, Some(&config), None),
     };
-    let outcome = Plan::new(&config, &baselines, options, &mut ledger).and_then(|plan| {
+    let request = in_force.as_ref().map(|in_force| &in_force.request);
+    // If the config no longer takes the change's pages, the plan says that it has drifted.
+    let config = request.and_then(|request| config.with_pages(&request.pages).ok()).unwrap_or(config);
+    let baselines = match Baselines::resolve(&mut ledger, &config, request, options) {
+        Ok(baselines) => baselines,
+        Err(stop) => return stopped(stop, Some(&config), None),
+    };
+    let outcome = Plan::new(&config, &baselines, in_force.as_ref(), options, &mut ledger).and_then(|plan| {
         let checked = carry_out(&plan, source, &mut ledger, environment, progress);
         or_block(checked, BlockerCode::ProjectStateWriteFailure)
     });
@@ -52,6 +59,14 @@ fn open(start: &Path) -> Result<(Project, Config), Stop> {
     let project = or_block(Project::find(start), BlockerCode::ProjectNotInitialized)?;
     let config = or_block(project.config(), BlockerCode::AcceptanceConfigInvalid)?;
     Ok((project, config))
+}
+
+fn open_log(project: &Project, options: &CheckOptions) -> Result<(Ledger, Option<InForce>), Stop> {
+    let opened = Ledger::open(project).and_then(|mut ledger| {
+        let in_force = ledger.read(|state| InForce::find(state, project, options))??;
+        Ok((ledger, in_force))
+    });
+    or_block(opened, BlockerCode::BaselineArtifactInvalid)
 }
 
 /// Hands each capture to the check as it arrives, so that one scene is judged while others load.
@@ -69,9 +84,9 @@ fn carry_out(
         alias: &Alias::current(),
         scenes: &plan.scenes,
     };
-    let check = Check::new(plan, ledger.blobs.clone());
-    source.capture(&order, &|scene, captured| {
-        let status = check.judge(scene, captured)?;
+    let check = Check::new(plan, ledger);
+    source.capture(&order, &|scene, captured, ask| {
+        let status = check.judge(scene, captured, ask)?;
         progress(Progress { scene, outcome: &status.to_string(), total: plan.scenes.len() });
         Ok(())
     })?;

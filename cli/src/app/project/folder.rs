@@ -129,6 +129,10 @@ impl Guard<'_> {
         Ok(files::replace_durably(&self.project.root.join(LOCK_FILE), lock.to_string().as_bytes())?)
     }
 
+    pub fn write_config(&self, config: &Config) -> Result<()> {
+        Ok(files::replace_durably(&self.project.root.join(CONFIG_FILE), &config.to_json())?)
+    }
+
     /// The project's id, which is made up if neither the lock file nor the log has one.
     pub fn project_id(&self, logged: Option<Nonce>) -> Result<Nonce> {
         if let Some(known) = self.project.lock()?.map(|lock| lock.project).or(logged) {

@@ -51,7 +51,7 @@ pub fn capture(
     let captures = Mutex::new(BTreeMap::new());
     let shown = Mutex::new(Vec::new());
     let order = CaptureOrder { project, config: &config, options, alias, scenes: &wanted };
-    Pages { browsers }.capture(&order, &|scene, captured| {
+    Pages { browsers }.capture(&order, &|scene, captured, _| {
         let outcome = match captured {
             Ok(capture) => {
                 let observation: Observation = blob::manifest(&blobs, &capture.manifest).map_err(Refusal::Evidence)?;

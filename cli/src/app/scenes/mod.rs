@@ -12,7 +12,7 @@ pub use self::browsers::Browsers;
 pub use self::capture::{CapturedScene, capture};
 pub(crate) use self::dev_server::answers;
 pub(crate) use self::pages::Pages;
-pub(crate) use self::source::{CaptureOrder, SceneSource, WantedScene};
+pub(crate) use self::source::{AskPage, CaptureOrder, SceneSource, WantedScene};
 pub use self::source::{Progress, RunOptions};
 pub(crate) use self::waiter::Waiter;
 pub(crate) use self::watch::Watcher;

@@ -1,11 +1,12 @@
 //! The scene source for the config's `pages`: it visits them in a browser, several at a time.
 
+use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use observer_capture::{Browser, Evidence, Job, Secrets, Session};
+use observer_capture::{Browser, Evidence, Job, OpenPage, Secrets, Session};
 use observer_engine::judge::diff::boxes_to_hold;
 use observer_engine::model::blob::{Blobs, NewBlobs};
 use observer_engine::model::bounded::Int;
@@ -16,6 +17,7 @@ use observer_engine::model::observation::Observation;
 use observer_engine::model::project::{Login, SceneConfig};
 use observer_engine::model::sides::Sides;
 use observer_engine::model::snapshot::Snapshot;
+use observer_engine::model::source::SourceQuery;
 
 use super::browsers::Browsers;
 use super::source::{CaptureOrder, Deliver, SceneSource, WantedScene};
@@ -90,13 +92,20 @@ impl Visits<'_> {
 
     fn visit_remaining(&self, browser: &Browser) -> Result<()> {
         while let Some(scene) = self.order.scenes.get(self.next.fetch_add(1, Ordering::Relaxed)) {
-            (self.deliver)(&scene.name, self.visit(browser, scene)?)?;
+            let (captured, page) = match self.visit(browser, scene)? {
+                Ok((capture, page)) => (Ok(capture), Cell::new(Some(page))),
+                Err(problem) => (Err(problem), Cell::new(None)),
+            };
+            let ask = |queries: &[SourceQuery]| {
+                page.take().and_then(|page| self.browsers.wait(page.leads(queries)).ok()).unwrap_or_default()
+            };
+            (self.deliver)(&scene.name, captured, &ask)?;
         }
         Ok(())
     }
 
     /// The outer error ends the run. The inner one is this scene's alone.
-    fn visit(&self, browser: &Browser, wanted: &WantedScene) -> Result<Result<Capture, Diagnostic>> {
+    fn visit(&self, browser: &Browser, wanted: &WantedScene) -> Result<Result<(Capture, OpenPage), Diagnostic>> {
         let scene = &wanted.config;
         let mut job = job(self.order, scene, &self.secrets);
         if scene.login {
@@ -105,7 +114,7 @@ impl Visits<'_> {
                 Err(problem) => return Ok(Err(problem)),
             }
         }
-        let Evidence { measurement, platform, screenshot, whole_page } =
+        let (Evidence { measurement, platform, screenshot, whole_page }, open) =
             match self.browsers.wait(browser.capture(job.clone(), self.order.config.sees_whole_page()))? {
                 Ok(evidence) => evidence,
                 Err(problem) => return Ok(Err(problem)),
@@ -119,7 +128,7 @@ impl Visits<'_> {
             capture.full_page = Some(blobs.add(page.screenshot));
         }
         StoredBlobs::of(self.order.project).store(&blobs)?;
-        Ok(Ok(capture))
+        Ok(Ok((capture, open)))
     }
 
     /// Adds to a snapshot what its resized charts show at their earlier size, for which the page is loaded again.
@@ -135,7 +144,7 @@ impl Visits<'_> {
             return Ok(json);
         };
         let again = self.browsers.wait(browser.capture(Job { held_boxes: Some(css), ..job }, true))?;
-        let page = again.ok().and_then(|evidence| evidence.whole_page);
+        let page = again.ok().and_then(|(evidence, _)| evidence.whole_page);
         if let Some(held) = page.and_then(|page| Snapshot::parse(page.snapshot.as_bytes()).ok()) {
             snapshot.note_held_drawings(&held);
         }

@@ -5,11 +5,13 @@
 
 use std::num::NonZeroUsize;
 
+use observer_capture::Lead;
 use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::id::Digest;
 use observer_engine::model::name::{Alias, SceneName};
 use observer_engine::model::project::{Config, Overrides, SceneConfig};
+use observer_engine::model::source::SourceQuery;
 
 use crate::app::project::{Project, Result};
 
@@ -50,8 +52,11 @@ pub(crate) struct WantedScene {
     pub compared_with: Option<Digest>,
 }
 
-/// Is handed one scene's capture, whose blobs are stored, or the reason that it has none.
-pub(crate) type Deliver<'a> = &'a (dyn Fn(&SceneName, Result<Capture, Diagnostic>) -> Result<()> + Sync);
+/// Is handed one scene's capture, whose blobs are stored, or the reason that it has none. The page is still open.
+pub(crate) type Deliver<'a> = &'a (dyn Fn(&SceneName, Result<Capture, Diagnostic>, AskPage) -> Result<()> + Sync);
+
+/// Asks a captured page where some of it comes from. It answers once, and with nothing if it cannot tell.
+pub(crate) type AskPage<'a> = &'a dyn Fn(&[SourceQuery]) -> Vec<Vec<Lead>>;
 
 /// A way of getting captures.
 pub(crate) trait SceneSource {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use observer_engine::history::change::{Coordination, Message, Verdict};
 use observer_engine::model::name::Glob;
+use observer_engine::model::project::{CONFIG_FILE, LOCK_FILE};
 
 use super::common::{SUCCESS, project};
 use super::flags::{JsonFlag, MessageFlag, OriginFlags};
@@ -29,6 +30,13 @@ pub struct Args {
 enum Action {
     /// Freeze a request: its clauses or its design, the scenes, their baselines and the origin
     Start(Box<start::Start>),
+    /// Start a linked change with added or dropped clauses, in place of the active one
+    Amend {
+        #[command(flatten)]
+        which: Which,
+        #[command(flatten)]
+        amend: Box<start::Amend>,
+    },
     /// Make this branch's checks use a change's scope
     Activate {
         #[command(flatten)]
@@ -47,7 +55,7 @@ enum Action {
     Accept(Decision),
     /// Give a change up
     Abandon(Decision),
-    /// End a change's activation on this branch, and bring back the one that it displaced
+    /// End a change's activation on this branch, and bring back the one that it displaced, unless that has ended
     Restore(Which),
     /// Make an accepted change's captures the baseline
     Land(Decision),
@@ -160,7 +168,8 @@ impl Decision {
 }
 
 pub fn run(Args { action, format }: Args) -> Result<u8> {
-    let with_scope = matches!(action, Action::Start(_) | Action::Rebase { .. } | Action::Show(_));
+    let with_scope =
+        matches!(action, Action::Start(_) | Action::Amend { .. } | Action::Rebase { .. } | Action::Show(_));
     let with_story = matches!(action, Action::Show(_));
     let view = match action {
         Action::Check(args) => return attempt(&args, format.json),
@@ -173,6 +182,7 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
             return Ok(SUCCESS);
         }
         Action::Start(args) => args.run()?,
+        Action::Amend { which, amend } => amend.run(which.change.as_deref())?,
         Action::Rebase { which, launch } => {
             changes::rebase(&project()?, which.change.as_deref(), launch.activation(), &|proposed| {
                 launch.confirm(proposed)
@@ -195,7 +205,9 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
             for text in &notes {
                 note!("note: {text}");
             }
-            view.summary.next = Some(format!("commit {} with the code", observer_engine::model::project::LOCK_FILE));
+            let has_pages = !view.new_scenes.is_empty() || !view.dropped_scenes.is_empty();
+            let config = if has_pages { format!("{CONFIG_FILE} and ") } else { String::new() };
+            view.summary.next = Some(format!("commit {config}{LOCK_FILE} with the code"));
             view
         }
         Action::Govern(args) => {

@@ -1,10 +1,12 @@
-//! `change start`: its flags, and asking for confirmation.
+//! `change start` and `change amend`: their flags, and asking for confirmation.
 
 use std::io::{IsTerminal, stdin};
 
-use observer_engine::history::change::Message;
-use observer_engine::model::name::{Glob, Title};
+use observer_engine::history::change::{Amendment, Message};
+use observer_engine::model::bounded::Invalid;
+use observer_engine::model::name::{Glob, Name, Title};
 use observer_engine::model::observation::Origin;
+use observer_engine::model::project::{PageEdits, PagePath};
 use observer_engine::model::target::Targets;
 
 use crate::app::changes::{self, Activation, StartOptions};
@@ -40,6 +42,8 @@ pub struct Start {
     item: Vec<String>,
     #[command(flatten)]
     targets: TargetFlags,
+    #[command(flatten)]
+    pages: PageFlags,
     /// Freeze this origin instead of the config's
     #[arg(long, value_name = "ORIGIN")]
     base_url: Option<Origin>,
@@ -47,6 +51,63 @@ pub struct Start {
     launch: Launch,
     #[command(flatten)]
     clauses: ClauseFlags,
+}
+
+#[derive(clap::Args)]
+pub struct PageFlags {
+    /// A page that the change adds, such as reports=/reports. Repeat it for more
+    #[arg(long, value_name = "NAME=PATH", value_parser = named_path)]
+    page: Vec<(Name, PagePath)>,
+    /// A page that the change removes. Repeat it for more
+    #[arg(long, value_name = "NAME")]
+    drop_page: Vec<Name>,
+}
+
+fn named_path(text: &str) -> Result<(Name, PagePath), String> {
+    let (name, path) = text.split_once('=').ok_or("expected NAME=PATH, like reports=/reports")?;
+    let said = |invalid: Invalid| invalid.to_string();
+    Ok((name.parse().map_err(said)?, path.parse().map_err(said)?))
+}
+
+impl PageFlags {
+    fn edits(self) -> Result<PageEdits> {
+        let mut edits = PageEdits::default();
+        for (name, path) in self.page {
+            if self.drop_page.contains(&name) || edits.added.insert(name.clone(), path).is_some() {
+                return Err(Error::Usage(format!("the page `{name}` is named twice; give it once")));
+            }
+        }
+        Ok(PageEdits { dropped: self.drop_page, ..edits })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Amend {
+    /// Take this clause out of the scope. Repeat it for more
+    #[arg(long, value_name = "CLAUSE")]
+    drop: Vec<String>,
+    #[command(flatten)]
+    pages: PageFlags,
+    /// Why the scope moves
+    #[arg(long, short = 'm', value_name = "TEXT", allow_hyphen_values = true)]
+    note: Vec<Message>,
+    /// Confirm the setting aside of baseline clauses that the request contradicts
+    #[arg(long, short)]
+    yes: bool,
+    #[command(flatten)]
+    clauses: ClauseFlags,
+}
+
+impl Amend {
+    pub fn run(self, which: Option<&str>) -> Result<ChangeView> {
+        let amendment = Amendment {
+            clauses: self.clauses.typed(),
+            dropped_clauses: self.drop,
+            pages: self.pages.edits()?,
+            notes: self.note,
+        };
+        changes::amend(&project()?, which, &amendment, &|proposed| self.yes || is_confirmed(proposed))
+    }
 }
 
 #[derive(clap::Args)]
@@ -72,19 +133,21 @@ impl Launch {
     }
 
     pub fn confirm(&self, proposed: &ChangeView) -> bool {
-        if self.yes {
-            return true;
-        }
-        for line in super::text::scope(proposed) {
-            note!("{line}");
-        }
-        if !stdin().is_terminal() {
-            return false;
-        }
-        note!("Start a change with this scope? [y/N]");
-        let mut answer = String::new();
-        stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+        self.yes || is_confirmed(proposed)
     }
+}
+
+/// Shows a scope, and asks about it if there is someone to ask.
+fn is_confirmed(proposed: &ChangeView) -> bool {
+    for line in super::text::scope(proposed) {
+        note!("{line}");
+    }
+    if !stdin().is_terminal() {
+        return false;
+    }
+    note!("Start a change with this scope? [y/N]");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 impl Start {
@@ -99,6 +162,7 @@ impl Start {
             notes: self.note,
             clauses: self.clauses.typed(),
             from_diff: self.from_diff,
+            pages: self.pages.edits()?,
             targets: targets.map_err(|problems| Error::Usage(format!("{}: {}", authored.source, problems[0])))?,
             reference: self.reference.map(|id| (id, bindings.unwrap_or_default())),
             scenes: self.scene,

@@ -2,6 +2,7 @@
 
 use observer_engine::history::change::{Deed, Review};
 use observer_engine::model::bounded::{counted, listed, quoted};
+use observer_engine::model::clause::TypedClause;
 
 use crate::app::{ChangeSummary, ChangeView, SceneView};
 
@@ -15,6 +16,9 @@ fn standing(change: &ChangeSummary) -> String {
     }
     if let Some(id) = change.rebased_as {
         parts.push(format!("rebased as {}", id.short()));
+    }
+    if let Some(id) = change.amended_as {
+        parts.push(format!("amended as {}", id.short()));
     }
     parts.join(", ")
 }
@@ -34,12 +38,16 @@ pub fn decision(review: &Review) -> String {
     format!("{} by {}{comment}", review.decision, review.by.actor)
 }
 
+fn clause_line(clause: &TypedClause) -> String {
+    format!("  {:8}  {}", clause.purpose, clause.text)
+}
+
 fn terms(scene: &SceneView) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(id) = &scene.reference_id {
         lines.push(format!("  match     design {}, with {}", id.short(), listed(&scene.bindings)));
     }
-    lines.extend(scene.clauses.iter().map(|clause| format!("  {:8}  {}", clause.purpose, clause.text)));
+    lines.extend(scene.clauses.iter().map(clause_line));
     lines.extend(scene.supersedes.iter().map(|clause| format!("  supersede {clause} (a baseline clause)")));
     lines
 }
@@ -57,6 +65,9 @@ pub fn scope(view: &ChangeView) -> Vec<String> {
     if let Some(id) = view.rebases {
         lines.push(format!("Rebases: {}", id.short()));
     }
+    if let Some(id) = view.amends {
+        lines.push(format!("Amends: {}, after the work on that had begun", id.short()));
+    }
     if view.after_edit {
         lines.push("Drafted: after the edit".into());
     }
@@ -67,6 +78,13 @@ pub fn scope(view: &ChangeView) -> Vec<String> {
     for (scenes, terms) in groups {
         lines.push(format!("Scenes: {}", scenes.join(", ")));
         lines.extend(terms);
+    }
+    for alike in view.new_scenes.chunk_by(|one, next| one.path == next.path && one.clauses == next.clauses) {
+        lines.push(format!("New, at {}: {}", alike[0].path, listed(alike.iter().map(|new| &new.scene))));
+        lines.extend(alike[0].clauses.iter().map(clause_line));
+    }
+    if !view.dropped_scenes.is_empty() {
+        lines.push(format!("Dropped: {}", listed(&view.dropped_scenes)));
     }
     if !view.unchanged_scenes.is_empty() {
         lines.push(format!("Must not change: {}", listed(&view.unchanged_scenes)));

@@ -11,12 +11,12 @@ use super::baseline::{AcceptanceBody, CheckBody};
 use super::kind::Kind;
 use crate::judge::design::Binding;
 use crate::model::bounded::{Invalid, Text, counted, quoted};
-use crate::model::clause::TypedClause;
+use crate::model::clause::{Term, TypedClause};
 use crate::model::contract::Accounting;
 use crate::model::id::{ActId, ArtifactId, Digest};
 use crate::model::name::{Alias, SceneName, Title};
 use crate::model::observation::Origin;
-use crate::model::project::SceneConfig;
+use crate::model::project::{PageEdits, SceneConfig};
 use crate::model::target::Targets;
 use crate::model::view::Artifact;
 
@@ -44,6 +44,17 @@ pub struct StartBody {
     /// The change whose request this repeats on a newer baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebases: Option<ActId>,
+    /// The change whose request this alters, and whose place it takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amends: Option<ActId>,
+    #[serde(default, skip_serializing_if = "PageEdits::is_empty")]
+    pub pages: PageEdits,
+    /// The scenes of the pages that it adds.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub new_scenes: BTreeMap<SceneName, NewScene>,
+    /// The scenes of the pages that it drops, each with the approval that is its baseline.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub dropped_scenes: BTreeMap<SceneName, ActId>,
     pub origin: Origin,
     /// Whether that was given in place of the config's. Checks then use it without being told.
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -51,7 +62,7 @@ pub struct StartBody {
     pub alias: Alias,
     pub whole_page: bool,
     pub acceptance: AcceptanceBody,
-    /// Every scene of the project. One without a scope must stay as it is.
+    /// Every scene that has a baseline and is to stay. One without a scope must stay as it is.
     pub scenes: BTreeMap<SceneName, FrozenScene>,
     pub manifests: Manifests,
 }
@@ -67,6 +78,14 @@ pub struct FrozenScene {
     pub approval: Option<ActId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<SceneScope>,
+}
+
+/// One scene of a page that a change adds. It has no baseline, and is judged by its clauses and for damage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewScene {
+    pub config: SceneConfig,
+    pub terms: Vec<Term>,
 }
 
 /// What a change asks of one scene, and the documents that judge it.
@@ -202,15 +221,22 @@ impl StartBody {
 
     /// Whether a person has to agree before it starts: its clauses were drafted, or set aside some of the baseline's.
     pub fn needs_confirmation(&self) -> bool {
-        (self.after_edit && self.rebases.is_none()) || self.scopes().any(|(_, scope)| !scope.supersedes.is_empty())
+        let is_drafted = self.after_edit && self.rebases.is_none() && self.amends.is_none();
+        is_drafted || self.scopes().any(|(_, scope)| !scope.supersedes.is_empty())
     }
 
     pub(super) fn uses(&self) -> Vec<ActId> {
-        let mut used = Vec::from_iter(self.rebases);
+        let mut used = Vec::from_iter(self.rebases.into_iter().chain(self.amends));
         used.extend(self.scenes.values().map(|scene| scene.approval.unwrap_or(scene.baseline)));
         used.extend(self.scopes().flat_map(|(_, scope)| &scope.sources));
         used.extend(self.designs().map(|design| design.approval));
         used
+    }
+
+    /// How each scene of an attempt is captured, whether it is old or new.
+    pub fn configs(&self) -> BTreeMap<&SceneName, &SceneConfig> {
+        let new = self.new_scenes.iter().map(|(name, scene)| (name, &scene.config));
+        self.scenes.iter().map(|(name, scene)| (name, &scene.config)).chain(new).collect()
     }
 
     /// The design of each scene that has one.
@@ -261,7 +287,13 @@ impl StepBody {
     pub(crate) fn summary(&self) -> String {
         let detail = match &self.step {
             Move::Activate { replaces: Some(other) } => format!(", in place of {}", other.short()),
-            Move::Attempt { check, .. } => format!(": {} on {}", check.status, counted(check.scenes.len(), "scene")),
+            Move::Attempt { check, .. } => {
+                let all = counted(check.scenes.len(), "scene");
+                match check.scenes.values().filter(|scene| scene.status == check.status).count() {
+                    worst if worst < check.scenes.len() => format!(": {} on {worst} of {all}", check.status),
+                    _ => format!(": {} on {all}", check.status),
+                }
+            }
             Move::Review { decision, message: Some(message), .. } => {
                 format!(": {decision} {}", quoted(message.as_str()))
             }

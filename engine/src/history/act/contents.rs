@@ -82,7 +82,9 @@ impl Body {
             Self::Capture(body) => body.scenes.keys().collect(),
             Self::Check(body) => body.scenes.keys().collect(),
             Self::Approve(body) => body.scenes.keys().chain(&body.retired).collect(),
-            Self::Start(body) => body.manifests.keys().collect(),
+            Self::Start(body) => {
+                body.manifests.keys().chain(body.new_scenes.keys()).chain(body.dropped_scenes.keys()).collect()
+            }
             Self::Step(body) => match body.check() {
                 Some(check) => check.scenes.keys().collect(),
                 None => body.manifests.keys().collect(),

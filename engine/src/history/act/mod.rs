@@ -16,8 +16,8 @@ pub use annotation::{AnnotateBody, CanvasBlobs, PromoteBody};
 pub use baseline::{AcceptanceBody, ApproveBody, ApprovedScene, CaptureBody, CheckBody};
 pub use body::Body;
 pub use change::{
-    Coordination, FrozenDesign, FrozenScene, Governance, Manifests, Message, Move, SceneScope, StartBody, StepBody,
-    Verdict,
+    Coordination, FrozenDesign, FrozenScene, Governance, Manifests, Message, Move, NewScene, SceneScope, StartBody,
+    StepBody, Verdict,
 };
 pub use envelope::{Act, Git};
 pub(super) use envelope::{SOLO_STREAM, VERSION};

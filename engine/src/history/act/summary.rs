@@ -21,7 +21,10 @@ impl Body {
             Self::Reference(body) => format!("reference {}", body.id.short()),
             Self::Annotate(body) => format!("annotation {}", body.id.short()),
             Self::Promote(body) => counted(body.items.len(), "clause"),
-            Self::Start(body) => format!("{}: {}", quoted(body.title.as_str()), scene_list(body.manifests.keys())),
+            Self::Start(body) => {
+                let amends = body.amends.map(|earlier| format!(", amending {}", earlier.short())).unwrap_or_default();
+                format!("{}: {}{amends}", quoted(body.title.as_str()), scene_list(self.scenes().into_iter()))
+            }
             Self::Step(body) => body.summary(),
             Self::Trust(body) => body.summary(),
         }

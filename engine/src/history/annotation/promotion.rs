@@ -155,6 +155,11 @@ fn operation_of(primitive: &Primitive) -> Option<Operation> {
         | Primitive::TargetDoesNotOwnScroll { .. }
         | Primitive::TargetBeginsBelowInitialViewport { .. }
         | Primitive::StyleBecomes { .. }
+        | Primitive::TextBecomes { .. }
+        | Primitive::ColorReplaced { .. }
+        | Primitive::TextReplaced { .. }
+        | Primitive::TargetGains { .. }
+        | Primitive::TargetLoses { .. }
         | Primitive::TargetPresence { .. }
         | Primitive::TargetChanges { .. } => None,
     }
@@ -163,6 +168,10 @@ fn operation_of(primitive: &Primitive) -> Option<Operation> {
 fn is_about(primitive: &Primitive, association: &Association, operation: Operation) -> bool {
     let targets = primitive.targets();
     match association {
+        // A mark on a target may ask for something that a selector names, in it or elsewhere.
+        Association::RuntimeTarget { .. } if operation == Operation::Clause && targets.is_empty() => {
+            primitive.selections().iter().any(|selection| selection.target().is_none())
+        }
         Association::RuntimeTarget { target } if operation == Operation::Clause => targets.contains(&target),
         Association::RuntimeTarget { target } => targets == [target],
         Association::RuntimeRelationship { relationship_kind: associated, .. } => {

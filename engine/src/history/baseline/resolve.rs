@@ -1,6 +1,7 @@
 //! What a scene is checked against.
 
 use crate::history::state::{Approval, Captured, State};
+use crate::judge::contracts::BaselinePage;
 use crate::judge::{ApprovedWith, BaselineCapture, unreadable_baseline};
 use crate::model::blob;
 use crate::model::blob::Blobs;
@@ -67,6 +68,11 @@ impl Baseline {
         Ok(Self { approval: approval.filter(|approval| approval.captured == captured), captured })
     }
 
+    /// Why a page that a change adds has none, whatever has been captured under its name.
+    pub fn of_new_page() -> Blocker {
+        BlockerCode::BaselineAliasNotFound.because("the page is new, and has no baseline yet")
+    }
+
     /// What the default alias means.
     pub(crate) fn resolve_default(
         state: State,
@@ -84,6 +90,11 @@ impl Baseline {
     /// Reads its manifest.
     pub fn observation(&self, blobs: &dyn Blobs) -> Result<Observation, Blocker> {
         blob::manifest(blobs, &self.captured.capture.manifest).map_err(unreadable_baseline)
+    }
+
+    /// What decides which clauses its scene gets.
+    pub fn page(&self, scene: &SceneName, observation: Observation) -> BaselinePage {
+        BaselinePage { scene: scene.clone(), observation, snapshot: self.captured.capture.snapshot }
     }
 
     /// What the judge needs to know of it.

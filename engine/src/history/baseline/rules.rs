@@ -17,8 +17,12 @@ pub(crate) fn admit_check(state: State, act: &Act, body: &CheckBody) -> Result<(
     demand(worst == Some(body.status), "its status is not its worst scene's")?;
     demand(body.acceptance.is_none() || state.acceptance(&act.branch).is_some(), "its acceptance was never recorded")?;
     for (name, scene) in &body.scenes {
-        let has_evidence = scene.baseline.is_some() && scene.capture.is_some();
-        demand(has_evidence || scene.status == Status::Blocked, "it has a verdict without evidence")?;
+        let is_new = || {
+            let change = body.change.and_then(|id| state.change(id));
+            change.is_some_and(|change| state.request(&change).new_scenes.contains_key(name))
+        };
+        let has_evidence = || scene.capture.is_some() && (scene.baseline.is_some() || is_new());
+        demand(scene.status == Status::Blocked || has_evidence(), "it has a verdict without evidence")?;
         admit_baseline(state, name, scene.baseline, scene.approval)?;
     }
     Ok(())

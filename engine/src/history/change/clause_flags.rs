@@ -2,10 +2,9 @@
 
 use crate::history::state::Change;
 use crate::judge::Terms;
-use crate::judge::contracts::scope;
+use crate::judge::contracts::{BaselinePage, scope};
+use crate::model::blob::Blobs;
 use crate::model::clause::{Scope, TypedClause};
-use crate::model::name::SceneName;
-use crate::model::observation::Observation;
 use crate::model::project::Config;
 use crate::model::status::{Blocker, BlockerCode};
 
@@ -15,14 +14,15 @@ pub fn scope_of_flags<'a>(
     config: &Config,
     active: Option<&Change>,
     mut terms: impl Iterator<Item = &'a Terms>,
-    baselines: impl FnOnce() -> Vec<(SceneName, Observation)>,
+    baselines: impl FnOnce() -> Vec<BaselinePage>,
+    blobs: &dyn Blobs,
 ) -> Result<Scope, Blocker> {
     if clauses.is_empty() {
         return Ok(Scope::new());
     }
     if let Some(change) = active {
         return Err(BlockerCode::ClauseInvalid.because(format!(
-            "the active change {} already says what may change; leave out the flags, or end it with `change restore`",
+            "the active change {} already says what may change; leave out the flags, alter it with `change amend`, or end it with `change restore`",
             change.id().short()
         )));
     }
@@ -38,5 +38,5 @@ pub fn scope_of_flags<'a>(
         // Each scene will say that it has no baseline.
         return Ok(Scope::new());
     }
-    scope(clauses, &baselines).map_err(|problem| BlockerCode::ClauseInvalid.because(problem))
+    scope(clauses, &baselines, blobs).map_err(|problem| BlockerCode::ClauseInvalid.because(problem))
 }

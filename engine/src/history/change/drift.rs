@@ -22,14 +22,19 @@ impl StartBody {
     /// Tests that nothing has been loosened or moved. `origin` is where a capture would come from, if that matters.
     pub fn is_current(&self, state: State, now: Situation, origin: Option<&Origin>) -> Result<(), Refusal> {
         let drift = |what: String| Err(Rule::AcceptanceDrift.because(format!("since the change was started, {what}")));
-        let gone = self.scenes.keys().filter(|name| !now.config.scenes.contains_key(*name));
-        let gained = now.config.scenes.keys().filter(|name| !self.scenes.contains_key(*name));
+        let config = match now.config.with_pages(&self.pages) {
+            Ok(config) => config,
+            Err(problem) => return drift(format!("the config has changed: {problem}")),
+        };
+        let frozen = self.configs();
+        let gone = frozen.keys().copied().filter(|name| !config.scenes.contains_key(*name));
+        let gained = config.scenes.keys().filter(|name| !frozen.contains_key(*name));
         let others: Vec<_> = gone.chain(gained).collect();
         if !others.is_empty() {
             return drift(format!("the config has lost or gained {}", listed(others)));
         }
-        for (name, frozen) in &self.scenes {
-            let keys = now.config.scenes[name].following(&frozen.config, self.whole_page).drift(&frozen.config);
+        for (name, frozen) in frozen {
+            let keys = config.scenes[name].following(frozen, self.whole_page).drift(frozen);
             if !keys.is_empty() {
                 return drift(format!("the config of {name} has changed ({})", listed(keys)));
             }
@@ -71,10 +76,11 @@ impl StartBody {
 
     /// Tests that the baselines are the frozen ones, and that no other scene has gained one.
     pub(crate) fn baselines_stand(&self, state: State, config: &Config, lock: &Lock) -> Result<(), Refusal> {
-        for name in self.scenes.keys().chain(lock.baselines.keys()) {
+        for name in self.scenes.keys().chain(self.dropped_scenes.keys()).chain(lock.baselines.keys()) {
             let stands = match (self.scenes.get(name), Baseline::resolve_default(state, config, lock, name)) {
                 (Some(frozen), Ok(now)) => now.captured.act == frozen.baseline && now.approval_act() == frozen.approval,
-                (None, _) | (_, Err(_)) => false,
+                (Some(_), Err(_)) => false,
+                (None, _) => lock.baselines.get(name) == self.dropped_scenes.get(name),
             };
             if !stands {
                 let fact = format!("the baseline of {name} has moved since the change was started");
@@ -93,9 +99,10 @@ impl Lock {
         if request.baselines_stand(state, config, self).is_err() {
             return false;
         }
-        for scene in request.scenes.into_keys() {
-            if state.approval(approval, &scene).is_some() {
-                self.baselines.insert(scene, approval);
+        self.baselines.retain(|scene, _| !request.dropped_scenes.contains_key(scene));
+        for scene in request.configs().into_keys() {
+            if state.approval(approval, scene).is_some() {
+                self.baselines.insert(scene.clone(), approval);
             }
         }
         true

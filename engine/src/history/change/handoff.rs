@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::drift::Situation;
 use super::terms::review_request_id;
-use crate::history::act::{Coordination, Message, StartBody};
+use crate::history::act::{Coordination, Message, NewScene, StartBody};
 use crate::history::baseline::Baseline;
 use crate::history::context::{AgentContext, Inputs};
 use crate::history::refusal::Refusal;
@@ -19,7 +19,7 @@ use crate::model::bounded::{NonEmpty, shell_word, shortened};
 use crate::model::clause::TypedClause;
 use crate::model::id::{ActId, ArtifactId};
 use crate::model::json;
-use crate::model::name::{Alias, SceneName, Title};
+use crate::model::name::{Alias, Name, SceneName, Title};
 use crate::model::observation::{Observation, Viewport};
 use crate::model::status::{Blocker, Rule, Status};
 use crate::model::target::Target;
@@ -70,6 +70,8 @@ pub struct Handoff {
     pub(super) notes: Vec<Message>,
     pub(super) scene: SceneName,
     pub(super) scenes: Vec<SceneTask>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) dropped_pages: Vec<Name>,
     pub(super) omitted_scenes: usize,
     pub(super) omitted_notes: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,6 +85,9 @@ pub struct Handoff {
 #[serde(rename_all = "camelCase")]
 pub(super) struct SceneTask {
     pub scene: SceneName,
+    /// Whether the page is still to be made.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
     pub url: NonEmpty,
     pub viewport: Viewport,
     pub clauses: Vec<TypedClause>,
@@ -151,6 +156,7 @@ impl Handoff {
         for (name, scope) in scopes.iter().take(MAX_SCENES) {
             tasks.push(frozen.task(name, &scope.clauses)?);
         }
+        tasks.extend(request.new_scenes.iter().take(MAX_SCENES).map(|(name, scene)| frozen.new_task(name, scene)));
         let alias = &now.config.default_baseline;
         Ok(Self {
             handoff_kind: "my-frontend-observer/visual-change-agent-handoff",
@@ -170,6 +176,7 @@ impl Handoff {
             notes: request.notes.iter().take(MAX_NOTES).cloned().collect(),
             scene: scene.clone(),
             scenes: tasks,
+            dropped_pages: request.pages.dropped.clone(),
             omitted_scenes: scopes.len().saturating_sub(MAX_SCENES),
             omitted_notes: request.notes.len().saturating_sub(MAX_NOTES),
             last_failure: Failure::of(change, blobs).map_err(Refusal::Evidence)?,
@@ -194,8 +201,20 @@ impl Frozen<'_> {
         let baseline = Baseline::resolve_default(self.state, config, lock, name).map_err(unreadable)?;
         let observation = baseline.observation(self.blobs).map_err(unreadable)?;
         let page = observation.with_absent(&self.request.scenes[name].config.added).map_err(Refusal::Evidence)?;
-        let terms = self.request.terms(configured, name, &baseline, self.blobs).map_err(Refusal::Evidence)?;
+        let terms = self.request.terms(configured, name, Some(&baseline), self.blobs).map_err(Refusal::Evidence)?;
         Ok((page, terms))
+    }
+
+    fn new_task(&self, name: &SceneName, NewScene { config, terms }: &NewScene) -> SceneTask {
+        SceneTask {
+            scene: name.clone(),
+            is_new: true,
+            url: config.path.at(&self.request.origin),
+            viewport: config.viewport,
+            clauses: terms.iter().map(TypedClause::from).collect(),
+            requirements: Vec::new(),
+            targets: config.all_targets().to_vec(),
+        }
     }
 
     fn task(&self, name: &SceneName, clauses: &[TypedClause]) -> Result<SceneTask, Refusal> {
@@ -204,6 +223,7 @@ impl Frozen<'_> {
         let results = terms.design.iter().flatten().flat_map(|design| design.fidelity(&baseline).requirement_results);
         Ok(SceneTask {
             scene: name.clone(),
+            is_new: false,
             url: config.path.at(&self.request.origin),
             viewport: config.viewport,
             clauses: clauses.into(),
@@ -291,10 +311,8 @@ impl Failure {
             return Ok(None);
         };
         let report = Report::read(&attempt.report, blobs)?;
-        let mut all = Vec::new();
-        for scene in report.scenes() {
-            all.extend(scene.problems().into_iter().map(|line| format!("{}: {line}", scene.scene)));
-        }
+        let problems = report.findings().into_iter().filter(|finding| finding.mark.is_problem());
+        let all: Vec<_> = problems.map(|finding| finding.sentence(report.scenes().len())).collect();
         Ok(Some(Self {
             attempt: change.attempts.len(),
             status: attempt.status,

@@ -25,6 +25,8 @@ impl Handoff {
                 format!("{} at {}, {}", code_span(task.scene.as_str()), task.viewport, code_span(task.url.as_str()));
             text += &section(&title, &task_items(task));
         }
+        text +=
+            &section("Pages to remove", &Vec::from_iter(self.dropped_pages.iter().map(|it| code_span(it.as_str()))));
         if let Some(others) = more(self.omitted_scenes, "scene") {
             text += &section("Other scenes", &[format!("{others}, which `change show` lists")]);
         }
@@ -58,6 +60,9 @@ fn more(count: usize, noun: &str) -> Option<String> {
 
 fn task_items(task: &SceneTask) -> Vec<String> {
     let mut items = Vec::new();
+    if task.is_new {
+        items.push("This page is new. It must fit its viewport, and show no damage and no error".into());
+    }
     for clause in &task.clauses {
         items.push(format!("{}: {}", verb(clause.purpose), code_span(&clause.text)));
     }

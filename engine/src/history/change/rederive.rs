@@ -17,7 +17,8 @@ use crate::model::status::Status;
 pub struct Rederivation {
     check: CheckBody,
     request: StartBody,
-    baselines: BTreeMap<SceneName, Baseline>,
+    /// A new page has none.
+    baselines: BTreeMap<SceneName, Option<Baseline>>,
     stamp: Stamp,
 }
 
@@ -31,7 +32,9 @@ impl Act {
         for (name, scene) in &check.scenes {
             if let Some(captured) = scene.baseline.and_then(|act| state.kept(act, name)) {
                 let approval = scene.approval.and_then(|act| state.approval(act, name));
-                baselines.insert(name.clone(), Baseline { captured, approval });
+                baselines.insert(name.clone(), Some(Baseline { captured, approval }));
+            } else if request.new_scenes.contains_key(name) {
+                baselines.insert(name.clone(), None);
             }
         }
         // Ids and times play no part in a verdict.
@@ -70,7 +73,7 @@ impl Rederivation {
         let mut rederived = Rederived::default();
         for (name, baseline) in &self.baselines {
             let recorded = self.check.scenes[name].status;
-            let derived = match self.status(name, baseline, &configured, blobs) {
+            let derived = match self.status(name, baseline.as_ref(), &configured, blobs) {
                 Ok(derived) => derived.unwrap_or(recorded),
                 Err(problem) => {
                     rederived.disagreements.push(format!("the evidence of {name} cannot be read: {problem}"));
@@ -106,17 +109,18 @@ impl Rederivation {
     fn status(
         &self,
         scene: &SceneName,
-        baseline: &Baseline,
+        baseline: Option<&Baseline>,
         configured: &Configured,
         blobs: &dyn Blobs,
     ) -> Result<Option<Status>, String> {
         let terms = self.request.terms(configured, scene, baseline, blobs)?;
         let Some(candidate) = &self.check.scenes[scene].capture else { return Ok(None) };
+        let none = Baseline::of_new_page();
         let check = SceneCheck {
             scene,
             whole_page: self.request.whole_page,
             alias: &self.check.alias,
-            baseline: Ok(baseline.to_judge()),
+            baseline: baseline.map(Baseline::to_judge).ok_or(&none),
             candidate: Ok(candidate),
             terms: &terms,
             clauses: &[],

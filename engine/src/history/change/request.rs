@@ -3,12 +3,16 @@
 use super::drift::Situation;
 use crate::history::act::Message;
 use crate::history::baseline::Baseline;
+use crate::history::refusal::Refusal;
 use crate::history::state::{Change, KnownAnnotation, KnownReference, State};
 use crate::judge::design::Binding;
+use crate::model::bounded::{listed, quoted};
 use crate::model::clause::TypedClause;
 use crate::model::id::ActId;
-use crate::model::name::{Glob, SceneName, Title};
+use crate::model::name::{Glob, Name, SceneName, Title};
 use crate::model::observation::Origin;
+use crate::model::project::PageEdits;
+use crate::model::status::Rule;
 use crate::model::target::{TargetName, Targets};
 
 /// What a change is to do: clauses, an annotation, a design, or several of them.
@@ -26,8 +30,20 @@ pub struct StartRequest {
     pub scenes: Vec<Glob>,
     pub after_edit: bool,
     pub rebases: Option<ActId>,
+    pub amends: Option<ActId>,
+    pub pages: PageEdits,
     /// Where attempts are captured from, if not from the config's origin.
     pub origin: Option<Origin>,
+}
+
+/// What to add to a change's request, and what to take out of it.
+#[derive(Clone, Debug, Default)]
+pub struct Amendment {
+    pub clauses: Vec<TypedClause>,
+    /// The texts of clauses, as they were typed.
+    pub dropped_clauses: Vec<String>,
+    pub pages: PageEdits,
+    pub notes: Vec<Message>,
 }
 
 /// An approved design, and the target that each of its regions stands for.
@@ -50,6 +66,8 @@ impl StartRequest {
             scenes: Vec::new(),
             after_edit: false,
             rebases: None,
+            amends: None,
+            pages: PageEdits::default(),
             origin: None,
         }
     }
@@ -68,6 +86,11 @@ impl StartRequest {
             was_added && !baseline_has_target(state, now, scene, target)
         };
         let targets = earlier.targets.filtered(|target| earlier.scopes().any(|(scene, _)| is_still_new(target, scene)));
+        // Another change may have landed the same pages since.
+        let has_baseline = |page: &Name| now.lock.baselines.keys().any(|scene| scene.is_of(page));
+        let mut pages = earlier.pages.clone();
+        pages.added.retain(|page, _| !has_baseline(page));
+        pages.dropped.retain(has_baseline);
         Self {
             title: earlier.title,
             notes: earlier.notes,
@@ -78,8 +101,43 @@ impl StartRequest {
             scenes,
             after_edit: earlier.after_edit,
             rebases: Some(change.id()),
+            amends: None,
+            pages,
             origin: if earlier.own_origin { Some(earlier.origin) } else { None },
         }
+    }
+
+    /// An earlier change's request with an amendment made to it.
+    pub fn amending(change: &Change, amendment: &Amendment, state: State, now: Situation) -> Result<Self, Refusal> {
+        let earlier = Self::rebasing(change, state, now);
+        let mut request = Self { rebases: None, amends: Some(change.id()), ..earlier.clone() };
+        let is_same = |clause: &TypedClause, text: &str| clause.text.split_whitespace().eq(text.split_whitespace());
+        for text in &amendment.dropped_clauses {
+            if !earlier.clauses.iter().any(|clause| is_same(clause, text)) {
+                let known = listed(earlier.clauses.iter().map(|clause| format!("`{}`", clause.text)));
+                return Err(
+                    Rule::ClauseInvalid.because(format!("the change has no clause {}; it has {known}", quoted(text)))
+                );
+            }
+            request.clauses.retain(|clause| !is_same(clause, text));
+        }
+        for clause in &amendment.clauses {
+            if !request.clauses.contains(clause) {
+                request.clauses.push(clause.clone());
+            }
+        }
+        request.pages.added.extend(amendment.pages.added.clone());
+        for page in &amendment.pages.dropped {
+            // To drop a page that the change would add is to take that back.
+            if request.pages.added.remove(page).is_none() && !request.pages.dropped.contains(page) {
+                request.pages.dropped.push(page.clone());
+            }
+        }
+        if request.clauses == earlier.clauses && request.pages == earlier.pages {
+            return Err(Rule::ScopeInvalid.because("that would alter nothing; add a clause, or drop one with `--drop`"));
+        }
+        request.notes.extend(amendment.notes.iter().cloned());
+        Ok(request)
     }
 }
 

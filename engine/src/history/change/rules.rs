@@ -1,14 +1,12 @@
 //! Which acts on a change may enter the log.
 
-use crate::history::act::{
-    Act, ApproveBody, CheckBody, FrozenDesign, FrozenScene, Governance, Move, StartBody, StepBody,
-};
+use crate::history::act::{Act, ApproveBody, CheckBody, FrozenDesign, Governance, Move, StartBody, StepBody};
 use crate::history::baseline::{admit_baseline, admit_check};
 use crate::history::refusal::{Refusal, demand};
 use crate::history::state::{Change, State};
 use crate::judge::CheckedScene;
 use crate::model::id::ActId;
-use crate::model::observation::Origin;
+use crate::model::name::SceneName;
 use crate::model::status::Rule;
 
 pub(crate) fn admit_start(state: State, body: &StartBody) -> Result<(), Refusal> {
@@ -18,6 +16,11 @@ pub(crate) fn admit_start(state: State, body: &StartBody) -> Result<(), Refusal>
         admit_baseline(state, name, Some(scene.baseline), scene.approval)?;
         demand(scene.approval.is_some() || !body.whole_page, "a baseline is not approved")?;
     }
+    let is_old = |name: &SceneName| body.scenes.contains_key(name);
+    let overlaps = body.new_scenes.keys().chain(body.dropped_scenes.keys()).any(is_old)
+        || body.new_scenes.keys().any(|name| body.dropped_scenes.contains_key(name));
+    demand(!overlaps, "a scene is more than one of old, new and dropped")?;
+    demand(body.amends.is_none_or(|earlier| state.change(earlier).is_some()), "what it amends is not in the log")?;
     demand(body.designs().all(|design| is_approved(state, design)), "its design is not approved")
 }
 
@@ -64,10 +67,16 @@ pub(crate) fn admit_landing_approval(state: State, body: &ApproveBody) -> Result
     change.may_govern(Governance::BaselineApproval)?;
     let request = state.request(&change);
     let accepted = body.scenes.iter().all(|(name, scene)| {
-        Some(scene.source) == change.last_attempt()
-            && request.scenes.get(name).is_some_and(|frozen| frozen.approval == scene.supersedes)
+        let replaces_its_baseline = match request.scenes.get(name) {
+            Some(frozen) => frozen.approval == scene.supersedes,
+            None => request.new_scenes.contains_key(name) && scene.supersedes.is_none(),
+        };
+        Some(scene.source) == change.last_attempt() && replaces_its_baseline
     });
-    demand(accepted && body.retired.is_empty(), "it approves more than the change's accepted captures")
+    demand(
+        accepted && body.retired.iter().eq(request.dropped_scenes.keys()),
+        "it approves more than the change's accepted captures",
+    )
 }
 
 pub(crate) fn known_change(state: State, id: ActId) -> Result<Change, Refusal> {
@@ -89,18 +98,20 @@ fn is_approval_of(state: State, approval: ActId, change: &Change) -> bool {
 fn admit_scope(check: &CheckBody, change: ActId, request: &StartBody) -> Result<(), Refusal> {
     let flags = &check.overrides;
     let has_no_flags = flags.scenes.is_empty() && flags.clauses.is_empty() && flags.allow_origins.is_empty();
-    let is_as_frozen = check.scenes.keys().eq(request.scenes.keys())
-        && check.scenes.iter().all(|(name, scene)| is_scene_as_frozen(scene, &request.scenes[name], &request.origin));
+    let is_as_frozen = check.scenes.keys().eq(request.configs().into_keys())
+        && check.scenes.iter().all(|(name, scene)| is_scene_as_frozen(name, scene, request));
     if has_no_flags && is_as_frozen && check.change == Some(change) {
         return Ok(());
     }
     Err(Rule::CheckScopeMismatch.because("the check is not of the scenes, baselines and origin that the change froze"))
 }
 
-fn is_scene_as_frozen(scene: &CheckedScene, frozen: &FrozenScene, origin: &Origin) -> bool {
+fn is_scene_as_frozen(name: &SceneName, scene: &CheckedScene, request: &StartBody) -> bool {
     let Some(capture) = &scene.capture else { return false };
-    scene.baseline == Some(frozen.baseline)
-        && scene.approval == frozen.approval
-        && capture.config == frozen.config
-        && origin.serves(capture.url.as_str())
+    let frozen = request.scenes.get(name);
+    let config = frozen.map(|old| &old.config).or(request.new_scenes.get(name).map(|new| &new.config));
+    scene.baseline == frozen.map(|frozen| frozen.baseline)
+        && scene.approval == frozen.and_then(|frozen| frozen.approval)
+        && config == Some(&capture.config)
+        && request.origin.serves(capture.url.as_str())
 }

@@ -17,10 +17,13 @@ impl StartBody {
         &self,
         configured: &Configured,
         scene: &SceneName,
-        baseline: &Baseline,
+        baseline: Option<&Baseline>,
         blobs: &dyn Blobs,
     ) -> Result<Terms, String> {
-        let mut terms = configured.written(scene, Some(baseline));
+        if let Some(new) = self.new_scenes.get(scene) {
+            return Ok(Terms { configured: true, new_page: Some(new.terms.clone()), ..Terms::default() });
+        }
+        let mut terms = configured.written(scene, baseline);
         // Clauses in any scene replace the hand-written contracts in all.
         if self.scopes().any(|(_, scope)| scope.change_contract.is_some()) {
             terms.contracts = None;

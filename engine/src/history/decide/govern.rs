@@ -20,7 +20,8 @@ impl Decider<'_> {
         let request = self.state().request(change);
         let mut approved = Vec::new();
         for (scene, &act) in lock.iter().flat_map(|lock| &lock.baselines) {
-            let is_newer = request.scenes.get(scene).is_some_and(|frozen| frozen.approval != Some(act));
+            let is_newer = request.new_scenes.contains_key(scene)
+                || request.scenes.get(scene).is_some_and(|frozen| frozen.approval != Some(act));
             if is_newer && let Some(approval) = self.state().approval(act, scene) {
                 approved.push((act, approval.contract));
             }

@@ -30,6 +30,7 @@ impl Decider<'_> {
         if !batch.is_empty() {
             let mut body = self.draft_approval(&config.default_baseline, lock, batch, &mut notes)?;
             body.change = Some(change.id());
+            body.retired = request.dropped_scenes.keys().cloned().collect();
             body.message = message.cloned().or_else(|| request.title.as_str().parse().ok());
             for (name, scene) in &mut body.scenes {
                 scene.retires = Some(request.acceptance.digest());
@@ -47,15 +48,21 @@ impl Decider<'_> {
 /// The accepted captures of the scenes that need a new baseline.
 fn touched_captures(state: State, change: &Change, request: &StartBody) -> Result<Batch, Refusal> {
     let has_written_contracts = request.acceptance.block.contract.is_some();
+    let accepted =
+        |name| state.attempted_capture(change, name).ok_or(Refusal::Malformed("the accepted attempt lacks a capture"));
     let mut batch = Batch::new();
+    for name in request.new_scenes.keys() {
+        batch.insert(name.clone(), accepted(name)?);
+    }
     for (name, frozen) in &request.scenes {
-        let accepted =
-            state.attempted_capture(change, name).ok_or(Refusal::Malformed("the accepted attempt lacks a capture"))?;
+        let accepted = accepted(name)?;
         let before = state.kept(frozen.baseline, name).and_then(|baseline| baseline.capture.snapshot);
         let snapshots = Sides::new(before, accepted.capture.snapshot);
         let is_same = snapshots.before.is_some() && !snapshots.differ();
         let was_to_change = frozen.scope.as_ref().is_some_and(SceneScope::changes_something);
-        if was_to_change || !is_same || has_written_contracts {
+        // Only an approval can retire a baseline, and an approval has a scene.
+        let is_needed = batch.is_empty() && !request.dropped_scenes.is_empty();
+        if was_to_change || !is_same || has_written_contracts || is_needed {
             batch.insert(name.clone(), accepted);
         }
     }

@@ -8,6 +8,7 @@ mod design;
 mod drawn;
 mod govern;
 mod land;
+mod pages;
 mod scope;
 mod site;
 mod start;

@@ -5,6 +5,7 @@ use crate::history::act::{FrozenScene, SceneScope};
 use crate::history::baseline::Baseline;
 use crate::history::change::{Situation, StartRequest};
 use crate::history::refusal::Refusal;
+use crate::judge::contracts::BaselinePage;
 use crate::model::bounded::listed;
 use crate::model::name::SceneName;
 use crate::model::observation::Observation;
@@ -21,12 +22,16 @@ pub(super) struct Site<'a> {
 }
 
 impl Decider<'_> {
-    /// Every scene's baseline. A change cannot start while a check of any would be blocked.
+    /// The baseline of every scene that is not new. A change cannot start while a check of any would be blocked.
     pub(super) fn sites<'a>(&self, request: &StartRequest, now: Situation<'a>) -> Result<Vec<Site<'a>>, Refusal> {
-        if let Some(name) = now.lock.baselines.keys().find(|name| !now.config.scenes.contains_key(*name)) {
+        let pages = &request.pages;
+        let is_dropped = |name: &SceneName| pages.dropped.iter().any(|page| name.is_of(page));
+        let has_left = |name: &&SceneName| !now.config.scenes.contains_key(*name) && !is_dropped(name);
+        if let Some(name) = now.lock.baselines.keys().find(has_left) {
             return Err(unready(format!("{name} has a baseline, but has left the config")));
         }
-        now.config.scenes.keys().map(|name| self.site(name, &request.targets, now)).collect()
+        let old = now.config.scenes.keys().filter(|name| !pages.added.keys().any(|page| name.is_of(page)));
+        old.map(|name| self.site(name, &request.targets, now)).collect()
     }
 
     fn site<'a>(&self, name: &'a SceneName, added: &Targets, now: Situation) -> Result<Site<'a>, Refusal> {
@@ -60,6 +65,10 @@ impl Decider<'_> {
 }
 
 impl Site<'_> {
+    pub(super) fn baseline_page(&self) -> BaselinePage {
+        self.baseline.page(self.name, self.page.clone())
+    }
+
     pub(super) fn frozen(
         &self,
         config: &Config,

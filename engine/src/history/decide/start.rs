@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use super::decider::Decider;
 use super::design::Designed;
 use super::drawn::Drawn;
+use super::pages::freeze_pages;
 use super::scope::Asked;
 use super::site::Site;
 use crate::history::act::{Body, Kind, StartBody};
 use crate::history::change::{Situation, StartRequest, known_change};
 use crate::history::refusal::Refusal;
 use crate::history::state::Change;
-use crate::judge::contracts::scope_beside;
-use crate::model::clause::{Scope, TypedClause};
+use crate::judge::contracts::{OtherRequests, can_be_met, scope_beside};
+use crate::model::blob::Blobs;
+use crate::model::clause::{Primitive, Purpose, Scope, Selection};
 use crate::model::status::Rule;
 
 impl Decider<'_> {
@@ -26,13 +28,16 @@ impl Decider<'_> {
     }
 
     fn freeze(&mut self, request: &StartRequest, now: Situation) -> Result<StartBody, Refusal> {
+        let config = now.config.with_pages(&request.pages).map_err(|problem| Rule::ScopeInvalid.because(problem))?;
+        let now = Situation { config: &config, ..now };
+        let mut body = without_scenes(request, now);
+        freeze_pages(&mut body, now)?;
         let sites = self.sites(request, now)?;
         let drawn = Drawn::of(request, self)?;
         let designed = match &request.design {
             Some(asked) => Some(self.designed(asked, request, drawn.as_ref(), &sites)?),
             None => None,
         };
-        let mut body = without_scenes(request, now);
         body.notes.extend(drawn.iter().flat_map(Drawn::notes));
 
         // An annotation is of one scene. With more clauses or scenes, its own become typed clauses among the others.
@@ -48,8 +53,17 @@ impl Decider<'_> {
         }
         let mut typed = match only_drawn_scene {
             Some(_) => Scope::new(),
-            None => typed_scope(&body.clauses, &sites, designed.as_ref(), body.whole_page)?,
+            None => typed_scope(&body, &sites, designed.as_ref(), self)?,
         };
+        for (name, scene) in &mut body.new_scenes {
+            scene.terms = typed.remove(name).unwrap_or_default();
+        }
+        // A change has at least one scene with a scope. If it is only about pages, that says what holds anyway.
+        let asks_nothing_else = typed.values().all(Vec::is_empty) && designed.is_none() && drawn.is_none();
+        if let Some(first) = sites.first().filter(|_| asks_nothing_else && !request.pages.is_empty()) {
+            let stays = (Purpose::Protect, Primitive::TargetUnchanged { target: Selection::page() });
+            typed.insert(first.name.clone(), vec![stays]);
+        }
 
         let mut used_targets = Vec::new();
         for site in &sites {
@@ -74,7 +88,9 @@ impl Decider<'_> {
             )));
         }
         if body.manifests.is_empty() {
-            return Err(Rule::ScopeInvalid.because("a change needs clauses, a design or an annotation"));
+            return Err(Rule::ScopeInvalid.because(
+                "a change needs clauses, a design or an annotation, or a page to add or drop beside one that stays",
+            ));
         }
         self.require(body.blobs())?;
         Ok(body)
@@ -89,6 +105,10 @@ fn without_scenes(request: &StartRequest, now: Situation) -> StartBody {
         targets: request.targets.clone(),
         after_edit: request.after_edit,
         rebases: request.rebases,
+        amends: request.amends,
+        pages: request.pages.clone(),
+        new_scenes: BTreeMap::new(),
+        dropped_scenes: BTreeMap::new(),
         origin: request.origin.as_ref().unwrap_or(&now.config.origin).clone(),
         own_origin: request.origin.is_some(),
         alias: now.config.default_baseline.clone(),
@@ -101,19 +121,25 @@ fn without_scenes(request: &StartRequest, now: Situation) -> StartBody {
 
 /// Gives each scene the typed clauses that apply to it.
 fn typed_scope(
-    clauses: &[TypedClause],
+    body: &StartBody,
     sites: &[Site],
     designed: Option<&Designed>,
-    whole_page: bool,
+    blobs: &dyn Blobs,
 ) -> Result<Scope, Refusal> {
-    let baselines: Vec<_> = sites.iter().map(|site| (site.name.clone(), site.page.clone())).collect();
-    let design_scenes = designed.map(|designed| designed.scenes.as_slice()).unwrap_or_default();
-    let scope =
-        scope_beside(clauses, &baselines, design_scenes).map_err(|problem| Rule::ClauseInvalid.because(problem))?;
-    if !whole_page
+    let baselines: Vec<_> = sites.iter().map(Site::baseline_page).collect();
+    let others = OtherRequests {
+        designed: designed.map(|designed| designed.scenes.as_slice()).unwrap_or_default(),
+        new_scenes: &Vec::from_iter(body.new_scenes.keys().cloned()),
+    };
+    let scope = scope_beside(&body.clauses, &baselines, others, blobs)
+        .map_err(|problem| Rule::ClauseInvalid.because(problem))?;
+    if !body.whole_page
         && let Some((_, primitive)) = scope.values().flatten().find(|(_, primitive)| primitive.needs_snapshots())
     {
         return Err(Rule::ClauseInvalid.because(format!("`{primitive}` needs a config with `schemaVersion` 2.0.0")));
+    }
+    for baseline in &baselines {
+        can_be_met(&scope[&baseline.scene], baseline, blobs).map_err(|problem| Rule::ScopeInvalid.because(problem))?;
     }
     Ok(scope)
 }

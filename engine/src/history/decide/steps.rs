@@ -7,7 +7,7 @@ use crate::history::act::{Body, CheckBody, Coordination, Message, Move, StepBody
 use crate::history::baseline::Baseline;
 use crate::history::change::{Situation, known_change, review_request_id};
 use crate::history::refusal::Refusal;
-use crate::history::state::Change;
+use crate::history::state::{Change, Stage};
 use crate::history::workflow::{AttemptedScene, BINDINGS, Workflow};
 use crate::judge::Terms;
 use crate::judge::report::Report;
@@ -50,10 +50,15 @@ impl Decider<'_> {
         Ok(activated)
     }
 
-    /// Ends the activation on this branch, and brings back the change that it displaced.
+    /// Ends the activation on this branch, and brings back the change that it displaced, unless that one has ended too.
     pub fn restore(&mut self, change: &Change) -> Result<Change, Refusal> {
         let time = self.time();
-        self.step(change, Move::Restore {}, |_, workflow| workflow.note_restoration(time))
+        let restored = self.step(change, Move::Restore {}, |_, workflow| workflow.note_restoration(time))?;
+        let has_ended = |other: &Change| other.stage() == Stage::Abandoned || other.amended_as.is_some();
+        if let Some(displaced) = self.state().active(&self.context.branch).filter(has_ended) {
+            self.restore(&displaced)?;
+        }
+        Ok(restored)
     }
 
     /// Records a check as the next attempt. `judged` has each scene's baseline and terms.

@@ -50,6 +50,9 @@ pub struct Change {
     /// The change that last repeated its request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rebased_as: Option<ActId>,
+    /// The change that took its place, with an altered request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amended_as: Option<ActId>,
 }
 
 /// A check of every scene that was put up for review.

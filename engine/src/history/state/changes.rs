@@ -109,9 +109,13 @@ impl Fold<'_, '_> {
             governance: Vec::new(),
             landing: None,
             rebased_as: None,
+            amended_as: None,
         };
         if let Some(earlier) = body.rebases.and_then(|earlier| self.state().change(earlier)) {
             self.put(format!("change/{}", earlier.id()), Change { rebased_as: Some(id), ..earlier });
+        }
+        if let Some(earlier) = body.amends.and_then(|earlier| self.state().change(earlier)) {
+            self.put(format!("change/{}", earlier.id()), Change { amended_as: Some(id), ..earlier });
         }
         self.put("changes".into(), true);
         self.put(format!("change/{id}"), change);

@@ -40,9 +40,9 @@ fn usual_clauses(page: &Observation) -> Vec<Primitive> {
     let holds = |primitive: &Primitive| doubt(primitive, page).is_none();
     let mut primitives = Vec::new();
     for name in page.request_config.targets.names() {
-        primitives.push(Primitive::TargetVisible { target: name.clone() });
+        primitives.push(Primitive::TargetVisible { target: name.into() });
         let widest_first = [None, Some(Axes::Horizontal), Some(Axes::Vertical)];
-        let not_clipped = widest_first.map(|axis| Primitive::TargetNotClipped { target: name.clone(), axis });
+        let not_clipped = widest_first.map(|axis| Primitive::TargetNotClipped { target: name.into(), axis });
         primitives.extend(not_clipped.into_iter().find(holds));
     }
     primitives.push(Primitive::DocumentWidthFitsViewport {});

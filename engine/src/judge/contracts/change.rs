@@ -25,7 +25,8 @@ pub fn change_contract(baseline: &BaselineContract, terms: &[Term], diff: SceneD
 /// A demand supersedes what the baseline says against it. One that a target go supersedes all about it and its inside.
 fn superseded_by(demand: &Primitive, baseline: &BaselineContract, diff: SceneDiff) -> Vec<NonEmpty> {
     let is_against = |earlier: &Primitive| {
-        demand.takes_away(earlier, |inner, outer| diff.is_within(inner, outer)) || demand.contradicts(earlier)
+        demand.takes_away(earlier, |inner, outer| diff.is_within(diff.target(inner), diff.target(outer)))
+            || demand.contradicts(earlier)
     };
     let against = baseline.clauses.iter().filter(|clause| is_against(&clause.primitive));
     against.map(|clause| NonEmpty::composed(clause.clause_id.as_str())).collect()

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::evaluation::{Contracts, Kind, Provenance};
 use super::{ClauseResult, Evaluation, UnexpectedChange};
 use crate::judge::diff::SceneDiff;
-use crate::judge::explain::{ChangeLine, actual_in_words, change_lines};
+use crate::judge::explain::{ChangeLine, Place, actual_in_words, change_lines, excused_lines};
 use crate::judge::rules::{ClauseRuling, Residue, Ruling};
 use crate::model::artifact::{Producer, SchemaVersion, Stamp};
 use crate::model::contract::{Accounting, BaselineContract, COVERAGE_PREFIX, ChangeContract, Clause};
@@ -26,6 +26,8 @@ pub struct Evaluated<'a> {
     pub unexpected: Residue<'a>,
     /// The unexpected changes of elements, in words.
     pub(crate) elements: Vec<ChangeLine>,
+    /// The edits that clauses cover, in words.
+    pub(crate) excused: Vec<ChangeLine>,
 }
 
 /// A clause with its result.
@@ -34,6 +36,7 @@ pub struct Judged<'a> {
     pub result: ClauseResult,
     /// What was found, or why nothing could be.
     pub actual: String,
+    pub place: Place,
 }
 
 /// `PASS` only if every clause passes, no target was lost and every difference is accounted for.
@@ -58,6 +61,7 @@ pub fn evaluate<'a>(
     let ruling = Ruling::new(baseline, change, diff, accounting);
     let clauses: Vec<Judged> = ruling.clauses.iter().map(|clause| Judged::new(clause, diff)).collect();
     let elements = diff.page.map(|page| change_lines(page, &ruling.unexpected.changes)).unwrap_or_default();
+    let excused = diff.page.map(|page| excused_lines(page, &ruling.excused(diff))).unwrap_or_default();
 
     let of_baseline = clauses.iter().filter(|judged| judged.clause.is_baseline());
     let of_lost_targets = ruling.lost_targets.iter().map(|name| lost_target(name, diff.after));
@@ -89,13 +93,13 @@ pub fn evaluate<'a>(
         clause_results: clauses.iter().map(|judged| judged.result.clone()).chain(of_lost_targets).collect(),
         unexpected_changes: of_targets.chain(of_elements).collect(),
     };
-    Ok(Evaluated { manifest, clauses, unexpected: ruling.unexpected, elements })
+    Ok(Evaluated { manifest, clauses, unexpected: ruling.unexpected, elements, excused })
 }
 
 impl<'a> Judged<'a> {
     fn new(ruling: &ClauseRuling<'a>, diff: SceneDiff) -> Self {
         let ClauseRuling { clause, status, .. } = *ruling;
-        let actual = actual_in_words(&ruling.actual, diff);
+        let (actual, place) = actual_in_words(ruling, diff);
         let result = ClauseResult {
             clause_id: clause.id().into(),
             status,
@@ -103,7 +107,7 @@ impl<'a> Judged<'a> {
             conflicting_clause_ids: ruling.conflicting.iter().map(|&id| id.into()).collect(),
             supporting_evidence: clause.supporting_evidence().to_vec(),
         };
-        Self { clause, result, actual }
+        Self { clause, result, actual, place }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     StoredRequirement, Subject, Tolerance, Unavailable,
 };
 use crate::judge::comparison::{Comparability, Graph};
-use crate::model::clause::{Aspect, Primitive, Purpose, Term};
+use crate::model::clause::{Aspect, Primitive, Purpose, Selection, Term};
 use crate::model::contract::{Category, Mode};
 use crate::model::geometry::DEFAULT_TOLERANCE_PX;
 use crate::model::id::ArtifactId;
@@ -148,7 +148,7 @@ impl Design {
         for result in fidelity.requirement_results.iter().filter(unmet) {
             for target in result.bound_runtime_targets.iter().filter(|target| baseline.geometry(target).is_some()) {
                 for &property in result.subject.measures() {
-                    let change = Primitive::PropertyChanges { target: target.clone(), property };
+                    let change = Primitive::PropertyChanges { target: target.into(), property };
                     if !permitted.contains(&change) {
                         permitted.push(change);
                     }
@@ -156,7 +156,7 @@ impl Design {
             }
         }
         if fidelity.requirement_results.iter().any(|result| unmet(&result)) {
-            permitted.push(Primitive::TargetChanges { target: TargetName::page(), aspect: Aspect::Reflow });
+            permitted.push(Primitive::TargetChanges { target: Selection::page(), aspect: Aspect::Reflow });
         }
         permitted.into_iter().map(|primitive| (Purpose::Allow, primitive)).collect()
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::matching::match_nodes;
-use super::{Nodes, Pair, Tree};
+use super::{Nodes, Pair, Places, Tree};
 use crate::model::geometry::Axis;
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::Snapshot;
@@ -162,20 +162,18 @@ impl<'a> Alignment<'a> {
         self.pair_of_later(self.trees.after.facts[index].drawing?).filter(|drawing| self.is_redrawn(*drawing))
     }
 
-    /// Whether a node is the target or lies inside it, on each side that has the node.
-    pub fn is_within(&self, nodes: Nodes, target: &TargetName) -> bool {
-        nodes.each().all(|(side, index)| {
-            let tree = &self.trees[side];
-            tree.target(target).is_some_and(|root| tree.holds(root, index))
-        })
+    pub fn target(&self, name: &TargetName) -> Places {
+        self.trees.as_ref().map(|tree| tree.target(name))
     }
 
-    /// Whether the target is the node or lies inside it, on either side.
-    pub fn is_around(&self, nodes: Nodes, target: &TargetName) -> bool {
-        nodes.each().any(|(side, index)| {
-            let tree = &self.trees[side];
-            tree.target(target).is_some_and(|inner| tree.holds(index, inner))
-        })
+    /// Whether a node is the element or lies inside it, on each side that has the node.
+    pub fn is_within(&self, nodes: Nodes, element: Places) -> bool {
+        nodes.each().all(|(side, index)| element[side].is_some_and(|root| self.trees[side].holds(root, index)))
+    }
+
+    /// Whether the element is the node or lies inside it, on either side.
+    pub fn is_around(&self, nodes: Nodes, element: Places) -> bool {
+        nodes.each().any(|(side, index)| element[side].is_some_and(|inner| self.trees[side].holds(index, inner)))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Reading computed CSS values, and telling when two mean the same.
 
+use crate::model::css::colours_in;
 use crate::model::sides::Sides;
 
-pub(super) fn pixels(value: &str) -> Option<f64> {
+pub(crate) fn pixels(value: &str) -> Option<f64> {
     value.strip_suffix("px")?.parse().ok()
 }
 
@@ -38,7 +39,7 @@ pub(super) fn without_offset(value: &str) -> String {
 }
 
 /// Cuts a value at the separators outside parentheses.
-pub(super) fn cut<'a>(value: &'a str, separators: &[char]) -> Vec<&'a str> {
+pub(crate) fn cut<'a>(value: &'a str, separators: &[char]) -> Vec<&'a str> {
     let mut depth = 0;
     let separates = |c: char| {
         depth += i32::from(c == '(') - i32::from(c == ')');
@@ -47,7 +48,7 @@ pub(super) fn cut<'a>(value: &'a str, separators: &[char]) -> Vec<&'a str> {
     value.split(separates).filter(|word| !word.is_empty()).collect()
 }
 
-pub(super) fn words(value: &str) -> Vec<&str> {
+pub(crate) fn words(value: &str) -> Vec<&str> {
     cut(value, &[' ', ','])
 }
 
@@ -72,7 +73,7 @@ pub(super) fn flood(value: &str) -> f64 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Edge {
+pub(crate) enum Edge {
     Top,
     Right,
     Bottom,
@@ -85,7 +86,7 @@ impl Edge {
 
 /// One value for each edge of a box.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Edges<T> {
+pub(crate) struct Edges<T> {
     pub top: T,
     pub right: T,
     pub bottom: T,
@@ -109,7 +110,7 @@ impl<T: Copy> Edges<T> {
 }
 
 /// Spells out a shorthand such as `margin`.
-pub(super) fn edges(value: &str) -> Edges<&str> {
+pub(crate) fn edges(value: &str) -> Edges<&str> {
     match words(value)[..] {
         [top, right] => Edges { top, right, bottom: top, left: right },
         [top, right, bottom] => Edges { top, right, bottom, left: right },
@@ -118,46 +119,32 @@ pub(super) fn edges(value: &str) -> Edges<&str> {
     }
 }
 
-/// A colour in hex.
-fn colour(word: &str) -> Option<String> {
-    // What `color-mix()` computes to, and the one notation that the parser lacks.
-    if let Some(channels) = word.strip_prefix("color(srgb ").and_then(|rest| rest.strip_suffix(')')) {
-        let channel = |at: usize| {
-            channels.split([' ', '/']).filter(|part| !part.is_empty()).nth(at).map_or(Ok(1.0), str::parse).ok()
-        };
-        return Some(
-            csscolorparser::Color::new(channel(0)?, channel(1)?, channel(2)?, channel(3)?).to_css_hex().to_string(),
-        );
+/// The value with each colour in hex, if `is_wanted` says so of the way in which it is written.
+fn with_hex_colours(value: &str, is_wanted: impl Fn(&str) -> bool) -> String {
+    let mut text = value.to_owned();
+    for (place, colour) in colours_in(value).into_iter().rev().filter(|(place, _)| is_wanted(&value[place.clone()])) {
+        text.replace_range(place, &colour.to_string());
     }
-    // The parser would also read `700` and `fade` as hex digits.
-    if word.bytes().all(|c| c.is_ascii_hexdigit()) {
-        return None;
-    }
-    Some(csscolorparser::parse(word).ok()?.to_css_hex().to_string())
+    text
 }
 
 /// A computed value as people write it, with colours in hex.
 pub(crate) fn readable(value: &str) -> String {
-    let mut parts = value.split("rgb");
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |text, part| {
-        match part.split_once(')').and_then(|(inside, rest)| Some((colour(&format!("rgb{inside})"))?, rest))) {
-            Some((hex, rest)) => text + &hex + rest,
-            None => text + "rgb" + part,
-        }
-    })
+    with_hex_colours(value, |written| written.ends_with(')'))
 }
 
-/// Whether a typed value means a computed one, whatever its case, quotes, colour notation or `px`.
-pub(crate) fn same_value(typed: &str, computed: &str) -> bool {
-    let canonical = |value: &str| -> Vec<String> {
-        let word = |word: &str| match word {
-            "bold" => "700".into(),
-            _ => colour(word)
-                .or_else(|| Some(word.trim_end_matches("px").parse::<f64>().ok()?.to_string()))
-                .unwrap_or_else(|| readable(word).replace(' ', "")),
-        };
-        words(&value.to_lowercase().replace(['"', '\''], "")).into_iter().map(word).collect()
+/// The words of a value, in one spelling whatever its case, quotes, colour notation or `px`.
+pub(crate) fn canonical(value: &str) -> Vec<String> {
+    let word = |word: &str| match word.trim_end_matches("px").parse::<f64>() {
+        _ if word == "bold" => "700".into(),
+        Ok(number) => number.to_string(),
+        Err(_) => word.replace(' ', ""),
     };
+    let plain = with_hex_colours(&value.to_lowercase(), |_| true).replace(['"', '\''], "");
+    cut(&plain, &[' ', ',', '/']).into_iter().map(word).collect()
+}
+
+/// Whether a typed value means a computed one.
+pub(crate) fn same_value(typed: &str, computed: &str) -> bool {
     canonical(typed) == canonical(computed)
 }

@@ -122,7 +122,7 @@ pub(super) fn pushes_neighbours(name: &str) -> bool {
 }
 
 /// Whether an element takes its parent's value unless it has its own.
-pub(super) fn is_inherited(name: &str) -> bool {
+pub(crate) fn is_inherited(name: &str) -> bool {
     const INHERITED: [&str; 20] = [
         "border-collapse",
         "caption-side",

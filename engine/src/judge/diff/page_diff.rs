@@ -1,7 +1,5 @@
 //! Every visible change between two snapshots: edits, their consequences, and damage.
 
-use std::collections::HashMap;
-
 use super::compare::node_changes;
 use super::own_edits::own_edits;
 use super::positional::follows_its_place;
@@ -9,11 +7,10 @@ use super::semantics::semantic_changes;
 use super::shifts::Shifts;
 use super::structure::structure_edits;
 use super::trace::trace_edits;
-use super::{Alignment, ChangeKind, Edit, EditsInTarget, NodeChange, Nodes, Pictures, Sight};
+use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pictures, Sight};
 use crate::model::geometry::Rect;
 use crate::model::observation::Observation;
 use crate::model::sides::Sides;
-use crate::model::target::TargetName;
 
 /// Two snapshots, aligned, with every visible change between them.
 pub struct PageDiff<'a> {
@@ -24,7 +21,6 @@ pub struct PageDiff<'a> {
     pub(super) taken_over: Vec<NodeChange>,
     /// Where the pictures show other content, if a clause asks.
     pub(crate) repainted: Vec<Rect>,
-    in_targets: HashMap<TargetName, EditsInTarget>,
 }
 
 impl<'a> PageDiff<'a> {
@@ -42,23 +38,19 @@ impl<'a> PageDiff<'a> {
         more.extend(structure_edits(&aligned, &changes, &shifts));
         add_edits(&mut changes, &mut edits, more);
 
-        let in_targets = EditsInTarget::of_each(&aligned, &changes, &edits);
-        Self { aligned, changes, edits, taken_over, repainted: Vec::new(), in_targets }
+        Self { aligned, changes, edits, taken_over, repainted: Vec::new() }
     }
 
     /// Adds the changes of the targets' roles, names and states.
     pub(crate) fn with_semantics(mut self, observations: Sides<&Observation>) -> Self {
-        add_edits(&mut self.changes, &mut self.edits, semantic_changes(&self.aligned, observations));
+        let more = semantic_changes(&self.aligned, &self.edits, observations);
+        add_edits(&mut self.changes, &mut self.edits, more);
         self
     }
 
     /// The edit that a change is, or that it inherits from. Consequences and damage have none.
     pub(crate) fn edit(&self, change: &NodeChange) -> Option<&Edit> {
         change.edit.map(|edit| &self.edits[edit])
-    }
-
-    pub(crate) fn edits_in(&self, target: &TargetName) -> EditsInTarget {
-        self.in_targets.get(target).copied().unwrap_or_default()
     }
 }
 

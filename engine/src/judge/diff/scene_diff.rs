@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::{EditsInTarget, NodeChange, PageDiff};
+use super::{ChangeKind, Element, NodeChange, OnePage, PageDiff};
 use crate::judge::comparison::{Comparison, Difference, Subject};
 use crate::model::clause::Presence;
 use crate::model::observation::{Observation, Status};
-use crate::model::sides::{Side, Sides};
+use crate::model::sides::Sides;
 use crate::model::target::TargetName;
 
 /// Two observations and their differences: all that a contract is judged on.
@@ -53,39 +53,53 @@ impl<'a> SceneDiff<'a> {
         self.comparison.config.tolerance()
     }
 
-    /// Whether `inner` is `outer` or lies inside it, on either side.
-    pub(crate) fn is_within(self, inner: &TargetName, outer: &TargetName) -> bool {
-        let nests_in_snapshot = |page: &PageDiff| {
-            page.aligned.trees.any(|tree| {
-                tree.target(inner).zip(tree.target(outer)).is_some_and(|(inner, outer)| tree.holds(outer, inner))
-            })
-        };
-        outer.is_page()
-            || self.observations().any(|side| side.is_inside(inner, outer))
-            || self.page.is_some_and(nests_in_snapshot)
+    pub(crate) fn pages(self) -> Sides<OnePage<'a>> {
+        Sides::from_fn(|side| OnePage {
+            observation: self.observations()[side],
+            tree: self.page.map(|page| &page.aligned.trees[side]),
+            side,
+        })
     }
 
-    /// A target before and after, or why that is not known. With element snapshots, one at `opacity: 0` is hidden too.
-    pub(crate) fn standing(self, target: &TargetName) -> Result<Sides<Standing>, String> {
-        Sides::new(Side::Before, Side::After).try_map(|side| {
-            let observation = self.observations()[side];
-            let is_faded = self.page.is_some_and(|page| {
-                let tree = &page.aligned.trees[side];
-                tree.target(target).is_some_and(|index| !tree.facts[index].shown)
-            });
-            match observation.status(target) {
-                _ if target.is_page() => Ok(Standing::Visible),
+    pub(crate) fn target<'n>(self, name: &'n TargetName) -> Element<'n> {
+        Element::of_target(name, self.page.map(|page| &page.aligned))
+    }
+
+    /// Whether `inner` is `outer` or lies inside it, on either side.
+    pub(crate) fn is_within(self, inner: Element, outer: Element) -> bool {
+        let nests_on = |page: &OnePage| {
+            let by_name = inner.target().zip(outer.target());
+            let by_node = page.node(inner).zip(outer.places[page.side]);
+            by_name.is_some_and(|(inner, outer)| page.observation.is_inside(inner, outer))
+                || by_node.is_some_and(|((tree, inner), outer)| tree.holds(outer, inner))
+        };
+        outer.is_page() || self.pages().any(nests_on)
+    }
+
+    /// An element before and after, or why that is not known. With element snapshots, one at `opacity: 0` is hidden too.
+    pub(crate) fn standing(self, element: Element) -> Result<Sides<Standing>, String> {
+        self.pages().try_map(|page| {
+            let node = page.node(element);
+            let status = match element.target() {
+                Some(name) => page.observation.status(name),
+                None if page.tree.is_none() => Status::Unavailable,
+                None if node.is_some() => Status::Matched,
+                None => Status::NotFound,
+            };
+            let is_faded = node.is_some_and(|(tree, index)| !tree.facts[index].shown);
+            match status {
+                _ if element.is_page() => Ok(Standing::Visible),
                 Status::NotFound => Ok(Standing::Absent),
-                Status::Matched if is_faded || observation.is_hidden(target) => Ok(Standing::Hidden),
+                Status::Matched if is_faded || page.is_hidden(element) => Ok(Standing::Hidden),
                 Status::Matched => Ok(Standing::Visible),
-                Status::Ambiguous | Status::Unavailable => Err(observation.why_missing(target)),
+                Status::Ambiguous | Status::Unavailable => Err(page.why_missing(element)),
             }
         })
     }
 
-    /// What happened to a target's presence, if anything that a clause can name.
-    pub(crate) fn presence(self, target: &TargetName) -> Option<Presence> {
-        let Sides { before, after } = self.standing(target).ok()?;
+    /// What happened to an element's presence, if anything that a clause can name.
+    pub(crate) fn presence(self, element: Element) -> Option<Presence> {
+        let Sides { before, after } = self.standing(element).ok()?;
         match (before, after) {
             (Standing::Absent, Standing::Visible) => Some(Presence::Added),
             (Standing::Hidden, Standing::Visible) => Some(Presence::Shown),
@@ -93,6 +107,15 @@ impl<'a> SceneDiff<'a> {
             (Standing::Visible | Standing::Hidden, Standing::Absent) => Some(Presence::Removed),
             _ => None,
         }
+    }
+
+    /// The later node of a target that its locator no longer finds, although the element is still on the page.
+    pub(crate) fn slipped_from_its_locator(self, element: Element) -> Option<usize> {
+        let aligned = &self.page?.aligned;
+        let old = element.places.before.filter(|_| self.presence(element) == Some(Presence::Removed))?;
+        let new = aligned.partners.before[old].filter(|new| aligned.trees.after.holds_paint(*new))?;
+        let is_same = !aligned.each(Sides::new(old, new), |tree, index| tree.facts[index].content).differ();
+        (is_same || self.changes_in(element).all(|change| change.kind != ChangeKind::Removed)).then_some(new)
     }
 
     /// The targets that matched before, and of which nothing is known afterwards.
@@ -103,23 +126,18 @@ impl<'a> SceneDiff<'a> {
         })
     }
 
-    /// Without element snapshots, none is known.
-    pub(crate) fn edits_in(self, target: &TargetName) -> EditsInTarget {
-        self.page.map(|page| page.edits_in(target)).unwrap_or_default()
-    }
-
-    /// The differences of a target's box and of the targets inside it. For `page`, all differences.
-    pub(crate) fn differences_in(self, outer: &TargetName) -> impl Iterator<Item = &'a Difference> {
+    /// The differences of the targets that are the element or lie inside it. For `page`, all differences.
+    pub(crate) fn differences_in(self, outer: Element) -> impl Iterator<Item = &'a Difference> {
         self.comparison.differences.iter().filter(move |difference| match &difference.subject {
-            Subject::Target { target } => self.is_within(target, outer),
+            Subject::Target { target } => self.is_within(self.target(target), outer),
             Subject::Page | Subject::Relationship { .. } => outer.is_page(),
         })
     }
 
-    /// The changes of a target's element and of all inside it.
-    pub(crate) fn changes_in(self, target: &TargetName) -> impl Iterator<Item = &'a NodeChange> {
+    /// The changes of an element and of all inside it.
+    pub(crate) fn changes_in(self, element: Element) -> impl Iterator<Item = &'a NodeChange> {
         self.page.into_iter().flat_map(move |page| {
-            page.changes.iter().filter(move |change| page.aligned.is_within(change.nodes, target))
+            page.changes.iter().filter(move |change| page.aligned.is_within(change.nodes, element.places))
         })
     }
 }

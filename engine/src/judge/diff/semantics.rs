@@ -6,19 +6,20 @@ use crate::model::observation::{Observation, TargetRecord};
 use crate::model::sides::{Side, Sides};
 
 /// Those of the targets that are visible on both sides.
-pub(super) fn semantic_changes(aligned: &Alignment, observations: Sides<&Observation>) -> Vec<Edit> {
+pub(super) fn semantic_changes(aligned: &Alignment, known: &[Edit], observations: Sides<&Observation>) -> Vec<Edit> {
     let mut edits = Vec::new();
     for name in observations.before.request_config.targets.names() {
         let visible = observations.map(|side| side.record(name).filter(|record| record.visible() == Some(true)));
         let Some(records) = visible.both() else { continue };
-        let found = aligned.trees.as_ref().map(|tree| tree.target(name));
+        let found = aligned.target(name);
         let nodes = match (found.before, found.after) {
             (Some(before), Some(after)) => Nodes::Both(Sides::new(before, after)),
             (Some(before), None) => Nodes::Only(Side::Before, before),
             (None, Some(after)) => Nodes::Only(Side::After, after),
             (None, None) => continue,
         };
-        // A name is made of the text inside, so a mask there may change it.
+        // A name is made of the text inside, so it follows an edit of that, and a mask there may change it.
+        let is_reworded = known.iter().any(|edit| edit.kind.is_content() && aligned.is_within(edit.nodes, found));
         let has_mask = Side::BOTH.into_iter().any(|side| {
             let tree = &aligned.trees[side];
             found[side].is_none_or(|node| tree.subtree(node).any(|inner| tree.node(inner).masked))
@@ -26,7 +27,7 @@ pub(super) fn semantic_changes(aligned: &Alignment, observations: Sides<&Observa
         let properties =
             [("role", records.map(role)), ("name", records.map(accessible_name)), ("state", records.map(state))];
         for (property, values) in properties {
-            if values.differ() && !(has_mask && property == "name") {
+            if values.differ() && !((is_reworded || has_mask) && property == "name") {
                 let values = values.map(|value| value.unwrap_or_else(|| "none".into()));
                 edits.push(Edit { kind: ChangeKind::Semantics, nodes, property: property.into(), values });
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::tree::SHAPES;
-use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pair, Tree, readable, slot};
+use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pair, Tree, pixels, readable, slot};
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::{PROPERTIES, Role};
 
@@ -81,7 +81,9 @@ impl Tracer<'_> {
         let styles = aligned.each(pair, Tree::style);
         let slot = styles.before.leader(styles.after, slot).unwrap_or(slot);
         let property = PROPERTIES[slot];
-        let has_it = |pair: &Pair| aligned.restyles(*pair).contains(&slot);
+        let values = |pair: Pair| aligned.each(pair, |tree, index| tree.style(index).at(slot));
+        let has_it =
+            |other: &Pair| aligned.restyles(*other).contains(&slot) && is_same_change(values(*other), values(pair));
         let inherited = matches!(property.role, Role::Text | Role::Flow)
             || property.is_for_shapes()
             || matches!(property.name, "accent-color" | "visibility");
@@ -120,6 +122,12 @@ impl Tracer<'_> {
         let values = values.map(|value| value.trim_end().into());
         Edit { kind: ChangeKind::Content, nodes: Nodes::Both(elements), property: property.into(), values }
     }
+}
+
+/// Whether two nodes went from the same value to the same value, or had a length scaled by the same factor.
+fn is_same_change(first: Sides<&str>, second: Sides<&str>) -> bool {
+    let factor = |values: Sides<&str>| values.map(pixels).both().map(|length| length.after / length.before);
+    first == second || factor(first).zip(factor(second)).is_some_and(|(first, second)| (first - second).abs() < 0.002)
 }
 
 fn own_text(tree: &Tree, element: usize) -> String {

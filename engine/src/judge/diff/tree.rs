@@ -11,8 +11,8 @@ use crate::model::target::TargetName;
 
 /// Elements whose picture is their own, and not made of styles.
 pub(super) const PICTURES: [&str; 7] = ["img", "canvas", "video", "iframe", "embed", "object", "svg"];
-pub(super) const FIELDS: [&str; 5] = ["input", "select", "textarea", "progress", "meter"];
-pub(super) const SHAPES: [&str; 10] =
+pub(crate) const FIELDS: [&str; 5] = ["input", "select", "textarea", "progress", "meter"];
+pub(crate) const SHAPES: [&str; 10] =
     ["path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "use", "image", "stop"];
 
 #[derive(Clone, Copy)]
@@ -280,10 +280,6 @@ impl<'a> Tree<'a> {
         matches!(self.style(index).get("position"), "fixed" | "sticky") && !self.node(index).is_text()
     }
 
-    pub fn target_names(&self) -> impl Iterator<Item = &'a TargetName> {
-        self.targets.iter().map(|(name, _)| *name)
-    }
-
     pub fn area(&self, index: usize) -> Area {
         Area::of(self.node(index).rect)
     }
@@ -340,6 +336,12 @@ impl<'a> Tree<'a> {
     pub fn nearest_target(&self, index: usize) -> TargetName {
         let name = self.facts[index].scope.and_then(|scope| self.node(scope).targets.first());
         name.cloned().unwrap_or_else(TargetName::page)
+    }
+
+    /// The table that an element is a cell of.
+    pub fn table_of_cell(&self, index: usize) -> Option<usize> {
+        let is_cell = matches!(self.tag(index), "th" | "td");
+        self.ancestors(index).take_while(|_| is_cell).find(|ancestor| self.tag(*ancestor) == "table")
     }
 
     /// The element that a node is, or is the text of.

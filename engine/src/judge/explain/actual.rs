@@ -1,29 +1,38 @@
 //! What a clause found, in words.
 
-use super::change_lines;
+use super::{Place, change_lines};
 use crate::judge::comparison::{Difference, Subject};
 use crate::judge::diff::SceneDiff;
-use crate::judge::rules::Actual;
+use crate::judge::rules::{Actual, ClauseRuling};
 use crate::model::target::TargetName;
 
-pub(crate) fn actual_in_words(actual: &Actual, diff: SceneDiff) -> String {
-    let Actual::ChangesIn(target) = actual else { return actual.to_string() };
-    let mut found: Vec<String> = diff.differences_in(target).map(|difference| describe(difference, target)).collect();
-    if let Some(page) = diff.page {
-        let changes: Vec<_> = diff.changes_in(target).collect();
-        found.extend(change_lines(page, &changes).into_iter().map(|line| line.description));
-    }
-    match found.as_slice() {
-        [] => actual.to_string(),
-        [only] => only.clone(),
-        [first, others @ ..] => format!("{first}; and {} more", others.len()),
+/// The words, and the place that they are about.
+pub(crate) fn actual_in_words(ruling: &ClauseRuling, diff: SceneDiff) -> (String, Place) {
+    let place = diff.page.zip(ruling.spot.as_ref()).map(|(page, spot)| {
+        Place::of(&page.aligned, spot.nodes, Some(spot.property.as_str()).filter(|property| !property.is_empty()))
+    });
+    let place = place.unwrap_or_default();
+    match &ruling.actual {
+        Actual::Words(words) => (words.clone(), place),
+        Actual::Changes { inside, differences, changes } => {
+            let lines = diff.page.map(|page| change_lines(page, &Vec::from_iter(changes))).unwrap_or_default();
+            let place = lines.first().map(|line| line.place.clone()).unwrap_or_default();
+            let of_targets = differences.iter().map(|difference| describe(difference, inside.as_ref()));
+            let found: Vec<String> = lines.into_iter().map(|line| line.description).chain(of_targets).collect();
+            let words = match found.as_slice() {
+                [] => ruling.actual.to_string(),
+                [only] => only.clone(),
+                [first, others @ ..] => format!("{first}; and {} more", others.len()),
+            };
+            (words, Place { element: None, ..place })
+        }
     }
 }
 
 /// The clause has named its own target already.
-fn describe(difference: &Difference, own: &TargetName) -> String {
+fn describe(difference: &Difference, own: Option<&TargetName>) -> String {
     match &difference.subject {
-        Subject::Target { target } if target == own => difference.describe(),
+        Subject::Target { target } if Some(target) == own => difference.describe(),
         subject => format!("{subject}: {}", difference.describe()),
     }
 }

@@ -4,20 +4,27 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::ChangeLine;
 use super::damage_lines::damage_lines;
-use super::naming::{selector, selector_and_words};
+use super::edit_wording::{Wording, redrawn_picture, wording};
 use super::pushers::Pushers;
 use super::shorthands::joined;
 use crate::judge::diff::{ChangeKind, Edit, NodeChange, Nodes, PageDiff};
-use crate::model::bounded::{counted, quoted};
+use crate::model::bounded::counted;
 use crate::model::sides::{Side, Sides};
 
 /// The edits behind these changes, and then the damage among them.
 pub fn change_lines(page: &PageDiff, changes: &[&NodeChange]) -> Vec<ChangeLine> {
-    let Causes { unexcused, excused } = causes_of(page, changes);
-    let mut lines = grouped(page, unexcused, Group::line);
+    let Causes { listed, others } = causes_of(page, changes);
+    let mut lines = grouped(page, listed, Group::line);
     lines.extend(damage_lines(&page.aligned, changes));
-    lines.extend(grouped(page, excused, Group::line_of_consequences));
+    lines.extend(grouped(page, others, Group::line_of_consequences));
     lines
+}
+
+/// The edits among these changes, each with what it has pushed around.
+pub(crate) fn excused_lines(page: &PageDiff, changes: &[&NodeChange]) -> Vec<ChangeLine> {
+    let mut edits = causes_of(page, changes).listed;
+    edits.retain(|(edit, _)| !edit.kind.is_consequence());
+    grouped(page, edits, Group::line)
 }
 
 fn grouped(page: &PageDiff, edits: Vec<(Edit, usize)>, line: fn(&Group, &PageDiff) -> ChangeLine) -> Vec<ChangeLine> {
@@ -34,14 +41,15 @@ fn grouped(page: &PageDiff, edits: Vec<(Edit, usize)>, line: fn(&Group, &PageDif
 
 /// Edits in the order in which they are told, each with the number of other elements that it has moved or resized.
 struct Causes {
-    unexcused: Vec<(Edit, usize)>,
-    /// A clause covers these, and none covers what they have pushed.
-    excused: Vec<(Edit, usize)>,
+    /// Those that are among the changes.
+    listed: Vec<(Edit, usize)>,
+    /// Those of which only the consequences are among the changes.
+    others: Vec<(Edit, usize)>,
 }
 
 fn causes_of(page: &PageDiff, changes: &[&NodeChange]) -> Causes {
-    let unexcused: IndexSet<usize> = changes.iter().filter_map(|change| change.edit).collect();
-    let mut pushed: IndexMap<usize, usize> = unexcused.iter().map(|edit| (*edit, 0)).collect();
+    let listed: IndexSet<usize> = changes.iter().filter_map(|change| change.edit).collect();
+    let mut pushed: IndexMap<usize, usize> = listed.iter().map(|edit| (*edit, 0)).collect();
     let mut pushers = Pushers::new(page);
     for change in changes.iter().filter(|change| change.kind.is_consequence()) {
         let Nodes::Both(pair) = change.nodes else { continue };
@@ -53,10 +61,10 @@ fn causes_of(page: &PageDiff, changes: &[&NodeChange]) -> Causes {
         let (_, index) = pushers.edits[*edit].nodes.latest();
         (rank(&pushers.edits[*edit]), index)
     });
-    let mut causes = Causes { unexcused: Vec::new(), excused: Vec::new() };
+    let mut causes = Causes { listed: Vec::new(), others: Vec::new() };
     for (edit, count) in pushed {
-        let is_excused = edit < page.edits.len() && !unexcused.contains(&edit);
-        let list = if is_excused { &mut causes.excused } else { &mut causes.unexcused };
+        let is_other = edit < page.edits.len() && !listed.contains(&edit);
+        let list = if is_other { &mut causes.others } else { &mut causes.listed };
         list.push((pushers.edits[edit].clone(), count));
     }
     causes
@@ -86,20 +94,32 @@ struct Likeness<'a> {
 
 #[derive(PartialEq, Eq, Hash)]
 enum What<'a> {
-    Element { tag: &'a str, parent: Option<usize> },
-    Property { name: &'a str, values: &'a Sides<String> },
+    /// An icon may lose some shapes, gain others and change the rest.
+    Picture(Nodes),
+    Element {
+        tag: &'a str,
+        holder: Option<usize>,
+    },
+    Property {
+        name: &'a str,
+        values: &'a Sides<String>,
+    },
 }
 
 impl<'a> Likeness<'a> {
     fn of(page: &'a PageDiff, edit: &'a Edit) -> Self {
         let (side, index) = edit.nodes.latest();
         let tree = &page.aligned.trees[side];
+        let target = tree.facts[index].scope.map(|scope| tree.nearest_target(scope).to_string());
+        if let Some(picture) = redrawn_picture(tree, index, edit) {
+            let nodes = page.aligned.pair(side, picture).map_or(Nodes::Only(side, picture), Nodes::Both);
+            return Self { kind: ChangeKind::Content, target, what: What::Picture(nodes) };
+        }
         let what = if edit.property.is_empty() {
-            What::Element { tag: tree.tag(index), parent: tree.node(index).parent }
+            What::Element { tag: tree.tag(index), holder: tree.table_of_cell(index).or(tree.node(index).parent) }
         } else {
             What::Property { name: &edit.property, values: &edit.values }
         };
-        let target = tree.facts[index].scope.map(|scope| tree.nearest_target(scope).to_string());
         Self { kind: edit.kind, target, what }
     }
 }
@@ -124,7 +144,8 @@ impl Group {
         let line = self.line_of_edit(page);
         let pushed = if self.pushed > 0 { counted(self.pushed, "element") } else { "its own box".into() };
         let description = format!("{pushed} moved or resized as a result of {}", line.description);
-        ChangeLine { kind: ChangeKind::Moved.to_string(), description, ..line }
+        let cause = line.cause.map(|cause| format!("other boxes moved or resized as a result of {cause}"));
+        ChangeLine { kind: ChangeKind::Moved.to_string(), cause, description, ..line }
     }
 
     fn line_of_edit(&self, page: &PageDiff) -> ChangeLine {
@@ -132,26 +153,29 @@ impl Group {
         let (side, index) = nodes.latest();
         let tree = &page.aligned.trees[side];
         let others = if self.count > 1 { format!(" and {} more", self.count - 1) } else { String::new() };
+        let Wording { cause, description } = wording(tree, index, &self.first, &others);
+        let style = (!kind.is_content()).then_some(property.as_str());
         let mut line = ChangeLine {
             kind: kind.to_string(),
             count: self.count,
             knock_on: self.pushed,
-            ..ChangeLine::about(tree, index)
+            cause: Some(cause),
+            description,
+            ..ChangeLine::about(&page.aligned, *nodes, style)
         };
-        if property.is_empty() {
-            let verb = match kind {
-                ChangeKind::Removed => "removed or hidden",
-                ChangeKind::Reordered => "put in another place",
-                _ => "added",
-            };
-            line.description = format!("{}{others} {verb}", selector_and_words(tree, index));
-        } else {
-            let Sides { before, after } =
-                values.as_ref().map(|value| if kind.is_content() { quoted(value) } else { format!("{value:.80}") });
-            line.description = format!("{property} {before} -> {after} on {}{others}", selector(tree, index));
+        if !property.is_empty() {
             line.property = Some(property.to_string());
             line.before = Some(values.before.clone());
             line.after = Some(values.after.clone());
+        }
+        if let Some(picture) = redrawn_picture(tree, index, &self.first) {
+            line.count = 1;
+            line.place.element = None;
+            line.place.r#box = Some(tree.area(picture).rect());
+            line.place.box_before = None;
+        } else if property.is_empty() {
+            // The cause has its words already.
+            line.place.element = line.selector.clone();
         }
         line
     }

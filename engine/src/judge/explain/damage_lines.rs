@@ -78,7 +78,8 @@ fn line(aligned: &Alignment, Group { example, elements }: &Group) -> Option<Chan
         before: Some(before),
         after: Some(after),
         count: elements.len(),
+        cause: Some(harm.trim_start_matches("is ").into()),
         description: format!("{} {harm}{others}", selector_and_words(tree, index)),
-        ..ChangeLine::about(tree, index)
+        ..ChangeLine::about(aligned, aligned.nodes_of_later(index), None)
     })
 }

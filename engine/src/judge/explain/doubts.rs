@@ -1,12 +1,10 @@
 //! Why a person has to look, in words.
 
-use super::ChangeLine;
 use super::naming::selector;
 use crate::judge::diff::Tree;
 use crate::judge::rules::Unexamined;
 use crate::model::bounded::{counted, listed};
 use crate::model::snapshot::Faults;
-use crate::model::target::TargetName;
 
 pub(crate) fn unexamined_in_words(unexamined: &Unexamined, tree: &Tree) -> String {
     match unexamined {
@@ -42,15 +40,4 @@ pub(crate) fn faults_in_words(faults: &Faults) -> Vec<String> {
         sentences.push(format!("a request newly fails: {}", listed(&faults.failed_requests)));
     }
     sentences
-}
-
-/// The one line about a page that has not started.
-pub(crate) fn crash_line(faults: &Faults) -> ChangeLine {
-    ChangeLine {
-        kind: "crashed".into(),
-        target: TargetName::page().to_string(),
-        count: 1,
-        description: format!("the page did not start: {}", faults_in_words(faults).join("; ")),
-        ..ChangeLine::default()
-    }
 }

@@ -1,11 +1,60 @@
 //! Naming a node so that a person can find it.
 
 use crate::judge::diff::{Area, Tree};
-use crate::model::bounded::quoted;
+use crate::model::bounded::{quoted, shortened};
 use crate::model::geometry::Rect;
 use crate::model::target::TargetName;
 
 const MAX_STEPS: usize = 4;
+const LONGEST_WORDS: usize = 32;
+
+/// An element as a person would name it: by its target, or by its words and then its kind.
+pub(super) fn name(tree: &Tree, index: usize) -> String {
+    let element = tree.lineage(index).find(|outer| tree.node(*outer).is_element()).unwrap_or(index);
+    if let Some(target) = tree.node(element).targets.first() {
+        return target.to_string();
+    }
+    match words(tree, element) {
+        Some(words) if !tree.is_page_box(element) => format!("{} ({})", quoted(&words), kind(tree, element)),
+        _ => selector(tree, index),
+    }
+}
+
+/// What an element reads, in quotes, or else what kind of element it is.
+pub(super) fn words_or_kind(tree: &Tree, index: usize) -> String {
+    words(tree, index).map_or_else(|| kind(tree, index), |words| quoted(&words))
+}
+
+/// The control that a picture is in, such as `the Alerts button`, or else its parent.
+pub(super) fn holder_name(tree: &Tree, picture: usize) -> String {
+    let control = |element: usize| {
+        let noun = match (tree.tag(element), tree.node(element).attributes.get("role").map(String::as_str)) {
+            ("button" | "summary", _) | (_, Some("button")) => "button",
+            ("a", _) => "link",
+            _ => return None,
+        };
+        Some(format!("the {} {noun}", words(tree, element)?))
+    };
+    let parent = tree.node(picture).parent.unwrap_or(picture);
+    tree.lineage(picture).find_map(control).unwrap_or_else(|| name(tree, parent))
+}
+
+/// Its label, or the start of what it reads.
+fn words(tree: &Tree, index: usize) -> Option<String> {
+    let words = tree.label(index).map_or_else(|| tree.words(index), String::from);
+    words.contains(char::is_alphanumeric).then(|| shortened(&words, LONGEST_WORDS))
+}
+
+/// Its tag, with its id or its class. Of many classes none is a name: they are utilities.
+fn kind(tree: &Tree, index: usize) -> String {
+    let node = tree.node(index);
+    let classes: Vec<_> = node.classes.split(' ').collect();
+    match classes[..] {
+        _ if is_plain(&node.id) => format!("{}#{}", node.tag, node.id),
+        [first, ref others @ ..] if is_plain(first) && others.len() < 3 => format!("{}.{first}", node.tag),
+        _ => node.tag.clone(),
+    }
+}
 
 /// A selector for people: a few steps, from the nearest ancestor that has a name.
 pub(crate) fn selector(tree: &Tree, index: usize) -> String {
@@ -73,7 +122,7 @@ impl Step {
 }
 
 /// Whether an id or a class can stand in a selector as it is.
-fn is_plain(word: &str) -> bool {
+pub(super) fn is_plain(word: &str) -> bool {
     word.starts_with(char::is_alphabetic)
         && word.len() <= 40
         && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CheckResult, SceneReport, Sections, Side};
+use super::{CheckResult, Finding, SceneReport, Sections, Side, findings};
 use crate::model::blob::Blobs;
+use crate::model::bounded::counted;
 use crate::model::capture::Capture;
 use crate::model::clause::TypedClause;
 use crate::model::id::{ActId, Digest};
@@ -37,6 +38,23 @@ pub struct Report {
 pub struct ActiveChange {
     pub id: ActId,
     pub title: Title,
+    /// The change whose scope it altered after the work had begun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amends: Option<ActId>,
+    /// The scenes of the pages that it drops, which are not checked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drops: Vec<SceneName>,
+}
+
+impl ActiveChange {
+    /// What a reviewer must know of it, beyond the findings.
+    pub fn remarks(&self) -> Vec<String> {
+        let amended = self.amends.map(|earlier| {
+            format!("the scope was amended after the work began; before that, it was change {}", earlier.short())
+        });
+        let dropped = self.drops.iter().map(|scene| format!("{scene} is dropped, and was not checked"));
+        amended.into_iter().chain(dropped).collect()
+    }
 }
 
 impl Report {
@@ -99,6 +117,23 @@ impl Report {
         self.worst().result.status
     }
 
+    /// What was found, grouped by cause across the scenes.
+    pub fn findings(&self) -> Vec<Finding> {
+        findings(&self.scenes)
+    }
+
+    /// How many scenes have the worst status, such as `1 of 2 scenes failed`.
+    pub fn tally(&self) -> String {
+        let all = counted(self.scenes.len(), "scene");
+        let worst = self.scenes.iter().filter(|scene| scene.result.status == self.status()).count();
+        match self.status() {
+            Status::Pass => format!("{all} passed"),
+            Status::Fail => format!("{worst} of {all} failed"),
+            Status::ReviewRequired => format!("{worst} of {all} must be looked at"),
+            Status::Blocked => format!("{worst} of {all} could not be judged"),
+        }
+    }
+
     /// What `check --json` prints: the 1.0.0 fields of the worst scene, and our additions.
     pub fn to_json(&self, act: Option<ActId>) -> Value {
         json::to_value(&PrintedReport {
@@ -107,6 +142,7 @@ impl Report {
             change: self.change.as_ref(),
             draft: Some(&self.draft[..]).filter(|draft| !draft.is_empty()),
             act: if self.has_scenes { act } else { None },
+            findings: self.has_scenes.then(|| self.findings()),
             scenes: self.has_scenes.then(|| self.named_scenes().collect()),
         })
     }
@@ -129,6 +165,9 @@ pub(crate) struct PrintedReport<'a> {
     /// The act that recorded it.
     #[serde(skip_serializing_if = "Option::is_none")]
     act: Option<ActId>,
+    /// What was found, grouped by cause across the scenes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Finding>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scenes: Option<Vec<&'a SceneReport>>,
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::contracts::Judged;
 use crate::judge::design::{RequirementResult, RequirementStatus};
+use crate::judge::explain::Place;
 use crate::model::contract::Category;
 use crate::model::geometry::Rect;
 use crate::model::id::ArtifactId;
@@ -23,11 +24,14 @@ pub struct ClauseLine {
     pub expected: String,
     pub actual: String,
     pub status: ClauseStatus,
+    /// Where it fails.
+    #[serde(flatten)]
+    pub place: Place,
 }
 
 impl ClauseLine {
     /// A baseline clause that holds is no news.
-    pub(crate) fn of(Judged { clause, result, actual }: &Judged) -> Option<Self> {
+    pub(crate) fn of(Judged { clause, result, actual, place }: &Judged) -> Option<Self> {
         let role = match clause.category() {
             None if result.status == ClauseStatus::Pass => return None,
             None => "baseline".into(),
@@ -40,6 +44,7 @@ impl ClauseLine {
             expected: clause.primitive().to_string(),
             actual: actual.clone(),
             status: result.status,
+            place: place.clone(),
         })
     }
 }
@@ -53,12 +58,16 @@ pub struct RequirementLine {
     pub status: RequirementStatus,
     /// Such as `hero.width: design 424, page 410, off by -14, allowed 2`.
     pub description: String,
+    /// Where it fails.
+    #[serde(flatten)]
+    pub place: Place,
 }
 
 impl From<&RequirementResult> for RequirementLine {
     fn from(result: &RequirementResult) -> Self {
         let RequirementResult { category, status, .. } = *result;
-        Self { requirement_id: result.requirement_id.clone(), category, status, description: result.to_string() }
+        let requirement_id = result.requirement_id.clone();
+        Self { requirement_id, category, status, description: result.to_string(), place: Place::default() }
     }
 }
 

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::result::MAX_ITEMS;
 use super::{CheckResult, ClauseLine, Pixels, RequirementLine, SectionState, Sections};
-use crate::judge::design::RequirementStatus;
-use crate::judge::explain::ChangeLine;
+use crate::judge::explain::{ChangeLine, Place};
 use crate::model::id::ActId;
 use crate::model::name::{Glob, SceneName};
+use crate::model::observation::Observation;
 use crate::model::project::{Config, LOCK_FILE, Lock};
-use crate::model::status::{Blocker, BlockerCode, ClauseStatus, Status};
+use crate::model::status::{Blocker, BlockerCode};
 
 /// One scene's result, with its explanation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +32,9 @@ pub struct SceneReport {
     pub changes: Vec<ChangeLine>,
     /// How many there are in all.
     pub change_count: usize,
+    /// The first of the edits that clauses cover.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excused: Vec<ChangeLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pixels: Option<Pixels>,
     /// Why a person has to look, when the status is `REVIEW_REQUIRED`.
@@ -49,6 +52,7 @@ impl SceneReport {
             clauses: Vec::new(),
             changes: Vec::new(),
             change_count: 0,
+            excused: Vec::new(),
             pixels: None,
             review: Vec::new(),
             warnings: Vec::new(),
@@ -71,30 +75,27 @@ impl SceneReport {
         self.changes = changes;
     }
 
-    /// Why it is not `PASS`, one reason a line.
-    pub fn problems(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        if self.result.status == Status::Pass {
-            return lines;
-        }
-        for blocker in &self.result.blockers {
-            lines.push(format!("{}: {}", blocker.code, blocker.message));
-        }
-        for clause in self.clauses.iter().filter(|line| line.status != ClauseStatus::Pass) {
-            lines.push(format!("{} ({}): {}", clause.expected, clause.role, clause.actual));
-        }
-        for requirement in self.requirements.iter().filter(|line| line.status != RequirementStatus::Pass) {
-            lines.push(requirement.description.clone());
-        }
-        let label = if self.result.contract.persisted.is_some() { "unexpected" } else { "changed" };
-        for change in &self.changes {
-            lines.push(format!("{label}, {}: {}", change.target, change.description));
-        }
-        if self.change_count > self.changes.len() {
-            lines.push(format!("and {} more changes", self.change_count - self.changes.len()));
-        }
-        lines.extend(self.review.iter().cloned());
-        lines
+    /// Keeps the first of the edits that clauses cover.
+    pub(crate) fn set_excused(&mut self, mut edits: Vec<ChangeLine>) {
+        edits.truncate(MAX_ITEMS);
+        self.excused = edits;
+    }
+
+    /// Adds what the capture had to say about the page as a whole.
+    pub(crate) fn note_warnings_of(&mut self, page: &Observation) {
+        let about_the_page = page.diagnostics.iter().filter(|diagnostic| diagnostic.target_name.is_none());
+        self.warnings.extend(about_the_page.map(|diagnostic| diagnostic.message.clone()));
+    }
+
+    /// Whether its changes were held against clauses. If not, they are only listed.
+    pub fn was_judged(&self) -> bool {
+        self.result.contract.persisted.is_some()
+    }
+
+    /// The place of each line, in the order in which they are told.
+    pub fn places(&mut self) -> impl Iterator<Item = &mut Place> {
+        let of_changes = self.changes.iter_mut().chain(&mut self.excused).map(|line| &mut line.place);
+        self.clauses.iter_mut().map(|line| &mut line.place).chain(of_changes)
     }
 
     /// One blocked report for each approved scene that is no longer in the config. Deleting a page must not make it pass.

@@ -10,11 +10,11 @@ mod rule;
 mod ruling;
 mod unexamined;
 
-pub(crate) use clauses::{doubt, rule_of};
+pub(crate) use clauses::{doubt, rule_of, value_of};
 pub use damage::diff_page;
 pub(crate) use damage::{locked_axes, within_reach};
 pub(crate) use faults::{has_crashed, new_faults};
 pub use residue::Residue;
-pub(crate) use rule::Actual;
+pub(crate) use rule::{Actual, Spot};
 pub(crate) use ruling::{ClauseRuling, Ruling};
 pub(crate) use unexamined::{Unexamined, unexamined};

@@ -16,8 +16,8 @@ pub struct Residue<'a> {
 
 impl<'a> Residue<'a> {
     pub(crate) fn of<'p>(primitives: impl IntoIterator<Item = &'p Primitive>, diff: SceneDiff<'a>) -> Self {
-        let forms: Vec<_> = primitives.into_iter().map(rule_of).collect();
-        let clauses = Clauses { rules: forms.iter().map(|form| form.rule()).collect(), diff };
+        let forms: Vec<_> = primitives.into_iter().map(|primitive| rule_of(primitive, diff.page)).collect();
+        let clauses = Clauses { rules: forms.iter().flat_map(|form| form.rules()).collect(), diff };
         let differences = diff.comparison.differences.iter().filter(|it| !clauses.excuse_difference(it)).collect();
         let mut changes = Vec::new();
         if let Some(page) = diff.page {
@@ -35,12 +35,12 @@ impl<'a> Residue<'a> {
     }
 }
 
-struct Clauses<'a, 'p> {
-    rules: Vec<&'a dyn Rule<'p>>,
+struct Clauses<'a> {
+    rules: Vec<&'a dyn Rule>,
     diff: SceneDiff<'a>,
 }
 
-impl Clauses<'_, '_> {
+impl Clauses<'_> {
     fn excuse(&self, variation: Variation) -> bool {
         self.rules.iter().any(|rule| rule.excuses(variation, self.diff))
     }

@@ -1,7 +1,8 @@
 //! The rules applied to one scene: how each clause in force comes out, and what none of them excuses.
 
-use super::{Actual, Residue, rule_of};
-use crate::judge::diff::SceneDiff;
+use super::{Actual, Residue, Spot, rule_of};
+use crate::judge::diff::{NodeChange, SceneDiff};
+use crate::model::clause::Purpose;
 use crate::model::contract::{Accounting, BaselineContract, ChangeClause, ChangeContract, Clause};
 use crate::model::status::{ClauseStatus, Verdict};
 use crate::model::target::TargetName;
@@ -22,6 +23,7 @@ pub(crate) struct ClauseRuling<'a> {
     pub status: ClauseStatus,
     /// What was found, or why nothing could be.
     pub actual: Actual,
+    pub spot: Option<Spot>,
     /// The ids of the clauses that cannot hold together.
     pub conflicting: Vec<&'a str>,
 }
@@ -54,6 +56,15 @@ impl<'a> Ruling<'a> {
         }
         ruling
     }
+
+    /// The changes that are covered by clauses which hold.
+    pub fn excused(&self, diff: SceneDiff<'a>) -> Vec<&'a NodeChange> {
+        let holding = self.clauses.iter().filter(|it| it.status == ClauseStatus::Pass && !it.clause.is_baseline());
+        let holding: Vec<_> = holding.map(|ruling| ruling.clause.primitive()).collect();
+        let Some(page) = diff.page.filter(|_| !holding.is_empty()) else { return Vec::new() };
+        let mut open = Residue::of(holding, diff).changes.into_iter().peekable();
+        page.changes.iter().filter(|change| open.next_if(|next| std::ptr::eq(*next, *change)).is_none()).collect()
+    }
 }
 
 struct InForce<'a> {
@@ -79,7 +90,7 @@ impl<'a> InForce<'a> {
     }
 
     fn judge(&self, clause: Clause<'a>, diff: SceneDiff) -> ClauseRuling<'a> {
-        let ruling = |status, actual| ClauseRuling { clause, status, actual, conflicting: Vec::new() };
+        let ruling = |status, actual| ClauseRuling { clause, status, actual, spot: None, conflicting: Vec::new() };
         let comparability = &diff.comparison.comparability;
         if comparability.is_incomparable() {
             let reason = format!("the observations cannot be compared: {}", comparability.obstacles());
@@ -89,9 +100,9 @@ impl<'a> InForce<'a> {
             let actual = Actual::Words(conflict.reason);
             return ClauseRuling { conflicting: conflict.ids, ..ruling(ClauseStatus::Conflict, actual) };
         }
-        match rule_of(clause.primitive()).judge(clause, diff) {
+        match rule_of(clause.primitive(), diff.page).judge(Purpose::of(clause), diff) {
             Ok(finding) if finding.holds => ruling(ClauseStatus::Pass, finding.actual),
-            Ok(finding) => ruling(ClauseStatus::Fail, finding.actual),
+            Ok(finding) => ClauseRuling { spot: finding.spot, ..ruling(ClauseStatus::Fail, finding.actual) },
             Err(reason) => ruling(ClauseStatus::Unavailable, Actual::Words(reason)),
         }
     }

@@ -2,10 +2,10 @@
 
 use super::progress::Progress;
 use super::{BaselineCapture, Contracts, Part, unreadable_baseline};
-use crate::judge::contracts::{change_contract, doubts, draft_baseline, evaluate};
+use crate::judge::contracts::{Evaluated, change_contract, doubts, draft_baseline, evaluate};
 use crate::judge::diff::SceneDiff;
-use crate::judge::explain::{causes_first, difference_lines, draft_clauses};
-use crate::judge::report::{ClauseLine, SectionState};
+use crate::judge::explain::{causes_first, difference_lines, draft_clauses, repainted_line, unmatched_line};
+use crate::judge::report::{ClauseLine, SceneReport, SectionState};
 use crate::judge::rules::Ruling;
 use crate::model::blob;
 use crate::model::bounded::listed;
@@ -31,9 +31,7 @@ pub(super) fn judge_by_contracts(
 
     let report = &mut progress.report;
     report.result.evaluated(&evaluated, path);
-    report.clauses = evaluated.clauses.iter().filter_map(ClauseLine::of).collect();
-    let of_targets = difference_lines(evaluated.unexpected.differences.iter().copied());
-    report.set_changes(causes_first(&evaluated.elements, of_targets));
+    explain(report, &evaluated, diff);
 
     let undecided: Vec<_> = manifest.clause_results.iter().filter(|result| result.status.is_undecided()).collect();
     // A removed target leaves its clauses without evidence. In a 2.0.0 project that is a plain failure.
@@ -45,6 +43,31 @@ pub(super) fn judge_by_contracts(
     report.result.contract.state = SectionState::Blocked;
     let ids = listed(undecided.iter().map(|result| &result.clause_id));
     Err(BlockerCode::ContractEvidenceUnavailable.because(format!("no verdict is possible on {ids}")))
+}
+
+/// Of a target that only its locator has lost, that is told, and not all that follows from it.
+fn explain(report: &mut SceneReport, evaluated: &Evaluated, diff: SceneDiff) {
+    let mut lines = Vec::new();
+    let mut unmatched = Vec::new();
+    let mut excused = evaluated.excused.clone();
+    if let Some(page) = diff.page {
+        for name in diff.before.request_config.targets.names() {
+            let Some(element) = diff.slipped_from_its_locator(diff.target(name)) else { continue };
+            lines.push(unmatched_line(&page.aligned, name, element));
+            unmatched.push(name);
+        }
+        excused.extend(page.repainted.iter().map(|region| repainted_line(&page.aligned.trees.after, region)));
+    }
+    let told = evaluated.clauses.iter().filter(|judged| {
+        !judged.clause.is_baseline() || judged.clause.primitive().targets().iter().all(|name| !unmatched.contains(name))
+    });
+    report.clauses = told.filter_map(ClauseLine::of).collect();
+
+    let mut of_targets = difference_lines(evaluated.unexpected.differences.iter().copied());
+    of_targets.retain(|line| unmatched.iter().all(|name| name.as_str() != line.target));
+    lines.extend(causes_first(&evaluated.elements, of_targets));
+    report.set_changes(lines);
+    report.set_excused(excused);
 }
 
 /// A 1.x project without contracts lists the differences, and leaves them to a person or to its design.

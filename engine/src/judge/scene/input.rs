@@ -50,6 +50,8 @@ pub struct Terms {
     pub(crate) contracts: Option<Contracts>,
     /// The design, or why its bindings do not fit it.
     pub(crate) design: Option<Result<Design, String>>,
+    /// The clauses of a page that a change adds. Such a page needs no baseline.
+    pub(crate) new_page: Option<Vec<Term>>,
 }
 
 /// The two contracts that a scene is evaluated with.

@@ -3,6 +3,8 @@
 mod contracts;
 mod design;
 mod input;
+mod new_page;
+mod places;
 mod progress;
 mod record;
 mod run;

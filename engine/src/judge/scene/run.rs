@@ -2,10 +2,13 @@
 
 use super::contracts::{judge_by_contracts, judge_without_contracts};
 use super::design::measure_design;
+use super::new_page::judge_new_page;
+use super::places::place_by_targets;
 use super::progress::Progress;
 use super::targets::{compare_targets, lost_target};
 use super::whole_page::judge_whole_page;
 use super::{BaselineCapture, CheckedScene, SceneCheck, unreadable_baseline};
+use crate::judge::blame::changes_between;
 use crate::judge::diff::SceneDiff;
 use crate::judge::report::{SceneReport, SectionState, Side};
 use crate::model::artifact::Stamp;
@@ -78,8 +81,10 @@ fn run_steps(progress: &mut Progress) -> Result<(), Blocker> {
     progress.report.result.candidate = Some(Side::new(&Alias::current(), candidate));
     let after: Observation = blob::manifest(progress.blobs, &candidate.manifest)
         .map_err(|problem| BlockerCode::CandidateCaptureFailed.because(problem))?;
-    let about_the_page = after.diagnostics.iter().filter(|diagnostic| diagnostic.target_name.is_none());
-    progress.report.warnings.extend(about_the_page.map(|diagnostic| diagnostic.message.clone()));
+    progress.report.note_warnings_of(&after);
+    if let Some(clauses) = &check.terms.new_page {
+        return judge_new_page(progress, candidate, &after, clauses);
+    }
 
     let baseline = check.baseline.map_err(Blocker::clone)?;
     let before: Observation =
@@ -87,6 +92,11 @@ fn run_steps(progress: &mut Progress) -> Result<(), Blocker> {
     let before = before.with_absent(&candidate.config.added).map_err(unreadable_baseline)?;
     let drift = candidate.config.drift(&baseline.capture.config);
     if check.whole_page && !drift.is_empty() {
+        // Whoever approves the new config accepts the page with it, and so has to see what else differs.
+        match changes_between(Sides::new(baseline.capture, candidate), None, progress.blobs, progress.stamp) {
+            Ok(changes) => progress.report.set_changes(changes),
+            Err(obstacle) => progress.report.warnings.push(format!("the pages were not compared: {obstacle}")),
+        }
         return Err(BlockerCode::BaselineConfigDrifted.because(format!(
             "the scene's config is not the baseline's ({} changed); restore it, or look at this capture and `approve` it",
             listed(drift)
@@ -97,7 +107,9 @@ fn run_steps(progress: &mut Progress) -> Result<(), Blocker> {
     if let Err(blocker) = judge_against_baseline(progress, baseline, candidate, Sides::new(&before, &after)) {
         progress.report.result.blockers.push(blocker);
     }
-    measure_design(progress, &after)
+    let measured = measure_design(progress, &after);
+    place_by_targets(&mut progress.report, Sides::new(&before, &after), check.whole_page);
+    measured
 }
 
 fn judge_against_baseline(

@@ -34,7 +34,7 @@ pub(super) fn judge_whole_page(
     let pictures = evidence.pictures();
     let page = diff_page(evidence.snapshots.as_ref(), pictures, diff.tolerance()).map_err(failed)?;
     let mut page = page.with_semantics(diff.observations());
-    let scope = pixel_scope(check);
+    let scope = pixel_scope(check, &page);
     if let Some(pictures) = pictures
         && !scope.free.is_empty()
     {
@@ -70,6 +70,7 @@ fn report_faults(progress: &mut Progress, page: &PageDiff, diff: SceneDiff) {
     let report = &mut progress.report;
     if has_crashed(&page.aligned, &faults) && report.result.contract.state == SectionState::Fail {
         report.clauses.clear();
+        report.excused.clear();
         report.set_changes(vec![crash_line(&faults)]);
         progress.draft = None;
     } else {
@@ -93,14 +94,14 @@ fn needs_no_elements(check: &SceneCheck, diff: SceneDiff) -> bool {
         && check.terms.contracts.is_none()
 }
 
-fn pixel_scope<'a>(check: &SceneCheck<'a>) -> PixelScope<'a> {
+fn pixel_scope(check: &SceneCheck, page: &PageDiff) -> PixelScope {
     let primitives: Vec<_> = match &check.terms.contracts {
         Some(contracts) => contracts.change.clauses.iter().map(|clause| &clause.primitive).collect(),
         None => check.clauses.iter().map(|(_, primitive)| primitive).collect(),
     };
     let mut scope = PixelScope::default();
     for primitive in primitives {
-        rule_of(primitive).rule().scope_pixels(&mut scope);
+        rule_of(primitive, Some(page)).rules().for_each(|rule| rule.scope_pixels(&mut scope));
     }
     scope
 }

@@ -5,11 +5,15 @@
 
 mod parse;
 mod primitive;
+mod scanner;
+mod selection;
 mod subject;
 mod typed;
 mod wording;
 
-pub(crate) use parse::HOW_TO_NAME_A_TARGET;
-pub use parse::{ClauseError, parse_clause};
-pub use primitive::{Aspect, Axes, Presence, Primitive, StyleName, Tolerance};
+pub(crate) use parse::HOW_TO_NAME_AN_ELEMENT;
+pub use parse::parse_clause;
+pub use primitive::{Aspect, Axes, Phrase, Presence, Primitive, Tolerance};
+pub use scanner::ClauseError;
+pub use selection::Selection;
 pub use typed::{Purpose, Scope, Term, TypedClause};

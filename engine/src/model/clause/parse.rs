@@ -1,21 +1,14 @@
 //! Reading the text form of a clause.
 
-use std::fmt::Display;
-
-use serde::de::DeserializeOwned;
-
-use super::{Primitive, Tolerance};
-use crate::model::bounded::{UpTo, listed, quoted};
+use super::scanner::{ARROWS, Scanner, ends_with_quote, nearest};
+use super::{ClauseError, Primitive, Selection, Tolerance};
+use crate::model::bounded::{UpTo, quoted};
+use crate::model::css::{Colour, PropertyName, property_names};
 use crate::model::geometry::{DEFAULT_TOLERANCE_PX, Measure};
 use crate::model::name::Glob;
-use crate::model::snapshot::PROPERTIES;
 use crate::model::target::TargetName;
 
-const TARGET_VERBS: [&str; 18] = [
-    "unchanged",
-    "reflow",
-    "restyle",
-    "content",
+const ELEMENT_VERBS: [&str; 15] = [
     "overlay",
     "added",
     "removed",
@@ -29,272 +22,244 @@ const TARGET_VERBS: [&str; 18] = [
     "fits-inside",
     "does-not-scroll",
     "below-fold",
-    "stays",
+    "color",
+    "text",
 ];
-const PAGE_VERBS: [&str; 7] = ["unchanged", "reflow", "restyle", "content", "fits-viewport", "scrolls", "stays"];
+const PAGE_VERBS: [&str; 4] = ["fits-viewport", "scrolls", "color", "text"];
+const COMMON_VERBS: [&str; 7] = ["unchanged", "reflow", "restyle", "content", "gains", "loses", "stays"];
 const MEASURES: [&str; 4] = ["width", "height", "x", "y"];
 const AMOUNT: &str = "an amount like `-30`, `+8` or `= 194`, or `smaller`, `larger` or `unchanged`";
-pub(crate) const HOW_TO_NAME_A_TARGET: &str =
-    "to name one that is on the page, add it to the config's `targets`, and run `check` and `approve` before the edit";
+pub(crate) const HOW_TO_NAME_AN_ELEMENT: &str = "any element can be named by a selector in braces, such as `{.card}`";
 
-/// What is wrong with a typed clause. The column counts characters, from 1.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("at column {column}, {problem}")]
-pub struct ClauseError {
-    pub column: usize,
-    pub problem: String,
-}
-
-/// Reads a clause about some of `targets`, and the scenes that it names with `in`.
+/// Reads a clause about selectors or some of `targets`, and the scenes that it names with `in`.
 pub fn parse_clause(text: &str, targets: &[&TargetName]) -> Result<(Primitive, Option<Glob>), ClauseError> {
     let mut words = text.trim_end().rsplitn(3, ' ');
     let (body, glob) = match (words.next(), words.next(), words.next()) {
-        (Some(glob), Some("in"), Some(body)) => (body, Some(glob)),
+        (Some(glob), Some("in"), Some(body)) if !ends_with_quote(glob) => (body, Some(glob)),
         _ => (text, None),
     };
-    let mut parser = Parser { text: body, at: 0, word_start: 0, targets };
+    let mut parser = Parser { input: Scanner::new(body), targets };
     let primitive = parser.clause()?;
-    if !parser.is_done() {
-        let extra = parser.word();
-        return Err(parser.error(format!("{} is one word too many; a clause may end in `in SCENES`", quoted(extra))));
+    if !parser.input.is_done() {
+        let extra = quoted(parser.input.word());
+        return Err(parser.input.error(format!("{extra} is one word too many; a clause may end in `in SCENES`")));
     }
-    parser.word_start = 0;
-    primitive
-        .check()
-        .map_err(|problem| parser.error(problem.replace("`minPx` to be at most `maxPx`", "the smaller bound first")))?;
+    primitive.check().map_err(|problem| ClauseError {
+        column: 1,
+        problem: problem.replace("`minPx` to be at most `maxPx`", "the smaller bound first"),
+    })?;
     let scenes = glob.map(|glob| {
         glob.parse().map_err(|invalid| ClauseError { column: body.chars().count() + 5, problem: format!("{invalid}") })
     });
     Ok((primitive, scenes.transpose()?))
 }
 
-/// The known word that `found` may be a slip for.
-fn nearest<'a>(found: &str, known: &[&'a str]) -> Option<&'a str> {
-    let distance = |word: &&&str| {
-        strsim::damerau_levenshtein(&found.to_lowercase().chars().take(80).collect::<String>(), &word.to_lowercase())
-    };
-    let near = |word: &&&str| {
-        distance(word) <= found.chars().count().div_ceil(3) || (found.len() > 3 && word.starts_with(found))
-    };
-    known.iter().filter(near).min_by_key(distance).copied()
-}
-
 struct Parser<'a> {
-    text: &'a str,
-    /// The offset of what is still to be read.
-    at: usize,
-    /// Where the last word began, which is where an error points.
-    word_start: usize,
+    input: Scanner<'a>,
     targets: &'a [&'a TargetName],
 }
 
-impl<'a> Parser<'a> {
-    fn error(&self, problem: impl Display) -> ClauseError {
-        ClauseError { column: self.text[..self.word_start].chars().count() + 1, problem: problem.to_string() }
-    }
-
-    fn rest(&mut self) -> &'a str {
-        let rest = self.text[self.at..].trim_start();
-        self.at = self.text.len() - rest.len();
-        rest
-    }
-
-    fn is_done(&mut self) -> bool {
-        self.rest().is_empty()
-    }
-
-    fn take(&mut self, length: impl Fn(&str) -> Option<usize>) -> &'a str {
-        let rest = self.rest();
-        let taken = &rest[..length(rest).unwrap_or(rest.len())];
-        self.word_start = self.at;
-        self.at += taken.len();
-        taken
-    }
-
-    fn word(&mut self) -> &'a str {
-        self.take(|rest| rest.find(char::is_whitespace))
-    }
-
-    fn name(&mut self) -> &'a str {
-        self.take(|rest| rest.find(|c: char| !c.is_alphanumeric() && !"-_".contains(c)))
-    }
-
-    fn eat(&mut self, sign: &str) -> bool {
-        let found = self.rest().starts_with(sign);
-        if found {
-            self.at += sign.len();
-        }
-        found
-    }
-
-    /// Says what `found` should have been, and which of the `known` words is nearest.
-    fn unknown(&self, found: &str, what: &str, known: &[&str]) -> ClauseError {
-        self.error(match nearest(found, known) {
-            _ if found.is_empty() => format!("expected {what}: {}", listed(known)),
-            Some(nearest) => format!("{} is not {what}; did you mean `{nearest}`?", quoted(found)),
-            // Up to 20 targets and `page`, or all the verbs. The styles are too many.
-            None if known.len() <= 21 => {
-                format!("{} is not {what}; expected one of {}", quoted(found), known.join(", "))
-            }
-            None => format!("{} is not {what}; expected one of {}", quoted(found), listed(known)),
-        })
-    }
-
-    fn target(&mut self, or_page: bool) -> Result<TargetName, ClauseError> {
-        let name = self.name();
-        let page = TargetName::page();
-        let known: Vec<_> = self.targets.iter().copied().chain(or_page.then_some(&page)).collect();
-        let found =
-            known.iter().find(|target| target.as_str().eq_ignore_ascii_case(name)).map(|target| (*target).clone());
-        found.ok_or_else(|| {
-            let names: Vec<_> = known.iter().map(|target| target.as_str()).collect();
-            let mut error = self.unknown(name, "a target", &names);
-            if !name.is_empty() && nearest(name, &names).is_none() {
-                error.problem += &format!("; {HOW_TO_NAME_A_TARGET}");
-            }
-            error
-        })
-    }
-
-    /// A word that is the JSON spelling of a value.
-    fn spelt<T: DeserializeOwned>(&self, word: &str) -> Result<T, ClauseError> {
-        serde_json::from_value(word.into())
-            .map_err(|error| self.error(error.to_string().replace("unknown variant", "unknown word")))
-    }
-
+impl Parser<'_> {
     fn clause(&mut self) -> Result<Primitive, ClauseError> {
-        let target = self.target(true)?;
-        if self.eat(".") {
+        let target = if self.has_no_subject() { Selection::page() } else { self.selection(true)? };
+        if self.input.eat(".") {
             return self.property(target);
         }
-        let verb = self.word();
-        let verbs = if target.is_page() { &PAGE_VERBS[..] } else { &TARGET_VERBS };
+        let verb = self.input.word();
+        let verbs = [&COMMON_VERBS[..], if target.is_page() { &PAGE_VERBS } else { &ELEMENT_VERBS }].concat();
+        let is_property = MEASURES.contains(&verb) || verb.parse::<PropertyName>().is_ok();
+        let is_assigned = self.input.rest().starts_with('=');
+        if (is_property && !verbs.contains(&verb)) || (is_assigned && matches!(verb, "text" | "color" | "content")) {
+            return Err(self.input.error(format!("a property follows a dot; did you mean `{target}.{verb}`?")));
+        }
+        if !verbs.contains(&verb) {
+            return Err(self.input.unknown(verb, &format!("a word for `{target}`"), &verbs));
+        }
+        self.after_verb(target, verb)
+    }
+
+    /// A replacement may leave out `page`. A target can still be named `color` or `text`.
+    fn has_no_subject(&self) -> bool {
+        let mut ahead = self.input;
+        let first = ahead.word();
+        let is_target = self.targets.iter().any(|target| target.as_str().eq_ignore_ascii_case(first));
+        let has_arrow = ARROWS.iter().any(|arrow| ahead.rest().contains(arrow));
+        let is_replacement = nearest(first, &["color", "text"]).is_some() && has_arrow;
+        match ahead.word() {
+            "color" | "text" => false,
+            _ => is_replacement || (matches!(first, "color" | "text") && !is_target),
+        }
+    }
+
+    fn selection(&mut self, or_page: bool) -> Result<Selection, ClauseError> {
+        if self.input.rest().starts_with('{') {
+            return self.input.selector().map(Selection::Selector);
+        }
+        let name = self.input.name();
+        let page = TargetName::page();
+        let known: Vec<_> = self.targets.iter().copied().chain(or_page.then_some(&page)).collect();
+        if let Some(target) = known.iter().find(|target| target.as_str().eq_ignore_ascii_case(name)) {
+            return Ok(Selection::from(*target));
+        }
+        let names: Vec<_> = known.iter().map(|target| target.as_str()).collect();
+        let mut error = self.input.unknown(name, "a target", &names);
+        if name.is_empty() || nearest(name, &names).is_none() {
+            error.problem += &format!("; {HOW_TO_NAME_AN_ELEMENT}");
+        }
+        Err(error)
+    }
+
+    fn after_verb(&mut self, target: Selection, verb: &str) -> Result<Primitive, ClauseError> {
         Ok(match verb {
-            _ if MEASURES.contains(&verb) || PROPERTIES.iter().any(|property| property.name == verb) => {
-                return Err(self.error(format!("a property follows a dot; did you mean `{target}.{verb}`?")));
-            }
-            _ if !verbs.contains(&verb) => return Err(self.unknown(verb, &format!("a word for `{target}`"), verbs)),
             "unchanged" => Primitive::TargetUnchanged { target },
-            "added" | "removed" | "hidden" | "shown" => Primitive::TargetPresence { target, change: self.spelt(verb)? },
+            "added" | "removed" | "hidden" | "shown" => {
+                Primitive::TargetPresence { target, change: self.input.spelt(verb)? }
+            }
             "visible" => Primitive::TargetVisible { target },
             "not-clipped" => {
-                let axis = Some(self.word()).filter(|axis| !axis.is_empty());
-                Primitive::TargetNotClipped { target, axis: axis.map(|axis| self.spelt(axis)).transpose()? }
+                let axis = Some(self.input.word()).filter(|axis| !axis.is_empty());
+                Primitive::TargetNotClipped { target, axis: axis.map(|axis| self.input.spelt(axis)).transpose()? }
             }
-            "does-not-overlap" => Primitive::TargetsDoNotOverlap { target_a: target, target_b: self.target(false)? },
-            "wider-than" => Primitive::TargetWiderThan { target_a: target, target_b: self.target(false)? },
-            "follows" => Primitive::TargetFollowsVertically { target_a: target, target_b: self.target(false)? },
-            "fits-inside" => Primitive::TargetFitsInside { target, container: self.target(false)? },
+            "does-not-overlap" => Primitive::TargetsDoNotOverlap { target_a: target, target_b: self.selection(false)? },
+            "wider-than" => Primitive::TargetWiderThan { target_a: target, target_b: self.selection(false)? },
+            "follows" => Primitive::TargetFollowsVertically { target_a: target, target_b: self.selection(false)? },
+            "fits-inside" => Primitive::TargetFitsInside { target, container: self.selection(false)? },
             "does-not-scroll" => Primitive::TargetDoesNotOwnScroll { target },
             "below-fold" => Primitive::TargetBeginsBelowInitialViewport { target },
             "fits-viewport" => Primitive::DocumentWidthFitsViewport {},
             "scrolls" => Primitive::ScrollOwnerIsDocument {},
             "stays" => {
-                let relationship = self.word();
-                let relationship_kind = self.spelt(relationship)?;
-                let related_target = (!target.is_page()).then(|| self.target(false)).transpose()?;
+                let relationship = self.input.word();
+                let relationship_kind = self.input.spelt(relationship)?;
+                let related_target = (!target.is_page()).then(|| self.selection(false)).transpose()?;
                 Primitive::RelationshipUnchanged {
                     relationship_kind,
                     subject_target: related_target.is_some().then_some(target),
                     related_target,
                 }
             }
-            aspect => Primitive::TargetChanges { target, aspect: self.spelt(aspect)? },
+            "color" => {
+                let from = self.colour()?;
+                self.input.arrow("color #2563eb -> #7c3aed")?;
+                Primitive::ColorReplaced { target, from, to: self.colour()? }
+            }
+            "text" => {
+                let from = self.input.phrase()?;
+                self.input.arrow("text 'Sign in' -> 'Log in'")?;
+                Primitive::TextReplaced { target, from, to: self.input.phrase()? }
+            }
+            "gains" => Primitive::TargetGains { target, text: self.input.phrase()? },
+            "loses" => Primitive::TargetLoses { target, text: self.input.phrase()? },
+            aspect => Primitive::TargetChanges { target, aspect: self.input.spelt(aspect)? },
         })
     }
 
-    fn property(&mut self, target: TargetName) -> Result<Primitive, ClauseError> {
-        let name = self.name();
-        let measures = if target.is_page() { &[][..] } else { &MEASURES };
-        if measures.contains(&name) {
-            return self.measure(target, self.spelt(name)?);
+    fn colour(&mut self) -> Result<Colour, ClauseError> {
+        let length = |rest: &str| {
+            let end_of_word = rest.find(|c: char| c.is_whitespace() || "(-→".contains(c))?;
+            if rest[end_of_word..].starts_with('(') { Some(rest.find(')')? + 1) } else { Some(end_of_word) }
+        };
+        self.input.take(length).parse().map_err(|invalid| self.input.error(invalid))
+    }
+
+    fn property(&mut self, target: Selection) -> Result<Primitive, ClauseError> {
+        let name = self.input.name();
+        let own: &[&str] = if target.is_page() { &[] } else { &["width", "height", "x", "y", "text"] };
+        if name == "text" && own.contains(&name) {
+            if !self.input.eat("=") {
+                self.input.word();
+                return Err(self.input.error(format!("expected `= 'TEXT'`; for any text, say `{target} content`")));
+            }
+            return Ok(Primitive::TextBecomes { target, text: self.input.phrase()? });
         }
-        let known = || [measures, &PROPERTIES.map(|property| property.name)].concat();
-        let property = name.parse().map_err(|_| self.unknown(name, &format!("a property of `{target}`"), &known()))?;
-        let assigned = self.eat("=");
-        let value = self.take(|_| None).trim_end();
+        if own.contains(&name) && !(name.len() > 1 && self.assigns_other_than_pixels()) {
+            return self.measure(target, self.input.spelt(name)?);
+        }
+        let known = || own.iter().copied().chain(["color", "padding"]).chain(property_names()).collect::<Vec<_>>();
+        let unknown = |_| self.input.unknown(name, &format!("a property of `{target}`"), &known());
+        let property = name.parse().map_err(unknown)?;
+        let assigned = self.input.eat("=");
+        let value = self.input.take(|_| None).trim_end().trim_end_matches(';');
         match value.parse() {
+            Ok(_) if value.contains("var(") => {
+                Err(self.input.error("a capture holds no variables; write the value that it stands for"))
+            }
             Ok(parsed) if assigned && !value.starts_with("in ") => {
                 Ok(Primitive::StyleBecomes { target, property, value: parsed })
             }
-            _ => Err(self.error(format!("expected `= VALUE`; for any change of style, say `{target} restyle`"))),
+            _ => Err(self.input.error(format!("expected `= VALUE`; for any change of style, say `{target} restyle`"))),
         }
     }
 
-    fn measure(&mut self, target: TargetName, property: Measure) -> Result<Primitive, ClauseError> {
-        if self.eat("=") {
-            return Ok(Primitive::PropertyBecomes {
-                target,
-                property,
-                value_px: self.number()?,
-                tolerance_px: self.margin()?,
-            });
+    /// `width = 194` is about a box, and `width = 50%` is about a style.
+    fn assigns_other_than_pixels(&self) -> bool {
+        let mut ahead = self.input;
+        if !ahead.eat("=") {
+            return false;
         }
-        if self.rest().starts_with(['+', '-', '−']) {
-            return Ok(Primitive::PropertyChangesBy {
-                target,
-                property,
-                delta_px: self.number()?,
-                tolerance_px: self.margin()?,
-            });
+        if ["auto", "calc(", "min", "max", "fit-content", "clamp("].iter().any(|word| ahead.eat(word)) {
+            return true;
+        }
+        ahead.number().is_ok() && matches!(ahead.rest().trim_end(), "%" | "rem" | "em" | "vw" | "vh" | "ch")
+    }
+
+    fn measure(&mut self, target: Selection, property: Measure) -> Result<Primitive, ClauseError> {
+        if self.input.eat("=") {
+            let value_px = self.input.number()?;
+            return Ok(Primitive::PropertyBecomes { target, property, value_px, tolerance_px: self.margin()? });
+        }
+        if self.input.rest().starts_with(['+', '-', '−']) {
+            let delta_px = self.input.number()?;
+            return Ok(Primitive::PropertyChangesBy { target, property, delta_px, tolerance_px: self.margin()? });
         }
         if property == Measure::Width
             && let Some([min_px, max_px]) = self.bounds()?
         {
             return Ok(Primitive::TargetWidthWithinBound { target, min_px, max_px });
         }
-        let minimum = |parser: &mut Self| parser.eat("by").then(|| parser.number()).transpose();
-        match self.word() {
-            "larger" => Ok(Primitive::PropertyIncreases { target, property, minimum_delta_px: minimum(self)? }),
-            "smaller" => Ok(Primitive::PropertyDecreases { target, property, minimum_delta_px: minimum(self)? }),
+        let minimum = |input: &mut Scanner| input.eat("by").then(|| input.number()).transpose();
+        match self.input.word() {
+            "larger" => {
+                Ok(Primitive::PropertyIncreases { target, property, minimum_delta_px: minimum(&mut self.input)? })
+            }
+            "smaller" => {
+                Ok(Primitive::PropertyDecreases { target, property, minimum_delta_px: minimum(&mut self.input)? })
+            }
             "changes" => Ok(Primitive::PropertyChanges { target, property }),
             "unchanged" => {
                 let tolerance = match self.margin()? {
-                    amount if self.eat("%") => Tolerance::Percent { amount },
+                    amount if self.input.eat("%") => Tolerance::Percent { amount },
                     amount if amount.get() == 0.0 => Tolerance::Exact {},
                     amount => Tolerance::AbsolutePx { amount },
                 };
                 Ok(Primitive::PropertyUnchangedWithinTolerance { target, property, tolerance })
             }
             other if other.starts_with(char::is_alphabetic) => {
-                Err(self.unknown(other, "a change", &["smaller", "larger", "changes", "unchanged"]))
+                Err(self.input.unknown(other, "a change", &["smaller", "larger", "changes", "unchanged"]))
             }
-            _ => Err(self.error(format!("expected {AMOUNT}"))),
+            _ => Err(self.input.error(format!("expected {AMOUNT}"))),
         }
     }
 
     fn bounds(&mut self) -> Result<Option<[Option<f64>; 2]>, ClauseError> {
-        Ok(if self.eat(">=") {
-            Some([Some(self.number()?), None])
-        } else if self.eat("<=") {
-            Some([None, Some(self.number()?)])
-        } else if self.rest().contains("..") {
-            let min = self.number()?;
-            self.eat("..");
-            Some([Some(min), Some(self.number()?)])
+        let input = &mut self.input;
+        Ok(if input.eat(">=") {
+            Some([Some(input.number()?), None])
+        } else if input.eat("<=") {
+            Some([None, Some(input.number()?)])
+        } else if input.rest().contains("..") {
+            let min = input.number()?;
+            input.eat("..");
+            Some([Some(min), Some(input.number()?)])
         } else {
             None
         })
     }
 
     fn margin(&mut self) -> Result<UpTo<100>, ClauseError> {
-        if !(self.eat("±") || self.eat("+-") || self.eat("+/-")) {
+        if !["±", "+-", "+/-"].iter().any(|sign| self.input.eat(sign)) {
             return Ok(UpTo::clamped(DEFAULT_TOLERANCE_PX));
         }
-        self.number()?.try_into().map_err(|invalid| self.error(invalid))
-    }
-
-    /// A number of pixels, with or without `px`.
-    fn number(&mut self) -> Result<f64, ClauseError> {
-        let ends = |rest: &str| {
-            rest.char_indices()
-                .skip(1)
-                .find(|&(at, c)| !c.is_ascii_digit() && (c != '.' || rest[at..].starts_with("..")))
-                .map(|(at, _)| at)
-        };
-        let digits = self.take(ends);
-        let number = digits.replace('−', "-").parse().ok().filter(|number: &f64| number.abs() < 1e7);
-        self.eat("px");
-        number.ok_or_else(|| self.error("expected a number of pixels"))
+        self.input.number()?.try_into().map_err(|invalid| self.input.error(invalid))
     }
 }

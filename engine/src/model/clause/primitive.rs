@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Selection;
 use crate::model::bounded::{Text, UpTo};
+use crate::model::css::{Colour, PropertyName};
 use crate::model::geometry::{Axis, Measure};
 use crate::model::relationship::{Family, Relationship};
-use crate::model::snapshot::PROPERTIES;
-use crate::model::target::TargetName;
 
 // Variants without fields still have braces: serde would ignore unknown keys in a unit variant.
 /// What a clause says. The vocabulary is closed.
@@ -17,100 +17,122 @@ use crate::model::target::TargetName;
 #[schemars(rename = "Primitive")]
 pub enum Primitive {
     TargetVisible {
-        target: TargetName,
+        target: Selection,
     },
     TargetNotClipped {
-        target: TargetName,
+        target: Selection,
         #[serde(skip_serializing_if = "Option::is_none")]
         axis: Option<Axes>,
     },
     TargetWidthWithinBound {
-        target: TargetName,
+        target: Selection,
         #[serde(skip_serializing_if = "Option::is_none")]
         min_px: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         max_px: Option<f64>,
     },
     TargetsDoNotOverlap {
-        target_a: TargetName,
-        target_b: TargetName,
+        target_a: Selection,
+        target_b: Selection,
     },
     TargetWiderThan {
-        target_a: TargetName,
-        target_b: TargetName,
+        target_a: Selection,
+        target_b: Selection,
     },
     TargetFollowsVertically {
-        target_a: TargetName,
-        target_b: TargetName,
+        target_a: Selection,
+        target_b: Selection,
     },
     TargetFitsInside {
-        target: TargetName,
-        container: TargetName,
+        target: Selection,
+        container: Selection,
     },
     DocumentWidthFitsViewport {},
     ScrollOwnerIsDocument {},
     TargetDoesNotOwnScroll {
-        target: TargetName,
+        target: Selection,
     },
     TargetBeginsBelowInitialViewport {
-        target: TargetName,
+        target: Selection,
     },
     RelationshipUnchanged {
         relationship_kind: Relationship,
         #[serde(skip_serializing_if = "Option::is_none")]
-        subject_target: Option<TargetName>,
+        subject_target: Option<Selection>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        related_target: Option<TargetName>,
+        related_target: Option<Selection>,
     },
     PropertyUnchangedWithinTolerance {
-        target: TargetName,
+        target: Selection,
         property: Measure,
         tolerance: Tolerance,
     },
     PropertyIncreases {
-        target: TargetName,
+        target: Selection,
         property: Measure,
         #[serde(skip_serializing_if = "Option::is_none")]
         minimum_delta_px: Option<f64>,
     },
     PropertyDecreases {
-        target: TargetName,
+        target: Selection,
         property: Measure,
         #[serde(skip_serializing_if = "Option::is_none")]
         minimum_delta_px: Option<f64>,
     },
     // The rest need schema 1.1.0.
     PropertyChangesBy {
-        target: TargetName,
+        target: Selection,
         property: Measure,
         delta_px: f64,
         tolerance_px: UpTo<100>,
     },
     PropertyBecomes {
-        target: TargetName,
+        target: Selection,
         property: Measure,
         value_px: f64,
         tolerance_px: UpTo<100>,
     },
     PropertyChanges {
-        target: TargetName,
+        target: Selection,
         property: Measure,
     },
     StyleBecomes {
-        target: TargetName,
-        property: StyleName,
+        target: Selection,
+        property: PropertyName,
         value: Text<1, 2000>,
     },
     TargetUnchanged {
-        target: TargetName,
+        target: Selection,
     },
     TargetPresence {
-        target: TargetName,
+        target: Selection,
         change: Presence,
     },
     TargetChanges {
-        target: TargetName,
+        target: Selection,
         aspect: Aspect,
+    },
+    TextBecomes {
+        target: Selection,
+        text: Phrase,
+    },
+    ColorReplaced {
+        target: Selection,
+        from: Colour,
+        to: Colour,
+    },
+    TextReplaced {
+        target: Selection,
+        from: Phrase,
+        to: Phrase,
+    },
+    TargetGains {
+        target: Selection,
+        text: Phrase,
+    },
+    TargetLoses {
+        target: Selection,
+        text: Phrase,
     },
 }
 
@@ -148,11 +170,11 @@ impl Presence {
 }
 
 text_type!(
-    /// A CSS property that a clause can be about.
+    /// Words that a page shows.
     #[derive(PartialEq, Eq)]
-    StyleName,
-    "a style that the element snapshot holds, such as `color`",
-    |text| PROPERTIES.iter().any(|property| property.name == text)
+    Phrase,
+    "1 to 2000 characters on one line, with single spaces between the words",
+    |text| (1..=2000).contains(&text.chars().count()) && text.split_whitespace().eq(text.split(' '))
 );
 
 /// The directions in which a target must not be clipped.
@@ -227,7 +249,14 @@ impl Primitive {
                     (false, ..) => Err("expected both `subjectTarget` and `relatedTarget`"),
                 }
             }
-            Self::TargetVisible { .. }
+            Self::ColorReplaced { from, to, .. } if from.rgba() == to.rgba() => Err("expected two different colours"),
+            Self::TextReplaced { from, to, .. } if from == to => Err("expected two different texts"),
+            Self::ColorReplaced { .. }
+            | Self::TextReplaced { .. }
+            | Self::TextBecomes { .. }
+            | Self::TargetGains { .. }
+            | Self::TargetLoses { .. }
+            | Self::TargetVisible { .. }
             | Self::TargetNotClipped { .. }
             | Self::DocumentWidthFitsViewport {}
             | Self::ScrollOwnerIsDocument {}
@@ -245,6 +274,7 @@ impl Primitive {
     }
 }
 
-fn check_different(first: &TargetName, second: &TargetName) -> Result<(), &'static str> {
-    if first == second { Err("expected two different targets") } else { Ok(()) }
+/// One selector may stand on both sides, for each two of its matches.
+fn check_different(first: &Selection, second: &Selection) -> Result<(), &'static str> {
+    if first == second && first.target().is_some() { Err("expected two different targets") } else { Ok(()) }
 }

@@ -1,16 +1,16 @@
 //! What a clause is about, what evidence it needs, and which other clauses it rules out.
 
-use super::Primitive;
+use super::{Primitive, Selection};
 use crate::model::geometry::Measure;
 use crate::model::target::TargetName;
 
 /// The part of a page that a clause speaks of.
 enum Subject<'a> {
     Page,
-    Target(&'a TargetName),
+    Target(&'a Selection),
     /// How one measure of a target changes.
-    Measure(&'a TargetName, Measure),
-    TwoTargets(&'a TargetName, &'a TargetName),
+    Measure(&'a Selection, Measure),
+    TwoTargets(&'a Selection, &'a Selection),
 }
 
 /// What it takes to store and to judge a clause.
@@ -33,6 +33,11 @@ impl Primitive {
             | Self::TargetDoesNotOwnScroll { target }
             | Self::TargetBeginsBelowInitialViewport { target }
             | Self::StyleBecomes { target, .. }
+            | Self::TextBecomes { target, .. }
+            | Self::ColorReplaced { target, .. }
+            | Self::TextReplaced { target, .. }
+            | Self::TargetGains { target, .. }
+            | Self::TargetLoses { target, .. }
             | Self::TargetUnchanged { target }
             | Self::TargetPresence { target, .. }
             | Self::TargetChanges { target, .. } => Subject::Target(target),
@@ -56,6 +61,9 @@ impl Primitive {
     }
 
     fn needs(&self) -> Needs {
+        if self.selections().iter().any(|selection| selection.target().is_none()) {
+            return Needs::Snapshots;
+        }
         match self {
             Self::TargetVisible { .. }
             | Self::TargetNotClipped { .. }
@@ -76,27 +84,49 @@ impl Primitive {
             | Self::PropertyChangesBy { .. }
             | Self::PropertyBecomes { .. }
             | Self::TargetPresence { .. } => Needs::ExtendedSchema,
-            Self::StyleBecomes { .. } | Self::TargetUnchanged { .. } | Self::TargetChanges { .. } => Needs::Snapshots,
+            Self::TextBecomes { .. }
+            | Self::ColorReplaced { .. }
+            | Self::TextReplaced { .. }
+            | Self::TargetGains { .. }
+            | Self::TargetLoses { .. }
+            | Self::StyleBecomes { .. }
+            | Self::TargetUnchanged { .. }
+            | Self::TargetChanges { .. } => Needs::Snapshots,
+        }
+    }
+
+    /// The targets and the selectors that it names.
+    pub(crate) fn selections(&self) -> Vec<&Selection> {
+        match self.subject() {
+            Subject::Page => Vec::new(),
+            Subject::Target(target) | Subject::Measure(target, _) => vec![target],
+            Subject::TwoTargets(first, second) => vec![first, second],
         }
     }
 
     /// The targets that it names, without `page`.
     pub fn targets(&self) -> Vec<&TargetName> {
-        let mut named = match self.subject() {
-            Subject::Page => Vec::new(),
-            Subject::Target(target) | Subject::Measure(target, _) => vec![target],
-            Subject::TwoTargets(first, second) => vec![first, second],
-        };
-        named.retain(|name| !name.is_page());
-        named
+        self.selections().into_iter().filter_map(Selection::target).filter(|name| !name.is_page()).collect()
     }
 
     /// The measure whose change this is about, if it is one of the `property-*` kinds.
-    pub(crate) fn measure(&self) -> Option<(&TargetName, Measure)> {
+    pub(crate) fn measure(&self) -> Option<(&Selection, Measure)> {
         match self.subject() {
             Subject::Measure(target, measure) => Some((target, measure)),
             Subject::Page | Subject::Target(_) | Subject::TwoTargets(..) => None,
         }
+    }
+
+    /// What it says comes onto the page, if anything.
+    pub(crate) fn arrival(&self) -> Option<&Selection> {
+        let Self::TargetPresence { target, change } = self else { return None };
+        change.arrives().then_some(target)
+    }
+
+    /// Whether only the elements of a page can tell if it has what the clause is about.
+    pub(crate) fn searches_the_page(&self) -> bool {
+        matches!(self, Self::ColorReplaced { .. } | Self::TextReplaced { .. } | Self::TargetLoses { .. })
+            || self.selections().iter().any(|selection| selection.target().is_none())
     }
 
     /// Whether my-frontend-observer does not know it.
@@ -111,7 +141,7 @@ impl Primitive {
 
     /// Whether it removes or hides a target that `other` is about, or one that has such a target inside it.
     pub(crate) fn takes_away(&self, other: &Self, is_inside: impl Fn(&TargetName, &TargetName) -> bool) -> bool {
-        let Self::TargetPresence { target, change } = self else { return false };
+        let Self::TargetPresence { target: Selection::Target(target), change } = self else { return false };
         !change.arrives() && other.targets().iter().any(|name| is_inside(name, target))
     }
 

@@ -49,6 +49,12 @@ impl TypedClause {
     }
 }
 
+impl From<&Term> for TypedClause {
+    fn from((purpose, primitive): &Term) -> Self {
+        Self { purpose: *purpose, text: primitive.to_string() }
+    }
+}
+
 /// As its flag.
 impl fmt::Display for TypedClause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Primitive, Tolerance};
+use super::{Phrase, Primitive, Selection, Tolerance};
 use crate::model::geometry::DEFAULT_TOLERANCE_PX;
 
 impl fmt::Display for Primitive {
@@ -23,7 +23,7 @@ impl fmt::Display for Primitive {
             Self::TargetDoesNotOwnScroll { target } => write!(f, "{target} does-not-scroll"),
             Self::TargetBeginsBelowInitialViewport { target } => write!(f, "{target} below-fold"),
             Self::RelationshipUnchanged { relationship_kind, subject_target, related_target } => {
-                let subject = subject_target.as_ref().map_or("page", |name| name.as_str());
+                let subject = subject_target.as_ref().map_or("page".into(), Selection::to_string);
                 write!(f, "{subject} stays {relationship_kind}{}", optional(" ", related_target))
             }
             Self::PropertyUnchangedWithinTolerance { target, property, tolerance } => {
@@ -46,6 +46,13 @@ impl fmt::Display for Primitive {
             Self::TargetUnchanged { target } => write!(f, "{target} unchanged"),
             Self::TargetPresence { target, change } => write!(f, "{target} {change}"),
             Self::TargetChanges { target, aspect } => write!(f, "{target} {aspect}"),
+            Self::TextBecomes { target, text } => write!(f, "{target}.text = {}", in_quotes(text)),
+            Self::ColorReplaced { target, from, to } => write!(f, "{}color {from} -> {to}", unless_page(target)),
+            Self::TextReplaced { target, from, to } => {
+                write!(f, "{}text {} -> {}", unless_page(target), in_quotes(from), in_quotes(to))
+            }
+            Self::TargetGains { target, text } => write!(f, "{target} gains {}", in_quotes(text)),
+            Self::TargetLoses { target, text } => write!(f, "{target} loses {}", in_quotes(text)),
         }
     }
 }
@@ -64,4 +71,12 @@ impl fmt::Display for Tolerance {
 
 fn optional(lead: &str, value: &Option<impl fmt::Display>) -> String {
     value.as_ref().map(|value| format!("{lead}{value}")).unwrap_or_default()
+}
+
+fn unless_page(subject: &Selection) -> String {
+    if subject.is_page() { String::new() } else { format!("{subject} ") }
+}
+
+fn in_quotes(text: &Phrase) -> String {
+    if text.as_str().contains('\'') { format!("\"{text}\"") } else { format!("'{text}'") }
 }

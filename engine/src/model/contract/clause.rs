@@ -163,11 +163,6 @@ impl<'a> Clause<'a> {
     pub(crate) fn is_permission(self) -> bool {
         self.mode() == Some(Mode::Permitted)
     }
-
-    /// Whether it claims that something which held before still holds.
-    pub(crate) fn preserves(self) -> bool {
-        matches!(self.category(), None | Some(Category::Preserved))
-    }
 }
 
 impl Purpose {

@@ -1,5 +1,7 @@
 //! A project's config, whichever version it was written in.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -35,6 +37,8 @@ pub struct Config {
     pub accept_insecure_certs: bool,
     pub login: Option<Login>,
     pub server: Option<DevServer>,
+    /// What it was read from.
+    pub(super) document: Arc<serde_json::Value>,
 }
 
 /// How scenes come to start signed in.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Config, version_1, version_2};
-use crate::model::json::{self, JsonError};
+use crate::model::json::JsonError;
 
 inline_schema!(Config, |generator| {
     "oneOf": [generator.subschema_for::<version_2::File>(), generator.subschema_for::<version_1::File>()]
@@ -14,8 +14,8 @@ impl Config {
     pub fn read(document: &Value) -> Result<Self, JsonError> {
         const EXPECTED: &str = "expected \"2.0.0\", \"1.1.0\" or \"1.0.0\"";
         let config = match document.get("schemaVersion") {
-            Some(version) if version == "2.0.0" => version_2::read(json::typed(document, "$")?)?,
-            Some(version) if version == "1.1.0" || version == "1.0.0" => version_1::read(json::typed(document, "$")?)?,
+            Some(version) if version == "2.0.0" => version_2::read(document)?,
+            Some(version) if version == "1.1.0" || version == "1.0.0" => version_1::read(document)?,
             Some(version) => {
                 return Err(JsonError::shape("$.schemaVersion", format!("{EXPECTED}, found {version:.40}")));
             }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Acceptance, Config, Generation, PagePath, SceneConfig};
 use crate::model::bounded::NonEmpty;
-use crate::model::json::JsonError;
+use crate::model::json::{self, JsonError};
 use crate::model::name::{Alias, SceneName};
 use crate::model::observation::{NetworkPolicy, Origin, Request, Timeout, Viewport};
 use crate::model::target::Targets;
@@ -37,7 +37,8 @@ pub(super) struct File {
     acceptance: Option<Acceptance>,
 }
 
-pub(super) fn read(file: File) -> Result<Config, JsonError> {
+pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
+    let file: File = json::typed(document, "$")?;
     if file.schema_version == "1.0.0" && file.acceptance.is_some() {
         return Err(JsonError::shape("$.acceptance", "this needs `schemaVersion` 1.1.0"));
     }
@@ -63,5 +64,6 @@ pub(super) fn read(file: File) -> Result<Config, JsonError> {
         accept_insecure_certs: false,
         login: None,
         server: None,
+        document: document.clone().into(),
     })
 }

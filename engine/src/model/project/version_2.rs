@@ -16,7 +16,7 @@ use super::{
 use crate::model::artifact::Time;
 use crate::model::bounded::{Invalid, UpTo, listed};
 use crate::model::geometry::DEFAULT_TOLERANCE_PX;
-use crate::model::json::JsonError;
+use crate::model::json::{self, JsonError};
 use crate::model::name::{Alias, Name, SceneName};
 use crate::model::observation::{
     ExplicitState, Origin, Request, ScrollScenario, Timeout, Viewport, without_credentials,
@@ -197,7 +197,8 @@ struct LoginKeys {
     storage_state: Option<RelativePath>,
 }
 
-pub(super) fn read(mut file: File) -> Result<Config, JsonError> {
+pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
+    let mut file: File = json::typed(document, "$")?;
     let viewports = file
         .viewports
         .take()
@@ -250,6 +251,7 @@ pub(super) fn read(mut file: File) -> Result<Config, JsonError> {
         accept_insecure_certs: file.accept_insecure_certs,
         login: login.transpose()?,
         server: file.server,
+        document: document.clone().into(),
     })
 }
 

@@ -61,6 +61,9 @@ pub struct Node {
     pub id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub classes: String,
+    /// Those that people write selectors for. A value that might be a secret or a generated id is left empty.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub attributes: BTreeMap<String, String>,
     pub rect: Bounds,
     /// The box of each line, for text that has several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -77,6 +80,9 @@ pub struct Node {
     /// The text, an image's address, a field's value or a shape.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub content: String,
+    /// Whether its text began with white space, which `content` leaves out.
+    #[serde(rename = "followsSpace", skip_serializing_if = "Not::not")]
+    pub follows_space: bool,
     /// The coordinates that an `<svg>` is drawn in, if it scales its drawing.
     #[serde(rename = "viewBox", skip_serializing_if = "String::is_empty")]
     pub view_box: String,
@@ -104,6 +110,11 @@ pub struct Node {
 impl Node {
     pub(crate) fn is_text(&self) -> bool {
         self.tag == TEXT
+    }
+
+    /// Whether it is neither text nor a pseudo-element.
+    pub(crate) fn is_element(&self) -> bool {
+        !self.is_text() && !self.tag.starts_with("::")
     }
 
     /// The boxes that it really takes.
@@ -205,6 +216,12 @@ impl Snapshot {
         }
     }
 
+    /// The same page with nothing on it, against which all that it shows is new.
+    pub(crate) fn emptied(&self) -> Self {
+        let nodes = self.nodes.iter().take(1).cloned().collect();
+        Self { nodes, faults: Faults::default(), ..self.clone() }
+    }
+
     /// Equal pages give equal bytes.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a snapshot has string keys")
@@ -223,7 +240,8 @@ impl Snapshot {
             if text.trim().is_empty() {
                 return;
             }
-            self.nodes.push(Node { tag: TEXT.into(), rect: first_line, ..node });
+            let follows_space = text.starts_with(char::is_whitespace);
+            self.nodes.push(Node { tag: TEXT.into(), rect: first_line, follows_space, ..node });
         }
         let Some(run) = self.nodes.last_mut() else { return };
         if !run.masked {

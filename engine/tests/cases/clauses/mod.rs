@@ -1,12 +1,14 @@
 //! One file for each form of clause: when it holds, when it fails, and what it excuses.
 
 mod below_fold;
+mod colour;
 mod content;
 mod does_not_overlap;
 mod does_not_scroll;
 mod fits_inside;
 mod fits_viewport;
 mod follows;
+mod gains_and_loses;
 mod larger_or_smaller;
 mod measure_by_amount;
 mod measure_unchanged;
@@ -17,8 +19,10 @@ mod presence;
 mod reflow;
 mod restyle;
 mod scrolls;
+mod selectors;
 mod stays;
 mod style_value;
+mod text;
 mod unchanged;
 mod visible;
 mod wider_than;

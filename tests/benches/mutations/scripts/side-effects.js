@@ -1,14 +1,15 @@
 // Side effects: any CSS property that the browser knows, with any value of a broad pool that it accepts.
 //
-// Most such draws change no pixel. The benchmark pictures the viewport with `show`, and keeps those that do.
+// Most such draws change no pixel. The benchmark keeps those that move a box, or that change a picture of the viewport.
 
-import { find, finishTransitions, hasContent, pathOf, pick, random, seed, shownElements, shuffled, style } from "./page.js";
+import { box, find, finishTransitions, hasContent, isFilled, ownText, pathOf } from "./page.js";
+import { pick, random, seed, shownElements, shuffled, style } from "./page.js";
 import { addRule } from "./requests.js";
 
 /** @typedef {{ element: string, property: string, value: string, inline: boolean }} SideEffect */
 
 /** So many elements get a property at once, and one picture then tells whether it shows on any. */
-const GROUP = 16;
+const GROUP = 32;
 
 const VALUES = [
   ...`0 1 2 3 -1 0.5 1.2 700 2px 7px -6px 18px 40px 90px 0.4em 2em 15% 60% 140% 9deg 1fr #c2185b #2e7d32 #ffb30080
@@ -31,22 +32,44 @@ export function allProperties(number) {
   return shuffled([...style(document.body)].filter((name) => !name.startsWith("--")));
 }
 
-/**
- * Scrolls to some part of the page, and draws values of a property for elements that are there.
- * @param {string} property
- * @returns {SideEffect[]}
- */
-export function drawGroup(property) {
-  const values = VALUES.filter((value) => CSS.supports(property, value));
-  if (values.length === 0) return [];
-  const elements = shuffled(shownElements().filter((element) => hasContent(element) || element.matches("input,canvas")));
-  elements[0].scrollIntoView({ block: "center", behavior: "instant" });
-  const isInView = (/** @type {Element} */ element) => {
+/** @type {HTMLElement[]} */
+let inView = [];
+
+/** Scrolls to some part of the page. Side effects are then drawn for the elements that are there. */
+export function scrollSomewhere() {
+  const elements = shownElements().filter((element) => hasContent(element) || element.matches("input,canvas"));
+  pick(elements).scrollIntoView({ block: "center", behavior: "instant" });
+  inView = elements.filter((element) => {
     const { top, bottom } = element.getBoundingClientRect();
     return bottom > 0 && top < innerHeight;
-  };
-  const chosen = elements.filter(isInView).slice(0, GROUP);
-  return chosen.map((element) => ({ element: pathOf(element), property, value: pick(values), inline: random() < 0.3 }));
+  });
+}
+
+/**
+ * Draws values of a property for some elements.
+ * @param {string} property
+ * @returns {{all: SideEffect[], moving: SideEffect[]}} and those of them that move a box, which need no picture
+ */
+export function drawGroup(property) {
+  show([]);
+  const values = VALUES.filter((value) => CSS.supports(property, value));
+  const chosen = values.length > 0 ? shuffled(inView).slice(0, GROUP) : [];
+  const all = chosen.map((element) => ({ element: pathOf(element), property, value: pick(values), inline: random() < 0.3 }));
+  return { all, moving: all.filter(movesABox) };
+}
+
+/** @param {SideEffect} effect */
+function movesABox(effect) {
+  const element = find(effect.element);
+  const painted = [element, ...element.children, element.nextElementSibling].filter((it) => it && (ownText(it) || isFilled(it)));
+  const boxes = () => JSON.stringify(painted.map((it) => it && box(it)));
+  const before = boxes();
+  const undo = cause(element, { ...effect, inline: true });
+  finishTransitions();
+  const hasMoved = boxes() !== before;
+  undo();
+  finishTransitions();
+  return hasMoved;
 }
 
 /**
@@ -88,6 +111,8 @@ export function namesOf({ property, value }) {
   probe.remove();
 
   const names = [];
+  probe.style.cssText = `${property}: inherit`;
+  twins.push(...probe.style);
   for (const key in probe.style) {
     const name = key.replace(/[A-Z]/g, "-$&").toLowerCase().replace(/^webkit/, "-webkit");
     probe.style.cssText = `${name}: inherit`;

@@ -5,6 +5,7 @@ mod attempts;
 mod day;
 mod designs;
 mod model;
+mod pages;
 mod scope;
 
 use observer_tests::Workspace;

@@ -10,7 +10,7 @@ use super::project;
 /// A real picture, at 2x, of the page with a hero of 212 px.
 static DESIGN: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let studio = project(&Site::with_page(&hero_page(212, 30)), json!({ "deviceScale": 2 }));
-    let folder = studio.line("capture design").exits(0).label("Artifact");
+    let folder = studio.line("capture design --json").exits(0).artifact();
     studio.bytes(&format!("{folder}/screenshot.png"))
 });
 

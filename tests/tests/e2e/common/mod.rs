@@ -9,6 +9,7 @@ pub mod original;
 pub mod prebuilt;
 pub mod shop;
 pub mod verifying;
+pub mod vite;
 
 use std::thread;
 

@@ -20,7 +20,7 @@ impl SceneSource for Stored {
     fn capture(&mut self, order: &CaptureOrder, deliver: Deliver) -> Result<()> {
         for scene in order.scenes.iter().rev() {
             if let Some(capture) = self.0.get(&scene.name) {
-                deliver(&scene.name, Ok(capture.clone()))?;
+                deliver(&scene.name, Ok(capture.clone()), &|_| Vec::new())?;
             }
         }
         Ok(())

@@ -4,24 +4,27 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
-use observer_capture::{Job, ProposedTarget, Secrets};
+use observer_capture::{Job, ProposedTarget, Secrets, Survey};
 use observer_engine::model::bounded::{NonEmpty, counted, listed};
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::json;
-use observer_engine::model::name::SceneName;
 use observer_engine::model::observation::NetworkPolicy;
 use observer_engine::model::project::{Config, Overrides, SceneConfig};
 use serde_json::{Map, Value, json};
 use url::Url;
 
+use super::links::{Kinds, page_behind};
 use super::sitemap::{self, Sitemap};
 use crate::app::project::{Error, Project, Result, read_bounded};
 use crate::app::scenes::Browsers;
 
 /// A sitemap may list thousands of pages of one kind.
 const MAX_PAGES: usize = 50;
+/// Links lead to ever less important pages.
+const MAX_LINKED_PAGES: usize = 10;
 
-type Proposal = Result<Vec<ProposedTarget>, Diagnostic>;
+/// A page by its name, with what was learnt of it.
+type Surveyed = (String, Result<Survey, Diagnostic>);
 
 pub(super) fn invalid(problem: impl std::fmt::Display) -> Error {
     Error::project("project-config-invalid", problem)
@@ -113,34 +116,72 @@ impl Draft {
         text.and_then(|text| sitemap::parse(&text)).map_err(|problem| failed(&problem))
     }
 
-    /// The targets that all pages have are shared. A page that cannot be read gets none.
-    pub fn propose_targets(&mut self, browsers: &mut Browsers) -> Result<()> {
-        let config = self.config()?;
-
-        let mut found: Vec<(&str, Vec<ProposedTarget>)> = Vec::new();
-        match self.proposals(&config, browsers) {
-            Err(Error::Diagnostics(problems)) => self.notes.push(format!(
-                "no targets were proposed: {}. Then run `init` again with `--replace`",
-                problems[0].message
-            )),
+    /// Proposes targets and, if it may `follow_links`, more pages. A site that cannot be read gets neither.
+    pub fn survey(&mut self, follow_links: bool, browsers: &mut Browsers) -> Result<()> {
+        let names: Vec<String> = self.document["pages"].as_object().into_iter().flat_map(Map::keys).cloned().collect();
+        let surveyed = match self.visit(names, browsers) {
+            Ok(surveyed) => surveyed,
+            Err(Error::Diagnostics(problems)) => {
+                let problem = &problems[0].message;
+                self.notes.push(format!("no targets were proposed: {problem}. Then run `init` again with `--replace`"));
+                return Ok(());
+            }
             Err(other) => return Err(other),
-            Ok(proposals) => {
-                for (scene, proposal) in proposals {
-                    let page = scene.as_str().split('@').next().unwrap_or_default();
-                    match proposal {
-                        Ok(targets) => found.push((page, targets)),
-                        Err(problem) => {
-                            self.notes.push(format!("no targets were proposed for {page}: {}", problem.message))
-                        }
-                    }
+        };
+        let mut found = Vec::new();
+        for (page, survey) in surveyed {
+            match survey {
+                Ok(survey) => found.push((page, survey)),
+                Err(problem) => self.notes.push(format!("no targets were proposed for {page}: {}", problem.message)),
+            }
+        }
+        if follow_links {
+            self.follow_links(&mut found, browsers)?;
+        }
+        self.take_targets(&Vec::from_iter(found.into_iter().map(|(page, survey)| (page, survey.targets))));
+        Ok(())
+    }
+
+    /// Adds the pages that those `found` link to, the nearest first. One that does not load is left out.
+    fn follow_links(&mut self, found: &mut Vec<(String, Survey)>, browsers: &mut Browsers) -> Result<()> {
+        let mut kinds = Kinds::default();
+        kinds.is_new(&self.url);
+        let mut shown = HashSet::<String>::from_iter(found.iter().map(|(_, survey)| survey.address.clone()));
+        let mut next = 0;
+        while next < found.len() && found.len() < MAX_LINKED_PAGES {
+            let (_, linking) = &found[next];
+            next += 1;
+            let linked = linking.links.iter().filter_map(|link| page_behind(link, &self.url));
+            let mut names = Vec::new();
+            for page in
+                linked.filter(|page| kinds.is_new(page)).take(MAX_LINKED_PAGES - found.len()).collect::<Vec<_>>()
+            {
+                let name = sitemap::page_name(&page, |name| self.document["pages"].get(name).is_some());
+                self.document["pages"][&name] = json!({ "path": sitemap::path_of(&page) });
+                names.push(name);
+            }
+            for (name, survey) in self.visit(names, browsers)? {
+                // Many links may lead to one page, such as that for signing in.
+                match survey.ok().filter(|survey| shown.insert(survey.address.clone())) {
+                    Some(survey) => found.push((name, survey)),
+                    None => drop(self.document["pages"].as_object_mut().and_then(|pages| pages.shift_remove(&name))),
                 }
             }
         }
-        let Some((_, first)) = found.first() else { return Ok(()) };
+        if found.len() > 1 {
+            let names = listed(found[1..].iter().map(|(name, _)| name));
+            self.notes.push(format!("followed links to {}: {names}", counted(found.len() - 1, "more page")));
+        }
+        Ok(())
+    }
+
+    /// The targets that all pages have are shared.
+    fn take_targets(&mut self, found: &[(String, Vec<ProposedTarget>)]) {
+        let Some((_, first)) = found.first() else { return };
         let shared: Vec<_> =
             first.iter().filter(|target| found.iter().all(|(_, targets)| targets.contains(target))).collect();
         self.document["targets"] = json!(shared);
-        for (page, targets) in &found {
+        for (page, targets) in found {
             let own: Vec<_> = targets.iter().filter(|target| !shared.contains(target)).collect();
             if !own.is_empty() {
                 self.document["pages"][page]["targets"] = json!(own);
@@ -150,19 +191,20 @@ impl Draft {
         if !names.is_empty() {
             self.notes.push(format!("proposed {}: {}", counted(names.len(), "target"), listed(names)));
         }
-        Ok(())
     }
 
-    /// Those of each page at the first viewport.
-    fn proposals<'a>(&self, config: &'a Config, browsers: &mut Browsers) -> Result<Vec<(&'a SceneName, Proposal)>> {
-        let (_, first) = config.scenes.first().expect("a config has a scene");
-        let scenes = config.scenes.iter().filter(|(_, scene)| scene.viewport == first.viewport);
-        let jobs =
-            scenes.map(|(name, scene)| (name, self.job(config, scene, config.url(&scene.path, &Overrides::default()))));
+    /// Visits these pages of the draft at the first viewport.
+    fn visit(&self, names: Vec<String>, browsers: &mut Browsers) -> Result<Vec<Surveyed>> {
+        let config = self.config()?;
+        let job = |name: &str| {
+            let (_, scene) = config.scenes.iter().find(|(scene, _)| scene.as_str().split('@').next() == Some(name))?;
+            Some(self.job(&config, scene, config.url(&scene.path, &Overrides::default())))
+        };
+        let jobs = names.into_iter().filter_map(|name| Some((job(&name)?, name)));
         browsers.expect_server(&config.origin)?;
         browsers.start()?;
         let browser = browsers.browser();
-        let visits = stream::iter(jobs).map(async |(name, job)| (name, browser.propose_targets(job).await));
+        let visits = stream::iter(jobs).map(async |(job, name)| (name, browser.survey(job).await));
         browsers.wait(visits.buffered(3).collect())
     }
 }

@@ -1,6 +1,7 @@
 //! `init`: writing a project's config.
 
 mod draft;
+mod links;
 mod sitemap;
 
 use std::fs;
@@ -31,14 +32,14 @@ pub struct InitOptions {
     pub url: String,
     /// Each `WxH`, or `NAME=WxH`.
     pub viewports: Vec<String>,
-    /// Without these, targets are proposed from the pages.
+    /// Without these, the site is visited, and pages and targets are proposed.
     pub targets: Option<Sourced<Vec<Value>>>,
     /// A file, or an address that may be relative to `url`.
     pub sitemap: Option<String>,
     pub default_baseline: Option<String>,
     pub allow_origins: Vec<Origin>,
     pub accept_insecure_certs: bool,
-    /// Whether to rewrite an existing config. Its `acceptance` block stays.
+    /// Whether to rewrite an existing config. Its `acceptance` block stays, and a copy of it is kept.
     pub replace: bool,
 }
 
@@ -72,7 +73,7 @@ pub fn init(folder: &Path, options: &InitOptions, browsers: &mut Browsers) -> Re
         draft.take_pages(&project, sitemap, browsers)?;
     }
     if options.targets.is_none() {
-        draft.propose_targets(browsers)?;
+        draft.survey(options.sitemap.is_none(), browsers)?;
     }
     let config = draft.config()?;
 
@@ -86,6 +87,12 @@ pub fn init(folder: &Path, options: &InitOptions, browsers: &mut Browsers) -> Re
         views::write_catalog(&project, &views::empty_catalog())?;
     }
     ignore_state(&project.root().join(".gitignore"))?;
+    if let Some(old) = files::read_if_present(&config_file)? {
+        let mut names = (1..).map(|number| format!("{CONFIG_FILE}.{number}.bak"));
+        let name = names.find(|name| !project.root().join(name).exists()).unwrap_or_default();
+        files::replace_durably(&project.root().join(&name), &old)?;
+        draft.notes.push(format!("the config that this replaces is kept as {name}"));
+    }
     files::replace_durably(&config_file, &json::pretty(&draft.document))?;
     Ok(Initialized { config_file, config, notes: draft.notes })
 }

@@ -36,8 +36,8 @@ pub(super) fn path_of(url: &Url) -> &str {
 
 /// `/` is `home`, and `/docs/Start.html` is `docs-start`. A name that is taken gets a number.
 pub(super) fn page_name(url: &Url, is_taken: impl Fn(&str) -> bool) -> String {
-    let decoded: String =
-        url::form_urlencoded::parse(url.path().replace(['=', '&'], "-").as_bytes()).map(|(text, _)| text).collect();
+    let route = url.fragment().filter(|fragment| fragment.starts_with('/')).unwrap_or(url.path());
+    let decoded = percent_encoding::percent_decode_str(route).decode_utf8_lossy();
     let stem = decoded.trim_end_matches(".html").trim_end_matches("/index").to_lowercase();
     let words: Vec<_> = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name = if words.is_empty() { "home".into() } else { words.join("-").chars().take(56).collect::<String>() };

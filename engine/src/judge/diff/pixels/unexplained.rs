@@ -6,11 +6,12 @@ use super::PixelDiff;
 use crate::judge::diff::css::pixels;
 use crate::judge::diff::stain::{masks, stain, whole_area, whole_stain};
 use crate::judge::diff::tree::PICTURES;
-use crate::judge::diff::{Alignment, Area, ChangeKind, Edit, NodeChange, Nodes, PageDiff, Pair, Span, Tree, is_layout};
+use crate::judge::diff::{
+    Alignment, Area, ChangeKind, Edit, NodeChange, Nodes, PageDiff, Pair, Places, Span, Tree, is_layout,
+};
 use crate::model::geometry::{Axis, PerAxis, Rect};
 use crate::model::picture::Picture;
 use crate::model::sides::{Side, Sides};
-use crate::model::target::TargetName;
 
 /// Each picture that is followed to its new place costs a pass over all nodes.
 const MOST_FOLLOWED: usize = 500;
@@ -20,11 +21,11 @@ const IN_PLACE: PerAxis<f64> = PerAxis::both(0.0);
 
 /// What the clauses say about pixels.
 #[derive(Default)]
-pub(crate) struct PixelScope<'a> {
-    /// Targets in which any pixel may change.
-    pub free: Vec<&'a TargetName>,
-    /// Targets in which only a mask excuses a pixel.
-    pub guarded: Vec<&'a TargetName>,
+pub(crate) struct PixelScope {
+    /// Elements in which any pixel may change.
+    pub free: Vec<Places>,
+    /// Elements in which only a mask excuses a pixel.
+    pub guarded: Vec<Places>,
 }
 
 /// The pixels that differ outside the masks.
@@ -44,8 +45,8 @@ pub(crate) fn unexplained<'p>(page: &PageDiff, pictures: Sides<&'p Picture>, sco
     let tree = &aligned.trees.after;
     let masks = mask_rects(aligned);
     let mut free = Vec::new();
-    for tree in aligned.trees.as_ref() {
-        free.extend(scope.free.iter().filter_map(|name| tree.target(name)).map(|index| whole_area(tree, index)));
+    for side in Side::BOTH {
+        free.extend(scope.free.iter().filter_map(|places| places[side]).map(|it| whole_area(&aligned.trees[side], it)));
     }
     // Where anything may have been painted.
     let mut repainted = free.clone();
@@ -68,7 +69,7 @@ pub(crate) fn unexplained<'p>(page: &PageDiff, pictures: Sides<&'p Picture>, sco
         is_drawn(tree, pair.after)
             && aligned.paints_on_both_sides(*pair)
             && !tree.node(pair.after).masked
-            && !scope.free.iter().any(|target| aligned.is_within(Nodes::Both(*pair), target))
+            && !scope.free.iter().any(|element| aligned.is_within(Nodes::Both(*pair), *element))
     };
     let others = aligned.pairs().filter(|pair| is_compared(pair) && !intact.contains_key(pair));
     let drawings = others.filter(|pair| !is_known_to_be_the_same(page, *pair)).map(|pair| pair.after).collect();
@@ -76,7 +77,7 @@ pub(crate) fn unexplained<'p>(page: &PageDiff, pictures: Sides<&'p Picture>, sco
     for area in free {
         diff.ignore(&area.rect());
     }
-    for index in scope.guarded.iter().filter_map(|name| tree.target(name)) {
+    for index in scope.guarded.iter().filter_map(|places| places.after) {
         diff.follow(&tree.area(index).rect(), IN_PLACE);
     }
     for mask in &masks {

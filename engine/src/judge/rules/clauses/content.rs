@@ -6,32 +6,35 @@
 //! if that follows its own text. It excuses no style and no damage.
 
 use super::shared::{TargetDifference, element_diff, rearranges};
-use crate::judge::diff::{PageDiff, PixelScope, SceneDiff};
+use crate::judge::diff::{EditsInside, Element, PageDiff, PixelScope, SceneDiff};
 use crate::judge::rules::rule::{ChangeRule, ChangedNode, Finding, Judgement, Rule, Variation};
 use crate::model::bounded::counted;
 use crate::model::clause::Purpose;
-use crate::model::target::TargetName;
 
 pub struct Content<'a> {
-    pub target: &'a TargetName,
+    pub target: Element<'a>,
+    pub edits: EditsInside,
 }
 
 impl Content<'_> {
     fn is_repainted(&self, page: &PageDiff) -> bool {
         let tree = &page.aligned.trees.after;
-        let Some(element) = tree.target(self.target) else { return false };
+        let Some(element) = self.target.places.after else { return false };
         page.repainted.iter().any(|region| region.overlaps(&tree.area(element).rect(), 0.0))
     }
 
     /// Content may come and go, but not the target itself, and not by fading out.
     fn is_new_content(&self, node: ChangedNode) -> bool {
         let fades = node.edit().is_some_and(|edit| edit.property == "opacity");
-        let vanishes = node.kind().is_presence() && (node.is_around(self.target) || fades);
+        let goes_with_it = node
+            .edit()
+            .is_some_and(|edit| edit.kind.is_presence() && node.page.aligned.is_around(edit.nodes, self.target.places));
+        let vanishes = node.kind().is_presence() && (node.is_around(self.target) || goes_with_it || fades);
         node.kind().is_content() && !vanishes
     }
 }
 
-impl<'a> ChangeRule<'a> for Content<'a> {
+impl ChangeRule for Content<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         let page = element_diff(diff, self.target)?;
         let count = diff.changes_in(self.target).filter(|change| change.kind.is_content()).count();
@@ -42,9 +45,9 @@ impl<'a> ChangeRule<'a> for Content<'a> {
     }
 }
 
-impl<'a> Rule<'a> for Content<'a> {
+impl Rule for Content<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
-        let edits = diff.edits_in(self.target);
+        let edits = self.edits;
         match variation {
             Variation::Node(node) => {
                 (node.is_within(self.target) && self.is_new_content(node))
@@ -62,15 +65,15 @@ impl<'a> Rule<'a> for Content<'a> {
         }
     }
 
-    fn applies(&self, purpose: Purpose, targets_are_visible: bool) -> bool {
-        purpose == Purpose::Allow || targets_are_visible
+    fn applies(&self, purpose: Purpose, is_in_baseline: bool) -> bool {
+        purpose == Purpose::Allow || is_in_baseline
     }
 
     fn can_guard(&self) -> bool {
         false
     }
 
-    fn scope_pixels(&self, scope: &mut PixelScope<'a>) {
-        scope.free.push(self.target);
+    fn scope_pixels(&self, scope: &mut PixelScope) {
+        scope.free.push(self.target.places);
     }
 }

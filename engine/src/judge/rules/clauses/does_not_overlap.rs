@@ -5,15 +5,13 @@
 //! Excuses a change in whether they overlap.
 
 use super::shared::Related;
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, OnePage, SceneDiff};
 use crate::judge::rules::rule::{Judgement, PageRule, Rule, Variation};
-use crate::model::observation::Observation;
 use crate::model::relationship::Relationship;
-use crate::model::target::TargetName;
 
 pub struct DoesNotOverlap<'a> {
-    pub first: &'a TargetName,
-    pub second: &'a TargetName,
+    pub first: Element<'a>,
+    pub second: Element<'a>,
 }
 
 impl DoesNotOverlap<'_> {
@@ -22,14 +20,14 @@ impl DoesNotOverlap<'_> {
     }
 }
 
-impl PageRule<'_> for DoesNotOverlap<'_> {
-    fn judge(&self, page: &Observation, slack: f64) -> Judgement {
+impl PageRule for DoesNotOverlap<'_> {
+    fn judge(&self, page: OnePage, slack: f64) -> Judgement {
         self.related().judge(page, slack)
     }
 }
 
-impl Rule<'_> for DoesNotOverlap<'_> {
-    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
-        self.related().excuses(variation)
+impl Rule for DoesNotOverlap<'_> {
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        self.related().excuses(variation, diff)
     }
 }

@@ -5,15 +5,13 @@
 //! Excuses a change in whether one fits inside the other.
 
 use super::shared::Related;
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, OnePage, SceneDiff};
 use crate::judge::rules::rule::{Judgement, PageRule, Rule, Variation};
-use crate::model::observation::Observation;
 use crate::model::relationship::Relationship;
-use crate::model::target::TargetName;
 
 pub struct FitsInside<'a> {
-    pub target: &'a TargetName,
-    pub container: &'a TargetName,
+    pub target: Element<'a>,
+    pub container: Element<'a>,
 }
 
 impl FitsInside<'_> {
@@ -22,14 +20,14 @@ impl FitsInside<'_> {
     }
 }
 
-impl PageRule<'_> for FitsInside<'_> {
-    fn judge(&self, page: &Observation, slack: f64) -> Judgement {
+impl PageRule for FitsInside<'_> {
+    fn judge(&self, page: OnePage, slack: f64) -> Judgement {
         self.related().judge(page, slack)
     }
 }
 
-impl Rule<'_> for FitsInside<'_> {
-    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
-        self.related().excuses(variation)
+impl Rule for FitsInside<'_> {
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        self.related().excuses(variation, diff)
     }
 }

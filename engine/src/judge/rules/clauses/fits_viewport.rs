@@ -6,23 +6,23 @@
 
 use super::shared::Rearranged;
 use crate::judge::comparison::{Delta, Subject};
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{OnePage, SceneDiff};
 use crate::judge::rules::rule::{Finding, Judgement, PageRule, Rule, Variation};
-use crate::model::observation::{Observation, Status};
+use crate::model::observation::Status;
 use crate::model::relationship::Relationship;
 
 pub struct FitsViewport;
 
-impl PageRule<'_> for FitsViewport {
-    fn judge(&self, page: &Observation, slack: f64) -> Judgement {
+impl PageRule for FitsViewport {
+    fn judge(&self, page: OnePage, slack: f64) -> Judgement {
         let (document, viewport) =
-            page.page_widths().ok_or("the width of the document or viewport was not recorded")?;
-        let fits = Relationship::of_page(page, slack) == Some(Relationship::DocumentWidthFitsViewport);
+            page.observation.page_widths().ok_or("the width of the document or viewport was not recorded")?;
+        let fits = Relationship::of_page(page.observation, slack) == Some(Relationship::DocumentWidthFitsViewport);
         Ok(Finding::new(fits, format!("{document} wide in a viewport of {viewport}")))
     }
 }
 
-impl Rule<'_> for FitsViewport {
+impl Rule for FitsViewport {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         let Variation::Difference(difference) = variation else { return false };
         match difference.subject {

@@ -15,7 +15,7 @@ pub struct MeasureBecomes<'a> {
     pub tolerance: f64,
 }
 
-impl ChangeRule<'_> for MeasureBecomes<'_> {
+impl ChangeRule for MeasureBecomes<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         self.measured.judge(diff, |values| {
             let stayed = values.delta().abs() <= diff.tolerance();
@@ -24,7 +24,7 @@ impl ChangeRule<'_> for MeasureBecomes<'_> {
     }
 }
 
-impl Rule<'_> for MeasureBecomes<'_> {
+impl Rule for MeasureBecomes<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         self.measured.excuses(variation, diff) || rearranges(self.measured.target, variation, diff)
     }

@@ -12,13 +12,13 @@ pub struct MeasureChanges<'a> {
     pub measured: Measured<'a>,
 }
 
-impl ChangeRule<'_> for MeasureChanges<'_> {
+impl ChangeRule for MeasureChanges<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         self.measured.judge(diff, |values| is_permission || values.delta().abs() > diff.tolerance())
     }
 }
 
-impl Rule<'_> for MeasureChanges<'_> {
+impl Rule for MeasureChanges<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         self.measured.excuses(variation, diff)
     }

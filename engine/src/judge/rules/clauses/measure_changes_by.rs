@@ -15,7 +15,7 @@ pub struct MeasureChangesBy<'a> {
     pub tolerance: f64,
 }
 
-impl ChangeRule<'_> for MeasureChangesBy<'_> {
+impl ChangeRule for MeasureChangesBy<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         self.measured.judge(diff, |values| {
             let stayed = values.delta().abs() <= diff.tolerance();
@@ -24,7 +24,7 @@ impl ChangeRule<'_> for MeasureChangesBy<'_> {
     }
 }
 
-impl Rule<'_> for MeasureChangesBy<'_> {
+impl Rule for MeasureChangesBy<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         self.measured.excuses(variation, diff) || rearranges(self.measured.target, variation, diff)
     }

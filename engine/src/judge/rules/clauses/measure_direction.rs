@@ -20,7 +20,7 @@ pub struct MeasureDirection<'a> {
     pub minimum: Option<f64>,
 }
 
-impl ChangeRule<'_> for MeasureDirection<'_> {
+impl ChangeRule for MeasureDirection<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         self.measured.judge(diff, |values| {
             let progress = match self.direction {
@@ -32,7 +32,7 @@ impl ChangeRule<'_> for MeasureDirection<'_> {
     }
 }
 
-impl Rule<'_> for MeasureDirection<'_> {
+impl Rule for MeasureDirection<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         self.measured.excuses(variation, diff)
     }

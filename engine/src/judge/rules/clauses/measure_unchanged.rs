@@ -14,13 +14,13 @@ pub struct MeasureUnchanged<'a> {
     pub tolerance: Tolerance,
 }
 
-impl ChangeRule<'_> for MeasureUnchanged<'_> {
+impl ChangeRule for MeasureUnchanged<'_> {
     fn judge(&self, diff: SceneDiff, _is_permission: bool) -> Judgement {
         self.measured.judge(diff, |values| values.delta().abs() <= self.tolerance.allowance(values.before))
     }
 }
 
-impl Rule<'_> for MeasureUnchanged<'_> {
+impl Rule for MeasureUnchanged<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         self.measured.excuses(variation, diff)
     }

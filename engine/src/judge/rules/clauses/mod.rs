@@ -5,12 +5,16 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod below_fold;
+mod colour_replaced;
 mod content;
 mod does_not_overlap;
 mod does_not_scroll;
 mod fits_inside;
 mod fits_viewport;
 mod follows;
+mod form;
+mod gains;
+mod loses;
 mod measure_becomes;
 mod measure_changes;
 mod measure_changes_by;
@@ -26,9 +30,12 @@ mod shared;
 mod stays;
 mod style_becomes;
 mod table;
+mod text_becomes;
+mod text_replaced;
 mod unchanged;
 mod visible;
 mod wider_than;
 mod width_within;
 
+pub(crate) use shared::value_of;
 pub(crate) use table::{doubt, rule_of};

@@ -5,24 +5,23 @@
 //! Excuses the target's covering what is outside it, and its new relationships to others.
 
 use super::shared::{Rearranged, element_diff};
-use crate::judge::diff::{ChangeKind, Nodes, SceneDiff};
+use crate::judge::diff::{ChangeKind, Element, Nodes, SceneDiff};
 use crate::judge::rules::rule::{ChangeRule, ChangedNode, Finding, Judgement, Rule, Variation};
 use crate::model::clause::Purpose;
 use crate::model::sides::Side;
-use crate::model::target::TargetName;
 
 pub struct Overlay<'a> {
-    pub target: &'a TargetName,
+    pub target: Element<'a>,
 }
 
 impl Overlay<'_> {
     fn covers(&self, node: ChangedNode) -> bool {
-        let is_ours = |upper| node.page.aligned.is_within(Nodes::Only(Side::After, upper), self.target);
+        let is_ours = |upper| node.page.aligned.is_within(Nodes::Only(Side::After, upper), self.target.places);
         node.kind() == ChangeKind::Covered && node.change.other.is_some_and(is_ours)
     }
 }
 
-impl ChangeRule<'_> for Overlay<'_> {
+impl ChangeRule for Overlay<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         let page = element_diff(diff, self.target)?;
         if page.changes.iter().any(|change| self.covers(ChangedNode { change, page })) {
@@ -32,7 +31,7 @@ impl ChangeRule<'_> for Overlay<'_> {
     }
 }
 
-impl Rule<'_> for Overlay<'_> {
+impl Rule for Overlay<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
             Variation::Node(node) => self.covers(node) && !node.is_within(self.target),
@@ -44,7 +43,7 @@ impl Rule<'_> for Overlay<'_> {
     }
 
     /// An overlay is often not there yet.
-    fn applies(&self, _purpose: Purpose, _targets_are_visible: bool) -> bool {
+    fn applies(&self, _purpose: Purpose, _is_in_baseline: bool) -> bool {
         true
     }
 

@@ -6,19 +6,22 @@
 //! target that arrives.
 
 use super::shared::{Rearranged, TargetDifference, rearranges};
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, SceneDiff};
 use crate::judge::rules::rule::{ChangeRule, Finding, Judgement, Rule, Variation};
 use crate::model::clause::{Presence, Purpose};
-use crate::model::target::TargetName;
 
 pub struct ComesOrGoes<'a> {
-    pub target: &'a TargetName,
+    pub target: Element<'a>,
     pub wanted: Presence,
 }
 
 impl ComesOrGoes<'_> {
     fn has_happened(&self, diff: SceneDiff) -> bool {
-        diff.presence(self.target) == Some(self.wanted)
+        let Some(found) = diff.presence(self.target) else { return false };
+        // A snapshot lacks what has `display: none`, so for a selector that cannot be told from being absent.
+        let may_be_undisplayed = self.target.target().is_none() && matches!(found, Presence::Added | Presence::Removed);
+        (found == self.wanted || (may_be_undisplayed && found.arrives() == self.wanted.arrives()))
+            && diff.slipped_from_its_locator(self.target).is_none()
     }
 
     /// A target that a change adds is only taken to have been absent. Its selector may name something old.
@@ -29,18 +32,21 @@ impl ComesOrGoes<'_> {
     }
 }
 
-impl ChangeRule<'_> for ComesOrGoes<'_> {
+impl ChangeRule for ComesOrGoes<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         let standing = diff.standing(self.target)?;
         if !is_permission && self.is_only_said_to_be_new(diff) {
             return Ok(Finding::new(false, "it shows nothing that was not there before"));
+        }
+        if diff.slipped_from_its_locator(self.target).is_some() {
+            return Ok(Finding::new(false, "its selector no longer matches, but the element is still there"));
         }
         let holds = self.has_happened(diff) || (is_permission && !standing.differ());
         Ok(Finding::new(holds, format!("{} -> {}", standing.before, standing.after)))
     }
 }
 
-impl Rule<'_> for ComesOrGoes<'_> {
+impl Rule for ComesOrGoes<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
             Variation::Node(node) => {
@@ -56,13 +62,13 @@ impl Rule<'_> for ComesOrGoes<'_> {
         }
     }
 
-    fn applies(&self, purpose: Purpose, targets_are_visible: bool) -> bool {
+    fn applies(&self, purpose: Purpose, is_in_baseline: bool) -> bool {
         if purpose == Purpose::Allow {
             true
         } else if self.wanted.arrives() {
-            !targets_are_visible
+            !is_in_baseline
         } else {
-            targets_are_visible
+            is_in_baseline
         }
     }
 

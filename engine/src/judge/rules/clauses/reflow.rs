@@ -8,18 +8,17 @@
 
 use super::shared::{Rearranged, TargetDifference, element_diff};
 use crate::judge::comparison::{Delta, Difference, DifferenceKind, Subject};
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, SceneDiff};
 use crate::judge::rules::rule::{ChangeRule, Finding, Judgement, Rule, Variation};
 use crate::model::bounded::counted;
 use crate::model::clause::Purpose;
 use crate::model::geometry::Measure;
-use crate::model::target::TargetName;
 
 pub struct Reflow<'a> {
-    pub target: &'a TargetName,
+    pub target: Element<'a>,
 }
 
-impl ChangeRule<'_> for Reflow<'_> {
+impl ChangeRule for Reflow<'_> {
     fn judge(&self, diff: SceneDiff, is_permission: bool) -> Judgement {
         element_diff(diff, self.target)?;
         let count = diff.changes_in(self.target).filter(|change| change.kind.is_consequence()).count();
@@ -27,20 +26,20 @@ impl ChangeRule<'_> for Reflow<'_> {
     }
 }
 
-impl Rule<'_> for Reflow<'_> {
+impl Rule for Reflow<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
             Variation::Node(node) => node.kind().is_consequence() && node.is_within(self.target),
             Variation::NodeMeasure(node, measure) => measure == Measure::Height && node.is_around(self.target),
             Variation::TargetMeasure(outer, measure) => {
-                measure == Measure::Height && diff.is_within(self.target, outer)
+                measure == Measure::Height && diff.is_within(self.target, diff.target(outer))
             }
             Variation::Difference(difference) => self.excuses_difference(difference, diff),
         }
     }
 
-    fn applies(&self, purpose: Purpose, targets_are_visible: bool) -> bool {
-        purpose == Purpose::Allow || targets_are_visible
+    fn applies(&self, purpose: Purpose, is_in_baseline: bool) -> bool {
+        purpose == Purpose::Allow || is_in_baseline
     }
 
     fn can_guard(&self) -> bool {
@@ -50,7 +49,7 @@ impl Rule<'_> for Reflow<'_> {
 
 impl Reflow<'_> {
     fn excuses_difference(&self, difference: &Difference, diff: SceneDiff) -> bool {
-        let is_around = |outer| diff.is_within(self.target, outer);
+        let is_around = |outer| diff.is_within(self.target, diff.target(outer));
         if let Some((_, what)) = TargetDifference::within(self.target, difference, diff) {
             return matches!(what, TargetDifference::Geometry | TargetDifference::Fit);
         }

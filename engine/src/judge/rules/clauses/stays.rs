@@ -6,34 +6,36 @@
 
 use super::shared::{Rearranged, Related};
 use crate::judge::comparison::Subject;
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, SceneDiff};
 use crate::judge::rules::rule::{ChangeRule, Finding, Judgement, Rule, Variation};
-use crate::model::observation::Status;
 use crate::model::relationship::Relationship;
-use crate::model::target::TargetName;
 
 pub struct Stays<'a> {
     pub relationship: Relationship,
     /// Without these, it is about the document and the viewport.
-    pub targets: Option<(&'a TargetName, &'a TargetName)>,
+    pub targets: Option<(Element<'a>, Element<'a>)>,
 }
 
-impl ChangeRule<'_> for Stays<'_> {
+impl ChangeRule for Stays<'_> {
     fn judge(&self, diff: SceneDiff, _is_permission: bool) -> Judgement {
-        let pages = diff.observations();
+        let pages = diff.pages();
         let found = match self.targets {
-            None => pages.map(|page| Relationship::of_page(page, diff.tolerance())),
+            None => pages.map(|page| Relationship::of_page(page.observation, diff.tolerance())),
             Some((first, second)) => {
                 for page in pages {
-                    if let Some(name) = [first, second].into_iter().find(|name| page.status(name) != Status::Matched) {
-                        return Err(page.why_missing(name));
+                    if let Some(missing) = [first, second].into_iter().find(|it| page.geometry(*it).is_none()) {
+                        return Err(page.why_missing(missing));
                     }
                 }
-                let comes_or_goes = |name: &&TargetName| pages.map(|page| page.is_hidden(name)).differ();
-                if let Some(name) = [first, second].into_iter().find(comes_or_goes) {
-                    return Ok(Finding::new(false, format!("{name} is hidden on one side")));
+                let comes_or_goes = |element: &Element| pages.map(|page| page.is_hidden(*element)).differ();
+                if let Some(element) = [first, second].into_iter().find(comes_or_goes) {
+                    return Ok(Finding::new(false, format!("{element} is hidden on one side")));
                 }
-                pages.map(|page| self.relationship.family().observed(page, first, second, diff.tolerance()))
+                let family = self.relationship.family();
+                pages.map(|page| match first.target().zip(second.target()) {
+                    Some((first, second)) => family.observed(page.observation, first, second, diff.tolerance()),
+                    None => family.between(&page.placed(first)?, &page.placed(second)?, diff.tolerance()),
+                })
             }
         };
         let words = found.map(|found| found.map_or("none".into(), |relationship| relationship.to_string()));
@@ -44,10 +46,10 @@ impl ChangeRule<'_> for Stays<'_> {
     }
 }
 
-impl Rule<'_> for Stays<'_> {
-    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
+impl Rule for Stays<'_> {
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         if let Some((first, second)) = self.targets {
-            return Related { first, relationship: self.relationship, second }.excuses(variation);
+            return Related { first, relationship: self.relationship, second }.excuses(variation, diff);
         }
         let Variation::Difference(difference) = variation else { return false };
         matches!(difference.subject, Subject::Relationship { .. }) && Rearranged::of(difference).is_none()

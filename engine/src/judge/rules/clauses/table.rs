@@ -1,12 +1,16 @@
 //! Which file decides each clause form.
 
 use super::below_fold::BelowFold;
+use super::colour_replaced::ColourReplaced;
 use super::content::Content;
 use super::does_not_overlap::DoesNotOverlap;
 use super::does_not_scroll::DoesNotScroll;
 use super::fits_inside::FitsInside;
 use super::fits_viewport::FitsViewport;
 use super::follows::Follows;
+use super::form::{ElementRule, Form, MAX_RULES};
+use super::gains::Gains;
+use super::loses::Loses;
 use super::measure_becomes::MeasureBecomes;
 use super::measure_changes::MeasureChanges;
 use super::measure_changes_by::MeasureChangesBy;
@@ -21,127 +25,132 @@ use super::restyle::Restyle;
 use super::shared::Measured;
 use super::stays::Stays;
 use super::style_becomes::StyleBecomes;
+use super::text_becomes::TextBecomes;
+use super::text_replaced::TextReplaced;
 use super::unchanged::Unchanged;
 use super::visible::Visible;
 use super::wider_than::WiderThan;
 use super::width_within::WidthWithin;
-use crate::judge::diff::SceneDiff;
-use crate::judge::rules::rule::{ChangeRule, Judgement, PageRule, Rule};
+use crate::judge::diff::{EditsInside, Element, OnePage, PageDiff};
+use crate::judge::rules::rule::{ChangeRule, PageRule};
 use crate::model::clause::{Aspect, Axes, Primitive};
-use crate::model::contract::Clause;
-use crate::model::geometry::DEFAULT_TOLERANCE_PX;
 use crate::model::observation::Observation;
+use crate::model::sides::Side;
 
-/// The rule of one clause.
-pub(crate) enum Form<'a> {
-    OfPage(Box<dyn PageRule<'a> + 'a>),
-    OfChange(Box<dyn ChangeRule<'a> + 'a>),
+/// The rules of a clause, for the elements that it names on `page`.
+pub(crate) fn rule_of<'a>(primitive: &'a Primitive, page: Option<&PageDiff>) -> Form<'a> {
+    let all = |selection| Element::all_of(selection, page.map(|page| &page.aligned));
+    let rules = match primitive.selections()[..] {
+        [first, second] => {
+            let pairs = pairs(primitive, &all(first), &all(second), page).into_iter();
+            pairs.map(|(first, second)| (Some(first), rule_about(primitive, &[first, second], page))).collect()
+        }
+        [only] => {
+            let elements = all(only).into_iter().take(MAX_RULES + 1);
+            elements.map(|element| (Some(element), rule_about(primitive, &[element], page))).collect()
+        }
+        _ => vec![(None, rule_about(primitive, &[], page))],
+    };
+    Form { rules }
 }
 
-pub(crate) fn rule_of(primitive: &Primitive) -> Form<'_> {
+/// Each match with each other one. Of several containers, only those count that an element is in.
+fn pairs<'a>(
+    primitive: &Primitive,
+    firsts: &[Element<'a>],
+    seconds: &[Element<'a>],
+    page: Option<&PageDiff>,
+) -> Vec<(Element<'a>, Element<'a>)> {
+    let must_nest = matches!(primitive, Primitive::TargetFitsInside { .. }) && seconds.len() > 1;
+    let nests = |inner: Element, outer: Element| {
+        page.zip(inner.nodes()).is_some_and(|(page, inner)| page.aligned.is_within(inner, outer.places))
+    };
+    let all = firsts.iter().flat_map(|&first| seconds.iter().map(move |&second| (first, second)));
+    all.filter(|&(first, second)| first != second && (!must_nest || nests(first, second))).take(MAX_RULES + 1).collect()
+}
+
+/// `elements` has one element for each of the clause's selections, in their order.
+fn rule_about<'a>(primitive: &'a Primitive, elements: &[Element<'a>], page: Option<&PageDiff>) -> ElementRule<'a> {
+    let first = || elements[0];
+    let second = || elements[1];
+    let measured = |measure: &_| Measured::new(first(), *measure);
+    let edits = || EditsInside::of(first().places, page);
     match primitive {
-        Primitive::TargetVisible { target } => of_page(Visible { target }),
-        Primitive::TargetNotClipped { target, axis } => of_page(NotClipped { target, axes: Axes::chosen(*axis) }),
-        Primitive::TargetWidthWithinBound { target, min_px, max_px } => {
-            of_page(WidthWithin { target, min: *min_px, max: *max_px })
+        Primitive::TargetVisible { .. } => of_page(Visible { target: first() }),
+        Primitive::TargetNotClipped { axis, .. } => of_page(NotClipped { target: first(), axes: Axes::chosen(*axis) }),
+        Primitive::TargetWidthWithinBound { min_px, max_px, .. } => {
+            of_page(WidthWithin { target: first(), min: *min_px, max: *max_px })
         }
-        Primitive::TargetsDoNotOverlap { target_a, target_b } => {
-            of_page(DoesNotOverlap { first: target_a, second: target_b })
-        }
-        Primitive::TargetWiderThan { target_a, target_b } => of_page(WiderThan { wider: target_a, narrower: target_b }),
-        Primitive::TargetFollowsVertically { target_a, target_b } => {
-            of_page(Follows { lower: target_a, upper: target_b })
-        }
-        Primitive::TargetFitsInside { target, container } => of_page(FitsInside { target, container }),
+        Primitive::TargetsDoNotOverlap { .. } => of_page(DoesNotOverlap { first: first(), second: second() }),
+        Primitive::TargetWiderThan { .. } => of_page(WiderThan { wider: first(), narrower: second() }),
+        Primitive::TargetFollowsVertically { .. } => of_page(Follows { lower: first(), upper: second() }),
+        Primitive::TargetFitsInside { .. } => of_page(FitsInside { target: first(), container: second() }),
         Primitive::DocumentWidthFitsViewport {} => of_page(FitsViewport),
         Primitive::ScrollOwnerIsDocument {} => of_page(PageScrolls),
-        Primitive::TargetDoesNotOwnScroll { target } => of_page(DoesNotScroll { target }),
-        Primitive::TargetBeginsBelowInitialViewport { target } => of_page(BelowFold { target }),
-        Primitive::RelationshipUnchanged { relationship_kind, subject_target, related_target } => of_change(Stays {
+        Primitive::TargetDoesNotOwnScroll { .. } => of_page(DoesNotScroll { target: first() }),
+        Primitive::TargetBeginsBelowInitialViewport { .. } => of_page(BelowFold { target: first() }),
+        Primitive::RelationshipUnchanged { relationship_kind, related_target, .. } => of_change(Stays {
             relationship: *relationship_kind,
-            targets: subject_target.as_ref().zip(related_target.as_ref()),
+            targets: related_target.as_ref().map(|_| (first(), second())),
         }),
-        Primitive::PropertyUnchangedWithinTolerance { target, property, tolerance } => {
-            of_change(MeasureUnchanged { measured: Measured::new(target, *property), tolerance: *tolerance })
+        Primitive::PropertyUnchangedWithinTolerance { property, tolerance, .. } => {
+            of_change(MeasureUnchanged { measured: measured(property), tolerance: *tolerance })
         }
-        Primitive::PropertyIncreases { target, property, minimum_delta_px } => of_change(MeasureDirection {
-            measured: Measured::new(target, *property),
+        Primitive::PropertyIncreases { property, minimum_delta_px, .. } => of_change(MeasureDirection {
+            measured: measured(property),
             direction: Direction::Larger,
             minimum: *minimum_delta_px,
         }),
-        Primitive::PropertyDecreases { target, property, minimum_delta_px } => of_change(MeasureDirection {
-            measured: Measured::new(target, *property),
+        Primitive::PropertyDecreases { property, minimum_delta_px, .. } => of_change(MeasureDirection {
+            measured: measured(property),
             direction: Direction::Smaller,
             minimum: *minimum_delta_px,
         }),
-        Primitive::PropertyChangesBy { target, property, delta_px, tolerance_px } => of_change(MeasureChangesBy {
-            measured: Measured::new(target, *property),
+        Primitive::PropertyChangesBy { property, delta_px, tolerance_px, .. } => of_change(MeasureChangesBy {
+            measured: measured(property),
             delta: *delta_px,
             tolerance: tolerance_px.get(),
         }),
-        Primitive::PropertyBecomes { target, property, value_px, tolerance_px } => of_change(MeasureBecomes {
-            measured: Measured::new(target, *property),
-            value: *value_px,
-            tolerance: tolerance_px.get(),
-        }),
-        Primitive::PropertyChanges { target, property } => {
-            of_change(MeasureChanges { measured: Measured::new(target, *property) })
+        Primitive::PropertyBecomes { property, value_px, tolerance_px, .. } => {
+            of_change(MeasureBecomes { measured: measured(property), value: *value_px, tolerance: tolerance_px.get() })
         }
-        Primitive::StyleBecomes { target, property, value } => {
-            of_change(StyleBecomes { target, property: property.as_str(), value: value.as_str() })
+        Primitive::PropertyChanges { property, .. } => of_change(MeasureChanges { measured: measured(property) }),
+        Primitive::StyleBecomes { property, value, .. } => {
+            of_change(StyleBecomes::new(first(), property.as_str(), value.as_str(), page))
         }
-        Primitive::TargetUnchanged { target } => of_change(Unchanged { target }),
-        Primitive::TargetPresence { target, change } => of_change(ComesOrGoes { target, wanted: *change }),
-        Primitive::TargetChanges { target, aspect } => match aspect {
-            Aspect::Reflow => of_change(Reflow { target }),
-            Aspect::Restyle => of_change(Restyle { target }),
-            Aspect::Content => of_change(Content { target }),
-            Aspect::Overlay => of_change(Overlay { target }),
+        Primitive::TextBecomes { text, .. } => {
+            of_change(TextBecomes { target: first(), edits: edits(), text: text.as_str() })
+        }
+        Primitive::ColorReplaced { from, to, .. } => {
+            of_change(ColourReplaced { target: first(), from: from.rgba(), to: to.rgba() })
+        }
+        Primitive::TextReplaced { from, to, .. } => {
+            of_change(TextReplaced::new(first(), from.as_str(), to.as_str(), page))
+        }
+        Primitive::TargetGains { text, .. } => {
+            of_change(Gains { target: first(), edits: edits(), text: text.as_str() })
+        }
+        Primitive::TargetLoses { text, .. } => of_change(Loses::new(first(), text.as_str(), page)),
+        Primitive::TargetUnchanged { .. } => of_change(Unchanged { target: first() }),
+        Primitive::TargetPresence { change, .. } => of_change(ComesOrGoes { target: first(), wanted: *change }),
+        Primitive::TargetChanges { aspect, .. } => match aspect {
+            Aspect::Reflow => of_change(Reflow { target: first() }),
+            Aspect::Restyle => of_change(Restyle { target: first(), edits: edits() }),
+            Aspect::Content => of_change(Content { target: first(), edits: edits() }),
+            Aspect::Overlay => of_change(Overlay { target: first() }),
         },
     }
 }
 
-fn of_page<'a>(rule: impl PageRule<'a> + 'a) -> Form<'a> {
-    Form::OfPage(Box::new(rule))
+fn of_page<'a>(rule: impl PageRule + 'a) -> ElementRule<'a> {
+    ElementRule::OfPage(Box::new(rule))
 }
 
-fn of_change<'a>(rule: impl ChangeRule<'a> + 'a) -> Form<'a> {
-    Form::OfChange(Box::new(rule))
+fn of_change<'a>(rule: impl ChangeRule + 'a) -> ElementRule<'a> {
+    ElementRule::OfChange(Box::new(rule))
 }
 
-impl<'a> Form<'a> {
-    pub fn rule(&self) -> &(dyn Rule<'a> + 'a) {
-        match self {
-            Self::OfPage(rule) => rule.as_ref(),
-            Self::OfChange(rule) => rule.as_ref(),
-        }
-    }
-
-    /// A form that describes one page is judged on the later one.
-    pub fn judge(&self, clause: Clause, diff: SceneDiff) -> Judgement {
-        match self {
-            Self::OfChange(rule) => rule.judge(diff, clause.is_permission()),
-            Self::OfPage(rule) => {
-                // A generous comparison tolerance must not excuse an overlap.
-                let slack = diff.tolerance().min(DEFAULT_TOLERANCE_PX);
-                if clause.preserves()
-                    && let Ok(before) = rule.judge(diff.before, slack)
-                    && !before.holds
-                {
-                    return Err(format!("it did not hold before the change ({})", before.actual));
-                }
-                rule.judge(diff.after, slack)
-            }
-        }
-    }
-}
-
-/// What speaks against a clause on a single page. Nothing speaks against one that describes a change.
-pub(crate) fn doubt(primitive: &Primitive, page: &Observation) -> Option<String> {
-    let Form::OfPage(rule) = rule_of(primitive) else { return None };
-    match rule.judge(page, DEFAULT_TOLERANCE_PX) {
-        Ok(finding) if finding.holds => None,
-        Ok(finding) => Some(finding.actual.to_string()),
-        Err(reason) => Some(reason),
-    }
+/// What speaks against a clause on a single page, as far as its observation tells.
+pub(crate) fn doubt(primitive: &Primitive, observation: &Observation) -> Option<String> {
+    rule_of(primitive, None).doubt(OnePage { observation, tree: None, side: Side::After })
 }

@@ -6,34 +6,36 @@
 
 use super::shared::{Rearranged, element_diff};
 use crate::judge::comparison::Subject;
-use crate::judge::diff::{PixelScope, SceneDiff};
+use crate::judge::diff::{Element, PixelScope, SceneDiff};
 use crate::judge::rules::rule::{Actual, ChangeRule, Finding, Judgement, Rule, Variation};
-use crate::model::target::TargetName;
 
 pub struct Unchanged<'a> {
-    pub target: &'a TargetName,
+    pub target: Element<'a>,
 }
 
-impl<'a> ChangeRule<'a> for Unchanged<'a> {
+impl ChangeRule for Unchanged<'_> {
     fn judge(&self, diff: SceneDiff, _is_permission: bool) -> Judgement {
         element_diff(diff, self.target)?;
         let standing = diff.standing(self.target)?;
         if standing.differ() {
             return Ok(Finding::new(false, format!("{} -> {}", standing.before, standing.after)));
         }
-        if diff.differences_in(self.target).next().is_some() || diff.changes_in(self.target).next().is_some() {
-            return Ok(Finding { holds: false, actual: Actual::ChangesIn(self.target.clone()) });
+        let differences: Vec<_> = diff.differences_in(self.target).cloned().collect();
+        let changes: Vec<_> = diff.changes_in(self.target).cloned().collect();
+        if differences.is_empty() && changes.is_empty() {
+            return Ok(Finding::new(true, "0 changes"));
         }
-        Ok(Finding::new(true, "0 changes"))
+        let actual = Actual::Changes { inside: self.target.target().cloned(), differences, changes };
+        Ok(Finding { holds: false, actual, spot: None })
     }
 }
 
-impl<'a> Rule<'a> for Unchanged<'a> {
+impl Rule for Unchanged<'_> {
     fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
             Variation::Node(node) => node.is_within(self.target),
             Variation::Difference(difference) => match (&difference.subject, Rearranged::of(difference)) {
-                (Subject::Target { target }, _) => diff.is_within(target, self.target),
+                (Subject::Target { target }, _) => diff.is_within(diff.target(target), self.target),
                 (_, Some(both)) => both.involves(self.target, diff),
                 (_, None) => self.target.is_page(),
             },
@@ -41,7 +43,7 @@ impl<'a> Rule<'a> for Unchanged<'a> {
         }
     }
 
-    fn scope_pixels(&self, scope: &mut PixelScope<'a>) {
-        scope.guarded.push(self.target);
+    fn scope_pixels(&self, scope: &mut PixelScope) {
+        scope.guarded.push(self.target.places);
     }
 }

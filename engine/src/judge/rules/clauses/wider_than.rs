@@ -5,15 +5,13 @@
 //! Excuses a change in which of them is wider.
 
 use super::shared::Related;
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, OnePage, SceneDiff};
 use crate::judge::rules::rule::{Judgement, PageRule, Rule, Variation};
-use crate::model::observation::Observation;
 use crate::model::relationship::Relationship;
-use crate::model::target::TargetName;
 
 pub struct WiderThan<'a> {
-    pub wider: &'a TargetName,
-    pub narrower: &'a TargetName,
+    pub wider: Element<'a>,
+    pub narrower: Element<'a>,
 }
 
 impl WiderThan<'_> {
@@ -22,14 +20,14 @@ impl WiderThan<'_> {
     }
 }
 
-impl PageRule<'_> for WiderThan<'_> {
-    fn judge(&self, page: &Observation, slack: f64) -> Judgement {
+impl PageRule for WiderThan<'_> {
+    fn judge(&self, page: OnePage, slack: f64) -> Judgement {
         self.related().judge(page, slack)
     }
 }
 
-impl Rule<'_> for WiderThan<'_> {
-    fn excuses(&self, variation: Variation, _diff: SceneDiff) -> bool {
-        self.related().excuses(variation)
+impl Rule for WiderThan<'_> {
+    fn excuses(&self, variation: Variation, diff: SceneDiff) -> bool {
+        self.related().excuses(variation, diff)
     }
 }

@@ -4,19 +4,18 @@
 //! and the alignment. Anywhere else it is a length that changes by the same amount, as a margin does that makes room for a
 //! sidebar.
 
-use crate::judge::diff::{ChangeKind, Edit, Nodes, Tree, UNSET, axis_of, is_layout, pixel_pairs};
+use crate::judge::diff::{ChangeKind, Edit, Element, Nodes, Tree, UNSET, axis_of, is_layout, pixel_pairs};
 use crate::judge::rules::rule::ChangedNode;
 use crate::model::geometry::{Axis, Measure};
-use crate::model::target::TargetName;
 
 /// Scripts and percentages round.
 const SAME_AMOUNT: f64 = 1.0;
 
 /// `amount` is how far the target's `measure` has changed.
-pub fn brings_about(node: ChangedNode, target: &TargetName, measure: Measure, amount: f64) -> bool {
+pub fn brings_about(node: ChangedNode, target: Element, measure: Measure, amount: f64) -> bool {
     let (Some(edit), ChangeKind::Restyled) = (node.edit(), node.kind()) else { return false };
     let (Nodes::Both(pair), tree) = (edit.nodes, &node.page.aligned.trees.after) else { return false };
-    let Some(subject) = tree.target(target) else { return false };
+    let Some(subject) = target.places.after else { return false };
     let is_size = matches!(measure, Measure::Width | Measure::Height);
     let property = edit.property.as_str();
     let is_on_axis = axis_in(tree, pair.after, property) == Some(measure.axis());

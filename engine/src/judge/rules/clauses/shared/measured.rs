@@ -5,35 +5,36 @@
 
 use super::any_box;
 use super::geometry_edits::brings_about;
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, SceneDiff};
 use crate::judge::rules::rule::{Finding, Judgement, Variation};
 use crate::model::bounded::px;
 use crate::model::geometry::{Axis, Measure, Rect};
 use crate::model::sides::Sides;
-use crate::model::target::TargetName;
 
 #[derive(Clone, Copy)]
 pub struct Measured<'a> {
-    pub target: &'a TargetName,
+    pub target: Element<'a>,
     pub measure: Measure,
 }
 
 impl<'a> Measured<'a> {
-    pub fn new(target: &'a TargetName, measure: Measure) -> Self {
+    pub fn new(target: Element<'a>, measure: Measure) -> Self {
         Self { target, measure }
     }
 
     /// Tests its values before and after.
     pub fn judge(self, diff: SceneDiff, holds: impl Fn(Sides<f64>) -> bool) -> Judgement {
-        let before = any_box(diff.before, self.target).map_err(|reason| format!("before the change, {reason}"))?;
-        let after = any_box(diff.after, self.target)?;
+        let before =
+            any_box(diff.pages().before, self.target).map_err(|reason| format!("before the change, {reason}"))?;
+        let after = any_box(diff.pages().after, self.target)?;
         let values = Sides::new(before, after).map(|rect| rect.get(self.measure));
-        Ok(Finding::new(holds(values), format!("{} -> {}", px(values.before), px(values.after))))
+        let finding = Finding::new(holds(values), format!("{} -> {}", px(values.before), px(values.after)));
+        Ok(finding.at(self.target.nodes(), &self.measure.to_string()))
     }
 
     /// The measure itself, and what goes along with it.
     pub fn excuses(self, variation: Variation, diff: SceneDiff) -> bool {
-        self.is(variation) || self.is_brought_about_by(variation, diff) || self.carries(variation, diff)
+        self.is(variation, diff) || self.is_brought_about_by(variation, diff) || self.carries(variation, diff)
     }
 
     /// Whether a variation is an edit that has made the measure change.
@@ -44,9 +45,9 @@ impl<'a> Measured<'a> {
     }
 
     /// Whether a variation is this very measure of the target.
-    pub fn is(self, variation: Variation) -> bool {
+    pub fn is(self, variation: Variation, diff: SceneDiff) -> bool {
         match variation {
-            Variation::TargetMeasure(target, measure) => target == self.target && measure == self.measure,
+            Variation::TargetMeasure(target, measure) => measure == self.measure && diff.target(target) == self.target,
             Variation::NodeMeasure(node, measure) => {
                 measure == self.measure
                     && !self.target.is_page()
@@ -61,6 +62,7 @@ impl<'a> Measured<'a> {
         match variation {
             // Without element snapshots, nothing could show what else has happened inside.
             Variation::TargetMeasure(inner, measure) => {
+                let inner = diff.target(inner);
                 diff.page.is_some()
                     && inner != self.target
                     && diff.is_within(inner, self.target)
@@ -85,8 +87,8 @@ impl<'a> Measured<'a> {
     }
 }
 
-fn boxes_of(target: &TargetName, diff: SceneDiff) -> Option<Sides<Rect>> {
-    diff.observations().map(|page| page.geometry(target).copied()).both()
+fn boxes_of(target: Element, diff: SceneDiff) -> Option<Sides<Rect>> {
+    diff.pages().map(|page| page.geometry(target)).both()
 }
 
 /// How far a box's two edges on an axis have moved.

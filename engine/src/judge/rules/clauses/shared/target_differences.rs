@@ -1,7 +1,7 @@
 //! Sorting the differences of a comparison by what they mean to a clause.
 
 use crate::judge::comparison::{Difference, DifferenceKind, Subject};
-use crate::judge::diff::SceneDiff;
+use crate::judge::diff::{Element, SceneDiff};
 use crate::judge::rules::rule::Variation;
 use crate::model::relationship::Relationship;
 use crate::model::target::TargetName;
@@ -21,15 +21,10 @@ pub enum TargetDifference {
 
 impl TargetDifference {
     /// The target that a difference is about, and what happened to it, if it is `outer` or lies inside it.
-    pub fn within<'a>(
-        outer: &TargetName,
-        difference: &'a Difference,
-        diff: SceneDiff,
-    ) -> Option<(&'a TargetName, Self)> {
-        match &difference.subject {
-            Subject::Target { target } if diff.is_within(target, outer) => Some((target, Self::of(difference))),
-            Subject::Target { .. } | Subject::Page | Subject::Relationship { .. } => None,
-        }
+    pub fn within<'a>(outer: Element, difference: &'a Difference, diff: SceneDiff) -> Option<(Element<'a>, Self)> {
+        let Subject::Target { target } = &difference.subject else { return None };
+        let inner = diff.target(target);
+        diff.is_within(inner, outer).then(|| (inner, Self::of(difference)))
     }
 
     fn of(difference: &Difference) -> Self {
@@ -67,25 +62,26 @@ impl<'a> Rearranged<'a> {
     }
 
     /// Whether one of the two is the target or lies inside it.
-    pub fn involves(&self, target: &TargetName, diff: SceneDiff) -> bool {
-        diff.is_within(self.first, target) || diff.is_within(self.second, target)
+    pub fn involves(&self, target: Element, diff: SceneDiff) -> bool {
+        [self.first, self.second].into_iter().any(|name| diff.is_within(diff.target(name), target))
     }
 
     /// Whether they have begun to overlap, though neither is inside the other.
     pub fn collides(&self, diff: SceneDiff) -> bool {
-        self.now_overlap && !diff.is_within(self.first, self.second) && !diff.is_within(self.second, self.first)
+        let [first, second] = [self.first, self.second].map(|name| diff.target(name));
+        self.now_overlap && !diff.is_within(first, second) && !diff.is_within(second, first)
     }
 }
 
 /// Whether the target, or one inside it, stands to another in a new way, and has not run into it.
-pub fn rearranges(target: &TargetName, variation: Variation, diff: SceneDiff) -> bool {
+pub fn rearranges(target: Element, variation: Variation, diff: SceneDiff) -> bool {
     let Variation::Difference(difference) = variation else { return false };
     Rearranged::of(difference).is_some_and(|both| both.involves(target, diff) && !both.collides(diff))
 }
 
 /// Whether a difference is about this very target.
-pub fn is_about(target: &TargetName, difference: &Difference) -> bool {
-    matches!(&difference.subject, Subject::Target { target: subject } if subject == target)
+pub fn is_about(target: Element, difference: &Difference, diff: SceneDiff) -> bool {
+    matches!(&difference.subject, Subject::Target { target: subject } if diff.target(subject) == target)
 }
 
 pub fn is_new_scroll_owner(variation: Variation) -> bool {
@@ -94,10 +90,10 @@ pub fn is_new_scroll_owner(variation: Variation) -> bool {
 }
 
 /// Whether it is the new overflow of a target inside `outer` that has begun to scroll sideways, as a fix for that.
-pub fn is_made_to_scroll(outer: &TargetName, difference: &Difference, diff: SceneDiff) -> bool {
+pub fn is_made_to_scroll(outer: Element, difference: &Difference, diff: SceneDiff) -> bool {
     let Some((target, _)) = TargetDifference::within(outer, difference, diff) else { return false };
     let scrolls = diff.observations().map(|page| {
-        let style = page.record(target).and_then(|record| record.style.available());
+        let style = target.target().and_then(|name| page.record(name)).and_then(|record| record.style.available());
         style.is_some_and(|style| matches!(style.overflow_x.as_str(), "auto" | "scroll"))
     });
     difference.kind == DifferenceKind::HorizontalOverflowChanged && scrolls.after && !scrolls.before
