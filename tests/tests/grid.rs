@@ -181,9 +181,6 @@ fn an_unreachable_grid_blocks_the_check() {
     let url = format!("http://127.0.0.1:{}", closed.number);
     assert_snapshot!(project.run(&["check", "--webdriver", &url]).naming(&url, "the Grid"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: candidate-capture-failed - browser-runtime-failure: [the Grid]/ gave no browser: webdriver server did not respond (legacy client): client error (Connect); check `--webdriver`
     [exit 3]
     ");

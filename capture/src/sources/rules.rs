@@ -18,6 +18,8 @@ struct Matched {
     /// From the weakest to the strongest.
     #[serde(rename = "matchedCSSRules", default)]
     rules: Vec<RuleMatch>,
+    #[serde(rename = "inlineStyle")]
+    inline: Option<Style>,
     #[serde(default)]
     inherited: Vec<Matched>,
 }
@@ -65,14 +67,16 @@ struct Range {
     start_column: u32,
 }
 
-type Written<'a> = (&'a Rule, &'a Declaration);
+/// A `style` attribute has no rule.
+type Written<'a> = (Option<&'a Rule>, &'a Declaration);
 
 impl Matched {
     /// The declaration that wins on the element or, if it has none, on its nearest ancestor.
     fn winner(&self, is_about: impl Fn(&str) -> bool) -> Option<Written<'_>> {
         std::iter::once(self).chain(&self.inherited).find_map(|element| {
-            let rules = element.rules.iter().map(|matched| &matched.rule);
-            let all = rules.flat_map(|rule| rule.style.css_properties.iter().map(move |it| (rule, it)));
+            let of_rules = element.rules.iter().map(|matched| (Some(&matched.rule), &matched.rule.style));
+            let styles = of_rules.chain(element.inline.iter().map(|style| (None, style)));
+            let all = styles.flat_map(|(rule, style)| style.css_properties.iter().map(move |it| (rule, it)));
             let written = all.filter(|(_, it)| it.range.is_some() && !it.disabled && is_about(&it.name));
             written.max_by_key(|(_, declaration)| declaration.important)
         })
@@ -80,12 +84,12 @@ impl Matched {
 
     /// The custom properties that a value comes from in the end.
     fn tokens<'a>(&'a self, value: &'a str) -> Vec<Written<'a>> {
-        let mut names = variables_in(value);
+        let mut names = self.variables_in(value);
         let mut tokens = Vec::new();
         for at in 0..MOST_VARIABLES {
             let Some(&name) = names.get(at) else { break };
             let Some((rule, declaration)) = self.winner(|other| other == name) else { continue };
-            let inner = variables_in(&declaration.value);
+            let inner = self.variables_in(&declaration.value);
             if inner.is_empty() {
                 tokens.push((rule, declaration));
             }
@@ -93,10 +97,21 @@ impl Matched {
         }
         tokens
     }
-}
 
-fn variables_in(value: &str) -> Vec<&str> {
-    value.split("var(").skip(1).filter_map(|rest| rest.split([',', ')']).next()).map(str::trim).collect()
+    /// The custom properties that a value uses. In `var(--a, var(--b))`, the second counts only if the first is not set.
+    fn variables_in<'a>(&self, value: &'a str) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        let mut is_unused_fallback = false;
+        for rest in value.split("var(").skip(1) {
+            let name = rest.split([',', ')']).next().unwrap_or_default().trim();
+            if !is_unused_fallback {
+                names.push(name);
+            }
+            let has_fallback = rest.trim_end().ends_with(',') && !rest.contains(')');
+            is_unused_fallback = has_fallback && (is_unused_fallback || self.winner(|other| other == name).is_some());
+        }
+        names
+    }
 }
 
 pub(super) async fn rule_leads(tab: &Tab, node: u64, property: &str, maps: &mut SourceMaps<'_>) -> Option<Vec<Lead>> {
@@ -112,7 +127,9 @@ pub(super) async fn rule_leads(tab: &Tab, node: u64, property: &str, maps: &mut 
     written.insert(place, (rule, declaration));
     let mut leads = Vec::new();
     for (rule, declaration) in written {
-        leads.extend(lead_of(tab, rule, declaration, maps).await);
+        if let Some(rule) = rule {
+            leads.extend(lead_of(tab, rule, declaration, maps).await);
+        }
     }
     Some(leads)
 }

@@ -29,12 +29,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<u8> {
     let project = project()?;
     let alias = flags::alias(&args.alias)?;
-    say_proposal(&app::propose_approval(&project, &alias, &args.scene)?);
+    let proposal = app::propose_approval(&project, &alias, &args.scene)?;
     if args.dry_run {
+        say_proposal(&proposal);
         say!("Nothing was approved");
         return Ok(SUCCESS);
     }
     let approved = app::approve(&project, &alias, &args.scene, args.why.message.as_ref())?;
+    say_proposal(&proposal);
     for text in &approved.notes {
         say!("Note: {text}");
     }

@@ -1,6 +1,6 @@
 //! `capture`: keeping the pages under an alias.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use observer_engine::model::bounded::{counted, listed};
@@ -102,10 +102,11 @@ fn say_briefly(alias: &Alias, taken: &[Taken]) {
     if !taken.is_empty() {
         say!("Captured {} as `{alias}`", counted(taken.len(), "scene"));
     }
-    let mut warnings: BTreeMap<&str, Vec<&SceneName>> = BTreeMap::new();
+    let mut warnings: BTreeMap<String, BTreeSet<&SceneName>> = BTreeMap::new();
     for (scene, observation, _) in taken {
         for diagnostic in &observation.diagnostics {
-            warnings.entry(&diagnostic.message).or_default().push(scene);
+            let target = diagnostic.target_name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+            warnings.entry(format!("{target}{}", diagnostic.message)).or_default().insert(scene);
         }
     }
     for (message, scenes) in warnings {

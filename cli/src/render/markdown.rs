@@ -44,9 +44,13 @@ pub fn markdown(report: &Report, act: Option<ActId>) -> String {
 
 fn item(finding: &Finding, scene_count: usize) -> String {
     let mut item = format!("- **{}:** {}", label_of(finding.mark, &finding.kind), quote(&finding.text));
-    let whereabouts = finding.whereabouts(scene_count);
-    if !whereabouts.is_empty() {
-        item += &format!(", {}", quote(&whereabouts));
+    if let Some(elements) = finding.elements() {
+        item += &format!(", on {}", quote(&elements));
+    }
+    if let Some(scenes) = finding.scenes_among(scene_count) {
+        // An `@` in prose would mention someone.
+        let words = scenes.split(' ').map(|word| if word.contains('@') { quote(word) } else { word.into() });
+        item += &format!(", {}", words.collect::<Vec<_>>().join(" "));
     }
     if let Some(source) = &finding.place.source {
         item += &format!(", from {}", quote(&source.to_string()));

@@ -17,7 +17,8 @@ fn test_code(folder: &str) -> String {
 /// The kinds of primitive that the tests in `clauses/` give to this function of the harness.
 fn kinds_given_to(function: &str) -> BTreeSet<String> {
     let mut kinds = BTreeSet::new();
-    for call in test_code("clauses").split(&format!("{function}(")).skip(1) {
+    let code = test_code("clauses");
+    for call in code.split(&format!("{function}(")).skip(1).filter(|call| call.trim_start().starts_with('"')) {
         let (arguments, _) = call.split_once("\"]").unwrap();
         let strings: Vec<_> = arguments.split('"').skip(1).step_by(2).collect();
         let (case, flags) = strings.split_first().unwrap();

@@ -82,8 +82,8 @@ fn new_text_may_not_arrive_cut_through() {
     let findings = fails("blank/text-added-cut-through", &["allow page reflow", "allow it added"]);
     assert_snapshot!(findings, @r#"
     FAIL
-    pass (permitted) page reflow: 0 changes
     pass (permitted) it added: absent -> visible
+    pass (permitted) page reflow: 0 changes
     unexpected (cut-off) it: p#it "Cut through" is cut off: 83.61x7 of 83.61x17 can be seen
     pixels differ, most in it: p#it
     "#);
@@ -155,7 +155,7 @@ fn the_page_may_not_overflow_sideways() {
         fails("dashboard/narrowed-and-page-overflowing", &["request sidebar.width -30", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (baseline) page fits-viewport: 480 wide in a viewport of 400
+    fail (baseline) page fits-viewport: 480 px wide in a viewport of 400 px
     pass (requested) sidebar.width -30: 120 -> 90
     pass (permitted) page reflow: 13 changes
     unexpected (restyled) cards: min-width auto -> 380px on div.cards
@@ -348,7 +348,7 @@ fn a_sideways_overflow_may_be_mended_by_scrolling() {
     let findings = passes("blank/table-made-to-scroll", &["request page fits-viewport", "allow it restyle"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) page fits-viewport: 440 wide in a viewport of 440
+    pass (requested) page fits-viewport: 440 px wide in a viewport of 440 px
     pass (permitted) it restyle: 1 change
     ");
 }

@@ -19,25 +19,25 @@ fn a_lone_move_needs_no_permission() {
 #[test]
 fn a_colour_that_is_replaced_everywhere_is_requested_so() {
     let draft = drafts("dashboard/cta-recoloured", &[]);
-    assert_snapshot!(draft, @r#"--request "cta.background-color = #00aa77""#);
+    assert_snapshot!(draft, @r#"--request "color #4460e6 -> #00aa77""#);
 }
 
 #[test]
 fn two_styles_of_a_target_are_both_requested() {
     let draft = drafts("dashboard/cta-recoloured-and-rounded", &[]);
-    assert_snapshot!(draft, @r#"--request "cta.background-color = #00aa77" --request "cta.border-radius = 6px""#);
+    assert_snapshot!(draft, @r#"--request "color #4460e6 -> #00aa77" --request "cta.border-radius = 6px""#);
 }
 
 #[test]
 fn a_colour_of_several_elements_is_one_request() {
     let draft = drafts("dashboard/links-recoloured", &[]);
-    assert_snapshot!(draft, @r#"--allow "sidebar restyle""#);
+    assert_snapshot!(draft, @r#"--request "{a}.color = #ffc0cb""#);
 }
 
 #[test]
 fn a_new_text_is_requested_by_its_words() {
     let draft = drafts("dashboard/figure-reworded", &[]);
-    assert_snapshot!(draft, @r#"--allow "cards content""#);
+    assert_snapshot!(draft, @r#"--request "{.figure}.text = '9'""#);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_dialog_is_requested_and_may_cover_the_page() {
 #[test]
 fn the_flags_that_were_given_are_kept() {
     let draft = drafts("dashboard/narrowed-and-links-recoloured", &["request sidebar.width smaller"]);
-    assert_snapshot!(draft, @r#"--request "sidebar.width smaller" --allow "sidebar restyle" --allow "page reflow""#);
+    assert_snapshot!(draft, @r#"--request "sidebar.width smaller" --request "{a}.color = #4e73df" --allow "page reflow""#);
 }
 
 #[test]
@@ -91,5 +91,18 @@ fn each_everyday_edit_gets_its_exact_form() {
         "ledger/column-added",
         "ledger/icon-redrawn",
     ];
-    assert_snapshot!(cases.map(|case| format!("{case}: {}\n", drafts(case, &[]))).concat(), @"");
+    assert_snapshot!(cases.map(|case| format!("{case}: {}\n", drafts(case, &[]))).concat(), @r#"
+    ledger/rebranded: --request "color #2563eb -> #7c3aed"
+    ledger/rebranded-but-for-the-tint: --request "{nav}.background-image = linear-gradient(#7c3aed, #111827)" --request "{.card}.border-color = #7c3aed" --request "{.btn}.background-color = #7c3aed"
+    ledger/buttons-rounded: --request "{.btn}.border-radius = 8px"
+    ledger/one-button-rounded: --request "{[data-testid=pay]}.border-radius = 8px"
+    ledger/cards-padded: --request "{.card}.padding = 12px" --allow "page reflow"
+    ledger/heading-reworded: --request "{h1}.text = 'Overview'"
+    ledger/phrase-replaced: --request "text 'Sign in' -> 'Log in'"
+    ledger/item-added: --request "{nav} gains 'Reports'"
+    ledger/odd-item-added: --allow "{nav} content"
+    ledger/item-removed: --request "{nav} loses 'Help'"
+    ledger/column-added: --request "{table} gains 'Date'"
+    ledger/icon-redrawn: --allow "{svg} content"
+    "#);
 }

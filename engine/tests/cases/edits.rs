@@ -11,7 +11,7 @@ fn an_inherited_style_is_traced_to_where_it_is_set() {
     FAIL
     unexpected (restyled) it: color #000000 -> #4e73df on nav#it
     pixels differ, most in it: nav#it
-    draft: --request "it.color = #4e73df"
+    draft: --request "color #000000 -> #4e73df"
     "#);
 }
 
@@ -22,7 +22,7 @@ fn equal_restyles_are_one_finding() {
     FAIL
     unexpected (restyled) it: color #000000 -> #4e73df on nav#it > a:nth-of-type(1) and 2 more
     pixels differ, most in it: nav#it
-    draft: --allow "it restyle"
+    draft: --request "color #000000 -> #4e73df"
     "#);
 }
 
@@ -45,7 +45,7 @@ fn a_larger_font_is_the_cause_of_its_larger_box() {
     unexpected (restyled) it: font-size 20px -> 30px on h1#it
     unexpected (resized) it: y 13.39 -> 20.09, height 30 -> 45
     pixels differ, most in it: h1#it
-    draft: --request "it.font-size = 30px" --allow "it reflow"
+    draft: --request "it.font-size = 30px"
     "#);
 }
 
@@ -56,7 +56,7 @@ fn a_style_in_a_shadow_root_counts() {
     FAIL
     unexpected (restyled) it: background-color #ff0000 -> #0000ff on div#it > b
     pixels differ, most in it: div#it > b
-    draft: --allow "it restyle"
+    draft: --request "color #ff0000 -> #0000ff"
     "#);
 }
 
@@ -67,7 +67,7 @@ fn text_below_the_fold_counts() {
     FAIL
     unexpected (content) page: text "Price: 5" -> "Price: 6" on body > p
     pixels differ, most in page: body > p
-    draft: --allow "page content"
+    draft: --request "{p}.text = 'Price: 6'"
     "#);
 }
 
@@ -78,7 +78,7 @@ fn text_in_a_frame_counts() {
     FAIL
     unexpected (content) it: text "One" -> "Two" on body > h1
     pixels differ, most in it: body > h1
-    draft: --allow "it content"
+    draft: --request "{h1}.text = 'Two'"
     "#);
 }
 
@@ -89,7 +89,7 @@ fn text_in_a_pseudo_element_counts() {
     FAIL
     unexpected (content) it: text "1" -> "2" on p#it::before
     pixels differ, most in it: p#it::before
-    draft: --allow "it content"
+    draft: --request "text '1' -> '2' in blank@text-in-pseudo-element"
     "#);
 }
 
@@ -100,7 +100,7 @@ fn the_spaces_between_words_count() {
     FAIL
     unexpected (content) it: text "Balance 1 000" -> "Balance 10 00" on p#it
     pixels differ, most in it: p#it
-    draft: --allow "it content"
+    draft: --request "it.text = 'Balance 10 00'"
     "#);
 }
 
@@ -111,7 +111,7 @@ fn another_image_counts() {
     FAIL
     unexpected (content) page: image "/red.svg" -> "/blue.svg" on body > img
     pixels differ, most in page: body > img
-    draft: --allow "page content"
+    draft: --allow "{img} content"
     "#);
 }
 
@@ -122,7 +122,7 @@ fn the_value_of_a_field_counts() {
     FAIL
     unexpected (content) page: value "a" -> "b" on input#q
     pixels differ, most in page: input#q
-    draft: --allow "page content"
+    draft: --allow "{#q} content"
     "#);
 }
 
@@ -133,7 +133,7 @@ fn the_options_of_a_list_box_count() {
     FAIL
     unexpected (content) page: text "B" -> "C" on select#s > option:nth-of-type(2)
     pixels differ, most in page: select#s > option:nth-of-type(2)
-    draft: --allow "page content"
+    draft: --request "{select > option:nth-of-type(2)}.text = 'C'"
     "#);
 }
 
@@ -144,7 +144,7 @@ fn the_chosen_option_of_a_menu_counts() {
     FAIL
     unexpected (content) page: value "A" -> "B" on select#s
     pixels differ, most in page: select#s
-    draft: --allow "page content"
+    draft: --allow "{select} content"
     "#);
 }
 
@@ -166,7 +166,7 @@ fn a_removal_is_the_cause_of_what_closes_the_gap() {
     unexpected (removed) it: ul#it > li:nth-of-type(2) "Two" removed or hidden, which moves or resizes 2 elements
     unexpected (resized) it: height 60 -> 40
     pixels differ, most in page: html
-    draft: --request "it.height -20" --allow "it content"
+    draft: --request "it loses 'Two'" --expect "it.height -20"
     "#);
 }
 
@@ -178,7 +178,7 @@ fn a_row_inserted_at_the_top_of_a_long_table_is_one_addition() {
     unexpected (added) it: table#it > tbody > tr:nth-of-type(1) "Order 0" added, which moves or resizes 2000 elements
     unexpected (resized) it: height 12502 -> 12527
     pixels differ, most in page: body > div
-    draft: --request "it.height +25" --allow "it content"
+    draft: --request "{tbody} gains 'Order 0'" --expect "it.height +25"
     "#);
 }
 
@@ -189,7 +189,7 @@ fn a_margin_is_the_cause_of_what_it_pushes() {
     FAIL
     unexpected (restyled) page: margin-top 0px -> 9px on p#p, which moves or resizes 2 elements
     pixels differ, most in page: body
-    draft: --allow "page restyle"
+    draft: --request "{#p}.margin-top = 9px" --allow "page reflow"
     "#);
 }
 
@@ -200,7 +200,7 @@ fn a_new_width_is_the_cause_of_a_centred_box_moving() {
     FAIL
     unexpected (restyled) page: width 300px -> 200px on body > div.card
     pixels differ, most in page: body
-    draft: --allow "page restyle"
+    draft: --allow "{.card} restyle"
     "#);
 }
 
@@ -268,6 +268,6 @@ fn a_border_that_loses_its_style_is_told_as_that() {
     pass (permitted) page reflow: 1 change
     unexpected (restyled) it: border-style solid -> none on p#it
     pixels differ, most in page: html
-    draft: --request "it.border-width = 0px" --allow "page reflow"
+    draft: --allow "page reflow" --allow "it restyle"
     "#);
 }

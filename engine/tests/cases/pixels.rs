@@ -26,7 +26,7 @@ fn a_mask_does_not_hide_its_own_box() {
     assert_snapshot!(findings, @r#"
     FAIL
     unexpected (restyled) page: width 300px -> 200px on body > div.live.card
-    draft: --allow "page restyle"
+    draft: --allow "{.live} restyle"
     "#);
 }
 
@@ -131,7 +131,7 @@ fn a_new_size_does_not_explain_another_file() {
     FAIL
     pass (requested) it.width +20: 40 -> 60
     pass (permitted) page reflow: 1 change
-    unexpected (content) it: image "file 0208e9bfaecf" -> "file ded3c4cfba6f" on img#it
+    unexpected (content) it: the icon it changed
     pixels differ, most in it: img#it
     draft: --request "it.width +20" --allow "page reflow" --allow "it content"
     "#);
@@ -144,7 +144,7 @@ fn a_new_place_does_not_explain_another_file() {
     FAIL
     pass (requested) it.x +9: 0 -> 9
     pass (permitted) page reflow: 1 change
-    unexpected (content) it: image "file 0208e9bfaecf" -> "file ded3c4cfba6f" on img#it
+    unexpected (content) it: the icon it changed
     pixels differ, most in page: body
     draft: --request "it.x +9" --allow "page reflow" --allow "it content"
     "#);
@@ -157,7 +157,7 @@ fn a_new_size_does_not_explain_another_background_file() {
     FAIL
     pass (requested) it.width +20: 40 -> 60
     pass (permitted) page reflow: 1 change
-    unexpected (content) it: image "file 0208e9bfaecf" -> "file ded3c4cfba6f" on p#it
+    unexpected (content) it: the icon it changed
     pixels differ, most in it: p#it
     draft: --request "it.width +20" --allow "page reflow" --allow "it content"
     "#);
@@ -182,7 +182,7 @@ fn a_photo_that_moved_may_not_show_another_part() {
     pass (permitted) page reflow: 1 change
     unexpected (restyled) it: object-position unset -> 3px 50% on img#it
     pixels differ, most in page: body
-    draft: --request "it.x +12" --allow "page reflow" --allow "it restyle"
+    draft: --request "it.x +12" --request "it.object-position = 3px 50%" --allow "page reflow"
     "#);
 }
 

@@ -31,6 +31,6 @@ fn a_permission_does_not_reach_a_scene_without_a_request() {
     unexpected (resized) content: height 150 -> 170
     unexpected (moved) chart: y 150 -> 170
     pixels differ, most in content: main
-    draft: --request "content.height +20 in dashboard@phone-gap-widened" --request "content.gap = 30px in dashboard@phone-gap-widened" --request "sidebar.width -30 in dashboard@sidebar-narrowed" --allow "page reflow in dashboard@sidebar-narrowed"
+    draft: --request "content.height +20 in dashboard@phone-gap-widened" --request "content.column-gap = 30px in dashboard@phone-gap-widened" --request "sidebar.width -30" --allow "page reflow in dashboard@sidebar-narrowed"
     "#);
 }

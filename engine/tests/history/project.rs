@@ -278,7 +278,9 @@ impl Project {
             let stamp = self.next_stamp();
             let baseline = self.baseline(&name);
             let terms = match change {
-                Some(change) => self.state().request(change).terms(&self.configured, &name, Some(&baseline), &self.blobs),
+                Some(change) => {
+                    self.state().request(change).terms(&self.configured, &name, Some(&baseline), &self.blobs)
+                }
                 None => self.configured.terms(&name, Some(&baseline), self.config.sees_whole_page(), &self.blobs),
             };
             let terms = terms.unwrap();

@@ -74,9 +74,10 @@ fn a_drawn_request_is_on_a_current_baseline() {
 
 #[test]
 fn a_change_asks_for_something() {
-    given(a_baseline())
-        .when(|it| it.start_with(StartRequest::titled("Nothing".parse().unwrap())))
-        .then_refused("scope-invalid", "a change needs clauses, a design or an annotation");
+    given(a_baseline()).when(|it| it.start_with(StartRequest::titled("Nothing".parse().unwrap()))).then_refused(
+        "scope-invalid",
+        "a change needs clauses, a design or an annotation, or a page to add or drop beside one that stays",
+    );
     given(a_started_change())
         .when_last_act_has("/body/scenes/home@desktop/scope", Value::Null)
         .then_refused("Malformed", "it asks for nothing");
@@ -86,8 +87,8 @@ fn a_change_asks_for_something() {
 fn a_clause_must_parse() {
     given(a_baseline()).when(|it| it.start_with(requesting("aside.width smaller"))).then_refused(
         "clause-invalid",
-        "--request \"aside.width smaller\": at column 1, \"aside\" is not a target; expected one of nav, page; to name \
-         one that is on the page, add it to the config's `targets`, and run `check` and `approve` before the edit",
+        "--request \"aside.width smaller\": at column 1, \"aside\" is not a target; expected one of nav, page; any \
+         element can be named by a selector in braces, such as `{.card}`",
     );
 }
 

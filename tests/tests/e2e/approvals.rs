@@ -1,7 +1,7 @@
 //! Capturing, approving and checking in a 2.0.0 project.
 
 use insta::assert_snapshot;
-use observer_tests::{Reply, Site};
+use observer_tests::{Reply, Site, Workspace};
 use serde_json::json;
 
 use crate::common::prebuilt::{self, commit_two_pages};
@@ -13,48 +13,28 @@ fn a_capture_is_no_baseline_until_it_is_approved() {
     let (_site, workspace) = shop();
     assert_snapshot!(workspace.transcript(&["capture baseline", "check"]), @"
     $ capture baseline
-        Alias: baseline
-        Scene: home@desktop
-        Observation: [id]
-        Request: [id]
-        Completion: complete
-        Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
+        Captured 1 scene as `baseline`
         Next: look at it with `view`, then run `approve baseline`
         [exit 0]
     $ check
         Check: REVIEW_REQUIRED
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 0 differences
-        Contract: PASS
-        Reference: not configured
-        Unexpected changes: 0
-        Acceptance: `baseline` is not approved; look at it, then run `approve baseline`
-
-        REVIEW_REQUIRED  home@desktop
-
+        1 of 1 scene must be looked at
+          look  `baseline` is not approved; look at it, then run `approve baseline`
         Inspect: frontend-observer show [id]
         [exit 2]
     ");
     let approved = workspace.line("approve baseline -m 'First look'");
     assert_snapshot!(approved, @"
+    Approving 1 scene, captured [time], no commit
+    First baseline of: home@desktop
     Approved: [id]
-      home@desktop  captured [time], no commit
     Next: commit frontend-observer.lock with the code
     [exit 0]
     ");
     assert!(workspace.read(LOCK).ends_with(&format!("\nhome@desktop {}\n", approved.label("Approved"))));
     assert_snapshot!(workspace.line("check"), @"
     Check: PASS
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: PASS
-    Reference: not configured
-    Unexpected changes: 0
-
-    PASS  home@desktop
-
+    1 scene passed
     Inspect: frontend-observer show [id]
     [exit 0]
     ");
@@ -66,21 +46,10 @@ fn a_changed_page_fails_even_after_it_is_captured_as_the_baseline() {
     assert_snapshot!(workspace.transcript(&["check", "capture baseline"]), @r#"
     $ check
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 2 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 3
-
-        FAIL  home@desktop
-          FAIL  unexpected  header: height 60px -> 72px on header, which moves or resizes 1 element
-          FAIL  unexpected  main: y 60 -> 72
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+        1 of 1 scene failed
+          FAIL  height 60px -> 72px  header
         If all of this was intended, these clauses say so:
         Draft: --request "header.height +12" --expect "main.y +12"
-
         Inspect: frontend-observer show [id]
         [exit 1]
     $ capture baseline
@@ -121,21 +90,10 @@ fn what_is_approved_is_the_last_check_and_not_the_live_page() {
     ");
     assert_snapshot!(workspace.line("check"), @r#"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 2 differences
-    Contract: FAIL
-    Reference: not configured
-    Unexpected changes: 3
-
-    FAIL  home@desktop
-      FAIL  unexpected  header: height 72px -> 99px on header, which moves or resizes 1 element
-      FAIL  unexpected  main: y 72 -> 99
-      diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+    1 of 1 scene failed
+      FAIL  height 72px -> 99px  header
     If all of this was intended, these clauses say so:
     Draft: --request "header.height +27" --expect "main.y +27"
-
     Inspect: frontend-observer show [id]
     [exit 1]
     "#);
@@ -149,35 +107,20 @@ fn a_broken_clause_fails_and_is_named_when_an_approval_drops_it() {
     assert_snapshot!(workspace.transcript(&["check", "approve"]), @r#"
     $ check
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 6 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 7
-
-        FAIL  home@desktop
-          FAIL  header visible      hidden (baseline)
-          open  header not-clipped  header is hidden (baseline)
-          FAIL  unexpected          header: visibility visible -> hidden on header
-          FAIL  unexpected          header: visible true -> false
-          FAIL  unexpected          header to main: relationship horizontally-overlapping -> unavailable
-          FAIL  unexpected          header to main: relationship above -> unavailable
-          FAIL  unexpected          header to main: relationship does-not-overlap -> unavailable
-          FAIL  unexpected          header to main: relationship equal-width-within-tolerance -> unavailable
-          FAIL  unexpected          header to main: relationship does-not-fit-inside -> unavailable
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+        1 of 1 scene failed
+          FAIL  header visible (as approved): hidden
+          FAIL  visibility visible -> hidden  header
+          look  header not-clipped (as approved): header is hidden
         If all of this was intended, these clauses say so:
         Draft: --request "header hidden"
-
         Inspect: frontend-observer show [id]
         [exit 1]
     $ approve
-        Approved: [id]
-          home@desktop  captured [time], no commit
+        Approving 1 scene, captured [time], no commit
+          edit  visibility visible -> hidden  header
         Note: home@desktop: dropped the clause header visible (hidden)
         Note: home@desktop: dropped the clause header not-clipped (header is hidden)
+        Approved: [id]
         Next: commit frontend-observer.lock with the code
         [exit 0]
     "#);
@@ -192,60 +135,29 @@ fn a_scene_that_is_new_drifted_or_dropped_is_blocked_until_it_is_approved() {
     workspace.configure(json!({ "pages": { "home": { "path": "/" }, "about": { "path": "/about" } } }));
     assert_snapshot!(workspace.line("check"), @"
     Check: BLOCKED
-    Candidate: current
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
-    Blocker: baseline-alias-not-found - there is no capture named `baseline` to check against; look at this capture and `approve` it
-
-    BLOCKED  about@desktop
-      stop  baseline-alias-not-found - there is no capture named `baseline` to check against; look at this capture and `approve` it
-
-    PASS  home@desktop
-
+    1 of 2 scenes could not be judged
+    Blocker: baseline-alias-not-found - there is no capture named `baseline` to check against; look at this capture and `approve` it (in about@desktop)
     Inspect: frontend-observer show [id]
-    [stderr] 1/2 about@desktop BLOCKED
-    [stderr] 2/2 home@desktop PASS
     [exit 3]
     ");
     workspace.succeeds(&["approve", "check"]);
 
     workspace.configure(json!({ "mask": ["main"] }));
-    assert_snapshot!(workspace.line("check"), @"
+    assert_snapshot!(workspace.line("check"), @r#"
     Check: BLOCKED
-    Baseline: baseline
-    Candidate: current
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
-    Blocker: baseline-config-drifted - the scene's config is not the baseline's (mask changed); restore it, or look at this capture and `approve` it
-
-    BLOCKED  home@desktop
-      stop  baseline-config-drifted - the scene's config is not the baseline's (mask changed); restore it, or look at this capture and `approve` it
-
-    BLOCKED  about@desktop
-      stop  baseline-config-drifted - the scene's config is not the baseline's (mask changed); restore it, or look at this capture and `approve` it
-
+    2 of 2 scenes could not be judged
+    Blocker: baseline-config-drifted - the scene's config is not the baseline's (mask changed); restore it, or look at this capture and `approve` it (in all scenes)
+      look  text "Tea" -> ""  main, in all scenes
     Inspect: frontend-observer show [id]
-    [stderr] 1/2 about@desktop BLOCKED
-    [stderr] 2/2 home@desktop BLOCKED
     [exit 3]
-    ");
+    "#);
     workspace.succeeds(&["approve", "check"]);
 
     workspace.configure(json!({ "pages": { "about": { "path": "/about" } } }));
     assert_snapshot!(workspace.line("check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
-    Blocker: baseline-scene-dropped - frontend-observer.lock has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it
-
-    BLOCKED  home@desktop
-      stop  baseline-scene-dropped - frontend-observer.lock has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it
-
-    PASS  about@desktop
-
+    1 of 2 scenes could not be judged
+    Blocker: baseline-scene-dropped - frontend-observer.lock has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it (in home@desktop)
     Inspect: frontend-observer show [id]
     [exit 3]
     ");
@@ -265,13 +177,8 @@ fn what_is_missing_ambiguous_or_outdated_cannot_be_approved() {
         [stderr] error [alias-not-found]: there is no capture named `other`; `status` lists the aliases, and `capture` makes one
         [exit 1]
     $ capture baseline
-        Alias: baseline
-        Scene: home@desktop
-        Observation: [id]
-        Request: [id]
-        Completion: partial
-        Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
-        [target-ambiguous] several elements match the target; make its locator more specific (target: header)
+        Captured 1 scene as `baseline`
+          note  header: several elements match the target; make its locator more specific (in home@desktop)
         Next: look at it with `view`, then run `approve baseline`
         [exit 0]
     $ approve baseline
@@ -299,22 +206,9 @@ fn a_failing_scene_is_blocked_and_the_others_finish() {
     assert_snapshot!(workspace.transcript(&["check --jobs 2", "approve"]), @"
     $ check --jobs 2
         Check: BLOCKED
-        Baseline: baseline
-        Contract: NOT_RUN
-        Reference: not configured
-        Unexpected changes: 0
-        Blocker: candidate-capture-failed - navigation-failure: http://127.0.0.1:[port]/orders answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus`
-
-        BLOCKED  orders@phone
-          stop  candidate-capture-failed - navigation-failure: http://127.0.0.1:[port]/orders answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus`
-
-        PASS  home@desktop
-        PASS  home@phone
-
+        1 of 3 scenes could not be judged
+        Blocker: candidate-capture-failed - navigation-failure: http://127.0.0.1:[port]/orders answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus` (in orders@phone)
         Inspect: frontend-observer show [id]
-        [stderr] 1/3 home@desktop PASS
-        [stderr] 2/3 home@phone PASS
-        [stderr] 3/3 orders@phone BLOCKED
         [exit 3]
     $ approve
         [stderr] error [scene-not-captured]: `current` has no capture of orders@phone; capture again, or choose the other scenes with `--scene`
@@ -330,20 +224,9 @@ fn a_failing_scene_is_blocked_and_the_others_finish() {
     assert_snapshot!(workspace.transcript(&["check --scene home", "status", "check --scene hom"]), @r#"
     $ check --scene home
         Check: PASS
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 0 differences
-        Contract: PASS
-        Reference: not configured
-        Unexpected changes: 0
+        2 scenes passed
         Flags: this result holds only with --scene "home"
-
-        PASS  home@desktop
-        PASS  home@phone
-
         Inspect: frontend-observer show [id]
-        [stderr] 1/2 home@desktop PASS
-        [stderr] 2/2 home@phone PASS
         [exit 0]
     $ status
         Branch: default
@@ -359,9 +242,6 @@ fn a_failing_scene_is_blocked_and_the_others_finish() {
         [exit 0]
     $ check --scene hom
         Check: BLOCKED
-        Contract: NOT_RUN
-        Reference: not configured
-        Unexpected changes: 0
         Blocker: acceptance-config-invalid - no scene matches `hom`; the scenes are home@desktop, home@phone, orders@phone
         [exit 3]
     "#);
@@ -373,17 +253,9 @@ fn another_origin_is_a_warning_and_is_recorded() {
     let preview = Site::with_page(&page(60)).url();
     assert_snapshot!(workspace.run(&["check", "--base-url", &preview]).naming(&preview, "the preview"), @"
     Check: PASS
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable-with-warnings, 0 differences
-    Contract: PASS
-    Reference: not configured
-    Unexpected changes: 0
-    Flags: this result holds only with --base-url [the preview]
-
-    PASS  home@desktop
+    1 scene passed
       note  the origin was http://127.0.0.1:[port] and is [the preview]
-
+    Flags: this result holds only with --base-url [the preview]
     Inspect: frontend-observer show [id]
     [exit 0]
     ");
@@ -401,8 +273,9 @@ fn baselines_follow_git_branches_and_merge_with_them() {
     site.page(&page(40));
     workspace.line("check --scene home").exits(1);
     assert_snapshot!(workspace.line("approve").naming(&start[..12], "the first commit"), @"
+    Approving 1 scene, captured [time], commit [the first commit]
+      edit  height 60px -> 40px  header
     Approved: [id]
-      home@desktop  captured [time], commit [the first commit]
     Next: commit frontend-observer.lock with the code
     [exit 0]
     ");
@@ -439,17 +312,44 @@ fn a_fresh_clone_is_blocked_by_an_approval_that_it_lacks() {
     let clone = fresh_clone(&origin);
     assert_snapshot!(clone.line("check"), @"
     Check: BLOCKED
-    Candidate: current
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
+    1 of 1 scene could not be judged
     Blocker: baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
-
-    BLOCKED  home@desktop
-
     Inspect: frontend-observer show [id]
     [exit 3]
     ");
     clone.succeeds(&["approve", "check"]);
     assert_eq!(clone.acts()[0]["project"], origin.acts()[0]["project"]);
+}
+
+#[test]
+fn a_new_target_hides_no_other_edit_from_a_check_or_an_approval() {
+    let site = Site::with_page("<h1>Shop</h1><footer>Imprint</footer>");
+    let workspace = Workspace::project(&site, json!({ "targets": [] })).approved();
+    site.page("<h1>Shop</h1><footer style='width:1000px'>BROKEN</footer>");
+    workspace.configure(json!({ "targets": [{ "name": "title", "selector": "h1" }] }));
+    assert_snapshot!(workspace.transcript(&["check", "approve --dry-run", "check"]), @r#"
+    $ check
+        Check: BLOCKED
+        1 of 1 scene could not be judged
+        Blocker: baseline-config-drifted - the scene's config is not the baseline's (targets changed); restore it, or look at this capture and `approve` it
+          look  text "Imprint" -> "BROKEN"  "BROKEN" (footer)
+          look  width unset -> 1000px       "BROKEN" (footer)
+        Inspect: frontend-observer show [id]
+        [exit 3]
+    $ approve --dry-run
+        Approving 1 scene, captured [time], no commit
+          DAMAGE  the page is 1008 px wide in a viewport of 800 px
+          edit    text "Imprint" -> "BROKEN"  "BROKEN" (footer)
+          edit    width unset -> 1000px       "BROKEN" (footer)
+        Nothing was approved
+        [exit 0]
+    $ check
+        Check: BLOCKED
+        1 of 1 scene could not be judged
+        Blocker: baseline-config-drifted - the scene's config is not the baseline's (targets changed); restore it, or look at this capture and `approve` it
+          look  text "Imprint" -> "BROKEN"  "BROKEN" (footer)
+          look  width unset -> 1000px       "BROKEN" (footer)
+        Inspect: frontend-observer show [id]
+        [exit 3]
+    "#);
 }

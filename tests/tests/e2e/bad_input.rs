@@ -86,9 +86,6 @@ fn a_lock_file_in_conflict_blocks_the_check() {
     workspace.write(LOCK, format!("format 1\r\nproject {}\r\n<<<<<<< HEAD\r\n", "0".repeat(32)));
     assert_snapshot!(workspace.line("check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: baseline-artifact-invalid - frontend-observer.lock, line 3: a merge conflict is unresolved; keep the line of the branch that landed first, then run `change rebase ID --activate` for the other's change, or check and approve again
     [exit 3]
     ");
@@ -127,9 +124,6 @@ fn a_server_that_is_down_is_named_once() {
         [exit 1]
     $ check
         Check: BLOCKED
-        Contract: NOT_RUN
-        Reference: not configured
-        Unexpected changes: 0
         Blocker: candidate-capture-failed - navigation-failure: nothing is listening at http://127.0.0.1:[port]; start the dev server, or correct the address
         [exit 3]
     $ doctor

@@ -238,9 +238,6 @@ fn a_warm_browser_gives_the_evidence_of_a_cold_one() {
     nothing_is_left(&workspace);
     assert_snapshot!(workspace.line("check"), @r#"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: candidate-capture-failed - browser-runtime-failure: FRONTEND_OBSERVER_CHROMEDRIVER is "/nowhere", which is not a program; point it at chromedriver, or unset it
     [exit 3]
     "#);

@@ -28,7 +28,7 @@ fn approved(viewports: Value) -> (Site, Workspace) {
 #[test]
 fn each_flag_is_judged_shown_and_recorded_with_its_purpose() {
     let (site, workspace) = approved(json!({ "desktop": "800x600" }));
-    workspace.line(NARROWER).exits(1).says("sidebar.width -30  224 -> 224");
+    workspace.line(NARROWER).exits(1).says("sidebar.width -30: 224 -> 224");
 
     site.page(&page("<style>nav { width: 194px }</style>"));
     let flags = "--expect 'chart.x -30' --protect 'chart.width unchanged' --preserve 'sidebar visible'";
@@ -67,5 +67,5 @@ fn a_draft_can_be_pasted_into_a_shell_and_there_is_none_for_damage() {
 fn each_scene_gets_its_own_clauses_and_its_own_line() {
     let (site, workspace) = approved(json!({ "desktop": "800x600", "phone": "375x667" }));
     site.page(&page("<style>nav { width: 194px } @media (max-width: 400px) { canvas { margin-top: 10px } }</style>"));
-    workspace.line(NARROWER).exits(1).says("PASS  home@desktop").says("FAIL  home@phone");
+    workspace.line(NARROWER).exits(1).says("1 of 2 scenes failed").says("chart, in home@phone");
 }

@@ -84,21 +84,10 @@ fn an_edited_view_is_a_finding_and_never_changes_a_verdict() {
         [exit 1]
     $ check
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 2 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 3
-
-        FAIL  home@desktop
-          FAIL  unexpected  header: height 60px -> 72px on header, which moves or resizes 1 element
-          FAIL  unexpected  main: y 60 -> 72
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+        1 of 1 scene failed
+          FAIL  height 60px -> 72px  header
         If all of this was intended, these clauses say so:
         Draft: --request "header.height +12" --expect "main.y +12"
-
         Inspect: frontend-observer show [id]
         [exit 1]
     $ replay
@@ -147,15 +136,8 @@ fn a_baselines_blob_that_is_damaged_or_missing_is_named_and_blocks_the_check() {
     ");
     assert_snapshot!(run("check"), @"
     Check: BLOCKED
-    Baseline: baseline
-    Candidate: current
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
+    1 of 1 scene could not be judged
     Blocker: baseline-artifact-invalid - the baseline cannot be read: blob [the baseline's manifest] does not match its digest; run `verify`
-
-    BLOCKED  home@desktop
-
     Inspect: frontend-observer show [id]
     [exit 3]
     ");
@@ -206,18 +188,8 @@ fn the_past_can_be_asked_by_number_act_and_date() {
         Evidence: .frontend-observer/evidence/evaluations/baseline-vs-current/[id]
 
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 2 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 3
-
-        FAIL  home@desktop
-          FAIL  unexpected  header: height 60px -> 72px on header, which moves or resizes 1 element
-          FAIL  unexpected  main: y 60 -> 72
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+        1 of 1 scene failed
+          FAIL  height 60px -> 72px  header
         If all of this was intended, these clauses say so:
         Draft: --request "header.height +12" --expect "main.y +12"
         [exit 0]

@@ -54,21 +54,24 @@ async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
     assert_snapshot!(text(&failed), @"
     ## frontend-observer: FAIL
 
-    0 of 1 scene passed. Recorded as `[id]`.
+    1 of 1 scene failed. Recorded as `[id]`.
 
     Judged by change `[id]`: `Taller`
 
-    ### FAIL `home@desktop`
-
-    - `header.height +10 (requested): 60 -> 82`
+    - **Not met:** `header.height +10: 60 -> 82`, on `header`
+    - **Holds:** `page reflow (allowed): 2 changes`
     ");
     let pictures: Vec<_> =
         failed["content"].as_array().unwrap().iter().filter_map(|block| block["data"].as_str()).collect();
     let sizes = pictures
         .iter()
         .map(|data| Picture::decode(&BASE64_STANDARD.decode(data).unwrap()).map(|it| (it.width, it.height)).unwrap());
-    assert_eq!(sizes.collect::<Vec<_>>(), [(800, 82 + 24); 2]);
+    assert_eq!(sizes.collect::<Vec<_>>(), [(800, 82 + 2 * 24); 2]);
     assert_ne!(pictures[0], pictures[1]);
+    let structured = &failed["structuredContent"];
+    assert_eq!(structured["findings"][0]["text"], "header.height +10: 60 -> 82");
+    let saved = std::fs::read(structured["pictures"][0]["after"].as_str().unwrap()).unwrap();
+    assert_eq!(BASE64_STANDARD.encode(saved), pictures[1]);
 
     let driver =
         || workspace.leftovers().into_iter().filter(|process| process.contains("chromedriver")).collect::<Vec<_>>();
@@ -76,18 +79,17 @@ async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
     site.page(&page(70));
     assert_eq!(call("check", json!({ "scene": "home" })).await["structuredContent"]["status"], "PASS");
     assert!(!warm.is_empty() && driver() == warm, "{warm:?}");
-    let loosened = call("check", json!({ "allow": "page restyle" })).await;
+    let loosened = call("check", json!({ "allow": ["page restyle"] })).await;
     assert_eq!(loosened["isError"], true);
-    assert_snapshot!(text(&loosened), @r#"this tool has no argument "allow""#);
+    assert!(text(&loosened).contains("already says what may change"));
+    assert_snapshot!(text(&call("check", json!({ "approve": true })).await), @r#"this tool has no argument "approve""#);
     assert_eq!(call("record_attempt", json!({})).await["structuredContent"]["attemptRecorded"], true);
     let again = call("record_attempt", json!({})).await;
     assert_eq!(again["isError"], true);
     assert_snapshot!(text(&again), @"
     ## frontend-observer: BLOCKED
 
-    ### BLOCKED
-
-    - `` review-required: change [id] has an attempt that nobody has reviewed; a person runs `change correct`, `change accept` or `change abandon` ``
+    - **In the way:** `` change [id] has an attempt that nobody has reviewed; a person runs `change correct`, `change accept` or `change abandon` ``
     ");
     match client.call_tool(request("accept", json!({}))).await {
         Err(ServiceError::McpError(error)) => assert_snapshot!(error, @r#"-32602: there is no tool "accept""#),
@@ -101,6 +103,13 @@ async fn an_agent_checks_freely_and_records_one_attempt_but_decides_nothing() {
     assert_eq!(call("history", json!({ "limit": 1 })).await["structuredContent"]["acts"][0]["kind"], "land");
     let blamed = call("history", json!({ "scene": "home", "target": "header" })).await;
     assert_eq!(blamed["structuredContent"]["approvals"][0]["change"]["title"], "Taller");
+
+    // Without an active change, an agent gets a draft, and may try clauses.
+    site.page(&page(75));
+    let draft = call("check", json!({})).await["structuredContent"]["draft"].clone();
+    assert_eq!(draft[0], json!({ "purpose": "request", "text": "header.height +5" }));
+    let tried = json!({ "scenes": ["home"], "request": ["{header}.height +5"], "allow": ["page reflow"] });
+    assert_eq!(call("check", tried).await["structuredContent"]["status"], "PASS");
 
     client.cancel().await.unwrap();
     assert!(server.wait().await.unwrap().success());

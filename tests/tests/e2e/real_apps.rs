@@ -117,24 +117,9 @@ fn a_login_is_done_once_and_its_password_appears_nowhere() {
     workspace.configure(json!({ "login": { "path": "/login", "steps": steps[..2] } }));
     assert_snapshot!(quiet.line("check"), @"
     Check: BLOCKED
-    Baseline: baseline
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
-    Blocker: candidate-capture-failed - navigation-failure: the login failed: http://127.0.0.1:[port]/enter?p=[secret] answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus`
-
-    BLOCKED  home@desktop
-      stop  candidate-capture-failed - navigation-failure: the login failed: http://127.0.0.1:[port]/enter?p=[secret] answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus`
-
-    BLOCKED  again@desktop
-      stop  candidate-capture-failed - navigation-failure: the login failed: http://127.0.0.1:[port]/enter?p=[secret] answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus`
-
-    PASS  public@desktop
-
+    2 of 3 scenes could not be judged
+    Blocker: candidate-capture-failed - navigation-failure: the login failed: http://127.0.0.1:[port]/enter?p=[secret] answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus` (in home@desktop and again@desktop)
     Inspect: frontend-observer show [id]
-    [stderr] 1/3 again@desktop BLOCKED
-    [stderr] 2/3 home@desktop BLOCKED
-    [stderr] 3/3 public@desktop PASS
     [exit 3]
     ");
     outcomes.push(workspace.line("check").exits(3));
@@ -213,9 +198,6 @@ fn the_dev_server_is_started_when_needed_and_stopped_again() {
     workspace.configure(json!({ "server": { "command": "echo port is taken; exit 4" } }));
     assert_snapshot!(workspace.line("check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: candidate-capture-failed - navigation-failure: `server.command` ended with exit status: 4; make it serve http://127.0.0.1:[port]. It last printed: port is taken
     [exit 3]
     ");
@@ -231,46 +213,25 @@ fn a_page_that_lacks_its_files_or_throws_is_captured_with_a_warning() {
     let workspace = project(&site, json!({}));
     assert_snapshot!(workspace.transcript(&["capture baseline", "check"]), @"
     $ capture baseline
-        Alias: baseline
-        Scene: home@desktop
-        Observation: [id]
-        Request: [id]
-        Completion: partial
-        Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
-        [partial-evidence] the page may be broken: 2 requests failed: http://127.0.0.1:[port]/app.js, http://127.0.0.1:[port]/orders
-        [partial-evidence] the page may be broken: a script stopped with ReferenceError: start is not defined
+        Captured 1 scene as `baseline`
+          note  the page may be broken: 2 requests failed: http://127.0.0.1:[port]/app.js, http://127.0.0.1:[port]/orders (in home@desktop)
+          note  the page may be broken: a script stopped with ReferenceError: start is not defined (in home@desktop)
         Next: look at it with `view`, then run `approve baseline`
         [exit 0]
     $ check
         Check: REVIEW_REQUIRED
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 0 differences
-        Contract: PASS
-        Reference: not configured
-        Unexpected changes: 0
-        Acceptance: `baseline` is not approved; look at it, then run `approve baseline`
-
-        REVIEW_REQUIRED  home@desktop
+        1 of 1 scene must be looked at
+          look  `baseline` is not approved; look at it, then run `approve baseline`
           note  the page may be broken: 2 requests failed: http://127.0.0.1:[port]/app.js, http://127.0.0.1:[port]/orders
           note  the page may be broken: a script stopped with ReferenceError: start is not defined
-
         Inspect: frontend-observer show [id]
         [exit 2]
     ");
     site.route("/app.js", Reply::new("function start() {}")).route("/orders", Reply::new("[]"));
     assert_snapshot!(workspace.line("check"), @"
     Check: REVIEW_REQUIRED
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: PASS
-    Reference: not configured
-    Unexpected changes: 0
-    Acceptance: `baseline` is not approved; look at it, then run `approve baseline`
-
-    REVIEW_REQUIRED  home@desktop
-
+    1 of 1 scene must be looked at
+      look  `baseline` is not approved; look at it, then run `approve baseline`
     Inspect: frontend-observer show [id]
     [exit 2]
     ");

@@ -36,19 +36,11 @@ fn a_page_goes_from_missing_a_2x_design_to_matching_it() {
     let id = require_the_design(&workspace);
     assert_snapshot!(workspace.line("check"), @"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: PASS
-    Reference: FAIL
-    Unexpected changes: 0
-
-    FAIL  home@desktop
-      ok    hero.width changes  205 -> 205 (permitted)
-      ok    page reflow         0 changes (permitted)
+    1 of 1 scene failed
       FAIL  hero.width: design 424, page 410, off by -14, allowed 2 (image pixels; the page has 205 CSS px)
+      ok    hero.width changes (allowed): 205 -> 205
+      ok    page reflow (allowed): 0 changes
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
-
     Inspect: frontend-observer show [id]
     [exit 1]
     ");
@@ -71,43 +63,27 @@ fn a_page_goes_from_missing_a_2x_design_to_matching_it() {
     site.page(&hero_page(213, 30));
     assert_snapshot!(workspace.line("check"), @"
     Check: PASS
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 1 difference
-    Contract: PASS
-    Reference: PASS
-    Unexpected changes: 0
-
-    PASS  home@desktop
-      ok    hero.width changes  205 -> 213 (permitted)
-      ok    page reflow         1 change (permitted)
+    1 scene passed
+      ok    hero.width changes (allowed): 205 -> 213
+      ok    page reflow (allowed): 1 change
       ok    hero.width: design 424, page 426, off by +2, allowed 2 (image pixels; the page has 213 CSS px)
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
-
+      edit  width 205px -> 213px  hero
     Inspect: frontend-observer show [id]
     [exit 0]
     ");
     site.page(&hero_page(212, 30).replace("#46e", "#e64"));
     assert_snapshot!(workspace.line("check"), @r#"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 1 difference
-    Contract: FAIL
-    Reference: PASS
-    Unexpected changes: 1
-
-    FAIL  home@desktop
-      ok    hero.width changes  205 -> 212 (permitted)
-      ok    page reflow         1 change (permitted)
+    1 of 1 scene failed
+      FAIL  background-color #4466ee -> #ee6644  hero
+      ok    hero.width changes (allowed): 205 -> 212
+      ok    page reflow (allowed): 1 change
       ok    hero.width: design 424, page 424, off by 0, allowed 2 (image pixels; the page has 212 CSS px)
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
-      FAIL  unexpected          hero: background-color #4466ee -> #ee6644 on div#hero
-      diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+      edit  width 205px -> 212px                 hero
     If all of this was intended, these clauses say so:
-    Draft: --request "hero.background-color = #ee6644" --allow "hero.width changes" --allow "page reflow"
-
+    Draft: --request "color #4466ee -> #ee6644" --allow "hero.width changes" --allow "page reflow"
     Inspect: frontend-observer show [id]
     [exit 1]
     "#);

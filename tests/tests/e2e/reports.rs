@@ -36,14 +36,13 @@ fn peoples_text_stays_text_in_junit_and_markdown() {
     assert_snapshot!(observer_tests::normalised(&workspace.read("out/r.md")), @r#"
     ## frontend-observer: FAIL
 
-    0 of 1 scene passed. Recorded as `[id]`.
+    1 of 1 scene failed. Recorded as `[id]`.
 
     Judged by change `[id]`: `` =1+1,"`x`</title><script>document.title='run'</script>![a](//b)@all]]> [2J ``
 
-    ### FAIL `home@desktop`
-
-    - `` unexpected, main: text "Tea" -> "=1+1,\"`x`</title><script>document.title='run'</script>![a](/"… on main ``
-    - `unexpected, main: y 60 -> 70`
+    - **Not asked for:** `` text "Tea" -> "=1+1,\"`x`</title><script>document.title='run'</script>![a](/"… ``, on `main`
+    - **Holds:** `header.height +10: 60 -> 70`
+    - **Changed:** `height 60px -> 70px`, on `header`
     "#);
 }
 
@@ -78,7 +77,7 @@ fn chromium_finds_peoples_text_as_text_in_a_report_and_in_a_bundles_page() {
     for html in [workspace.bytes("out/r.html"), workspace.unzip("b.zip").remove("index.html").unwrap()] {
         let site = Site::with_page("");
         site.route("/", Reply::new(html));
-        let targets = "--target script=script --target 'marked=figure:last-child > svg:has(rect)'";
+        let targets = "--target script=script --target 'marked=body:has(figure:last-child > svg rect)'";
         let seen = empty_folder().line(&format!("observe --url {} {targets}", site.url())).exits(0).manifest();
         assert_eq!(evidence(&seen, "script", "resolution")["selectionStatus"], "not-found");
         assert_eq!(evidence(&seen, "marked", "resolution")["selectionStatus"], "matched");
@@ -99,7 +98,7 @@ fn a_blocked_check_still_writes_its_reports() {
     <testsuites name="frontend-observer" tests="1" skipped="0" failures="0" errors="1">
         <testsuite name="frontend-observer" tests="1" skipped="0" errors="1" failures="0">
             <testcase name="default" classname="frontend-observer">
-                <error message="acceptance-config-invalid: frontend-observer.json: not valid JSON: EOF while parsing an object at line 1 column 1" type="BLOCKED">acceptance-config-invalid: frontend-observer.json: not valid JSON: EOF while parsing an object at line 1 column 1</error>
+                <error message="frontend-observer.json: not valid JSON: EOF while parsing an object at line 1 column 1" type="BLOCKED">frontend-observer.json: not valid JSON: EOF while parsing an object at line 1 column 1</error>
             </testcase>
         </testsuite>
     </testsuites>
@@ -107,9 +106,7 @@ fn a_blocked_check_still_writes_its_reports() {
     assert_snapshot!(workspace.read("r.md"), @"
     ## frontend-observer: BLOCKED
 
-    ### BLOCKED
-
-    - `acceptance-config-invalid: frontend-observer.json: not valid JSON: EOF while parsing an object at line 1 column 1`
+    - **In the way:** `frontend-observer.json: not valid JSON: EOF while parsing an object at line 1 column 1`
     ");
     assert!(workspace.read("r.html").contains("not valid JSON"));
 }

@@ -73,7 +73,9 @@ impl Input {
     fn result(&self, folder: &'static str, bytes: &[u8]) -> String {
         let project = self.project(folder);
         let outcome = self.run(&project, bytes);
-        let written = match outcome.stdout.lines().find_map(|line| line.strip_prefix("Artifact: ")) {
+        let labelled = outcome.stdout.lines().find_map(|line| line.strip_prefix("Artifact: ").map(String::from));
+        let captured = self.line.starts_with("capture").then(|| outcome.json()["artifact"].as_str().unwrap().into());
+        let written = match labelled.or(captured) {
             Some(artifact) => project.read(&format!("{artifact}/manifest.json")),
             None if self.line.starts_with("init") => project.read(CONFIG),
             None => String::new(),
@@ -177,7 +179,7 @@ fn fixture() -> Fixture {
         Input::text("verify --checkpoint FILE", &project.line("checkpoint").exits(0).stdout, "Anchored: ok"),
         Input::text("verify --trust-root FILE", &public_key, "Trusted: failed"),
         Input::text(&init, sitemap, "/gr%C3%B6%C3%9Fe"),
-        Input::json("capture who", json!({ "cookies": [], "origins": [storage] }), "Jörg").configured(signed_in),
+        Input::json("capture who --json", json!({ "cookies": [], "origins": [storage] }), "Jörg").configured(signed_in),
     ];
     Fixture { project: Archive::of(&project), inputs }
 }

@@ -109,15 +109,7 @@ fn what_never_rests_under_a_mask_is_not_awaited() {
     let site = scripted("it.style.height = '30px'; setInterval(() => it.textContent = performance.now(), 20)");
     assert_snapshot!(project(&site, json!({ "mask": ["#it"] })).approved().line("check"), @"
     Check: PASS
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: PASS
-    Reference: not configured
-    Unexpected changes: 0
-
-    PASS  home@desktop
-
+    1 scene passed
     Inspect: frontend-observer show [id]
     [exit 0]
     ");

@@ -56,12 +56,24 @@ fn sources_with(source_maps: bool) -> String {
 
 #[test]
 fn a_style_is_traced_through_source_maps_and_a_text_to_its_component() {
-    assert_snapshot!(sources_with(true), @"");
+    assert_snapshot!(sources_with(true), @r#"
+    color #111111 -> #aa1111: "public/plain.css":4
+    font-style normal -> italic: "src/_parts.scss":4
+    font-weight 400 -> 700: "src/note.module.css":3
+    text "Hello from Vue" -> "Bye from Vue": "src/Greeting.vue":3
+    text "Hello from Svelte" -> "Bye from Svelte": "src/Counter.svelte":3
+    "#);
 }
 
 #[test]
 fn without_source_maps_the_line_is_searched_for() {
-    assert_snapshot!(sources_with(false), @"");
+    assert_snapshot!(sources_with(false), @r#"
+    color #111111 -> #aa1111: "public/plain.css":4
+    font-style normal -> italic: "src/theme.scss":null
+    font-weight 400 -> 700: "src/note.module.css":3
+    text "Hello from Vue" -> "Bye from Vue": "src/Greeting.vue":3
+    text "Hello from Svelte" -> "Bye from Svelte": "src/Counter.svelte":3
+    "#);
 }
 
 #[test]
@@ -74,5 +86,14 @@ fn a_static_page_names_its_own_lines() {
     workspace.write("frontend-observer.json", config.to_string());
     let workspace = workspace.approved();
     let _undo = edit(&workspace, &[("site/index.html", "#111111", "#aa1111"), ("site/index.html", "Shop", "Store")]);
-    assert_snapshot!(workspace.line("check"), @"");
+    assert_snapshot!(workspace.line("check"), @r#"
+    Check: FAIL
+    1 of 1 scene failed
+      FAIL  color #111111 -> #aa1111  "Tea" (p)  site/index.html:3 :root { --ink }
+      FAIL  text "Shop" -> "Store"    "Store" (h1)  site/index.html:7
+    If all of this was intended, these clauses say so:
+    Draft: --request "color #111111 -> #aa1111" --request "{h1}.text = 'Store'"
+    Inspect: frontend-observer show [id]
+    [exit 1]
+    "#);
 }

@@ -74,9 +74,9 @@ fn init_works_without_a_server_and_replaces_only_on_request() {
     let url = format!("http://127.0.0.1:{}", closed.number);
     workspace.write(".gitignore", "dist");
     assert_snapshot!(workspace.line(&format!("init --url {url}/Orders.html?tab=2")), @"
-    Initialized 1 scene in [tmp]/project/frontend-observer.json
+    Initialized 1 scene in frontend-observer.json
     [stderr] note: no targets were proposed: nothing is listening at http://127.0.0.1:[port]; start the dev server, or correct the address. Then run `init` again with `--replace`
-    [stderr] Next: add to `targets` there what you will ask to change, then run `capture baseline`
+    [stderr] Next: look at its `pages`, then run `capture baseline`
     [exit 0]
     ");
     assert_eq!(workspace.json(CONFIG)["pages"], json!({ "orders": { "path": "/Orders.html?tab=2" } }));
@@ -104,9 +104,9 @@ fn init_proposes_the_parts_of_a_page_without_landmarks_and_no_selector_that_is_a
     );
     let workspace = empty_folder();
     assert_snapshot!(workspace.run(&["init", "--url", &site.url()]), @"
-    Initialized 1 scene in [tmp]/project/frontend-observer.json
+    Initialized 1 scene in frontend-observer.json
     [stderr] note: proposed 4 targets: button, heading, nav, sidebar
-    [stderr] Next: add to `targets` there what you will ask to change, then run `capture baseline`
+    [stderr] Next: look at its `pages`, then run `capture baseline`
     [exit 0]
     ");
     let proposed = json!([
@@ -119,40 +119,14 @@ fn init_proposes_the_parts_of_a_page_without_landmarks_and_no_selector_that_is_a
     workspace.configure(json!({ "viewports": { "desktop": "800x600", "phone": "375x667" } }));
     assert_snapshot!(workspace.transcript(&["capture baseline", "check"]), @"
     $ capture baseline
-        Alias: baseline
-        Scene: home@desktop
-        Observation: [id]
-        Request: [id]
-        Completion: complete
-        Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
-        Scene: home@phone
-        Observation: [id]
-        Request: [id]
-        Completion: complete
-        Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
+        Captured 2 scenes as `baseline`
         Next: look at it with `view`, then run `approve baseline`
-        [stderr] 1/2 home@desktop complete
-        [stderr] 2/2 home@phone complete
         [exit 0]
     $ check
         Check: REVIEW_REQUIRED
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 0 differences
-        Contract: PASS
-        Reference: not configured
-        Unexpected changes: 0
-        Acceptance: `baseline` is not approved; look at it, then run `approve baseline`
-
-        REVIEW_REQUIRED  home@desktop
-          look  `baseline` is not approved; look at it, then run `approve baseline`
-
-        REVIEW_REQUIRED  home@phone
-          look  `baseline` is not approved; look at it, then run `approve baseline`
-
+        2 of 2 scenes must be looked at
+          look  `baseline` is not approved; look at it, then run `approve baseline`  in all scenes
         Inspect: frontend-observer show [id]
-        [stderr] 1/2 home@desktop REVIEW_REQUIRED
-        [stderr] 2/2 home@phone REVIEW_REQUIRED
         [exit 2]
     ");
 }
@@ -171,9 +145,9 @@ fn init_proposes_unique_targets_for_the_pages_of_a_sitemap() {
     site.route("/pages.xml", sitemap("urlset", "url", &["/", "/orders.html", "/"]));
     let workspace = empty_folder();
     assert_snapshot!(workspace.run(&["init", "--url", &site.url(), "--sitemap"]), @"
-    Initialized 2 scenes in [tmp]/project/frontend-observer.json
+    Initialized 2 scenes in frontend-observer.json
     [stderr] note: proposed 4 targets: cards, main, sidebar, topbar
-    [stderr] Next: add to `targets` there what you will ask to change, then run `capture baseline`
+    [stderr] Next: look at its `pages`, then run `capture baseline`
     [exit 0]
     ");
 
@@ -190,24 +164,33 @@ fn init_proposes_unique_targets_for_the_pages_of_a_sitemap() {
     assert_eq!(config["targets"], on_every_page);
     assert_eq!(config["pages"], pages);
     assert_snapshot!(workspace.line("capture baseline"), @"
-    Alias: baseline
-    Scene: home@desktop
-    Observation: [id]
-    Request: [id]
-    Completion: complete
-    Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
-    Scene: orders@desktop
-    Observation: [id]
-    Request: [id]
-    Completion: complete
-    Artifact: [tmp]/project/.frontend-observer/evidence/observations/baseline/[id]
+    Captured 2 scenes as `baseline`
     Next: look at it with `view`, then run `approve baseline`
-    [stderr] 1/2 home@desktop complete
-    [stderr] 2/2 orders@desktop complete
     [exit 0]
     ");
     assert_snapshot!(workspace.run(&["init", "--url", &site.url(), "--replace", "--sitemap", CONFIG]), @"
     [stderr] error [project-config-invalid]: --sitemap frontend-observer.json: it is not XML (unknown token at 1:1)
     [exit 1]
     ");
+}
+
+#[test]
+fn init_follows_links_to_one_page_of_each_kind_and_replacing_keeps_a_copy() {
+    let site = Site::with_page(
+        "<h1>Shop</h1><a href=/orders>Orders</a><a href=/logout>Out</a><a href=/terms.pdf>Terms</a><a href=/gone>Gone</a>",
+    );
+    site.route("/orders", Reply::new("<h1>Orders</h1><a href=/orders/17>17</a><a href=/orders/18>18</a>"));
+    site.route("/orders/17", Reply::new("<h1>Order</h1><a href=/>Home</a>"));
+    let workspace = empty_folder();
+    workspace.run(&["init", "--url", &site.url()]).exits(0);
+    let config = workspace.json(CONFIG);
+    let paths: Vec<_> = config["pages"].as_object().unwrap().values().map(|page| &page["path"]).collect();
+    assert_eq!(paths, ["/", "/orders", "/orders/17"]);
+    assert!(site.requests("/logout").is_empty());
+
+    let first = workspace.read(CONFIG);
+    let replace = format!("init --url {} --replace --target title=h1", site.url());
+    workspace.line(&replace).exits(0).says("kept as frontend-observer.json.1.bak");
+    workspace.line(&replace).exits(0).says("kept as frontend-observer.json.2.bak");
+    assert_eq!(workspace.read("frontend-observer.json.1.bak"), first);
 }

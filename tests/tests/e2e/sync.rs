@@ -259,21 +259,10 @@ fn two_branches_land_on_different_scenes_and_a_fresh_clone_of_their_squash_passe
     assert_snapshot!(fresh.transcript(&["check", "sync --pull"]), @"
     $ check
         Check: BLOCKED
-        Candidate: current
-        Contract: NOT_RUN
-        Reference: not configured
-        Unexpected changes: 0
-        Blocker: baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
-
-        BLOCKED  home@desktop
-          stop  baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
-
-        BLOCKED  about@desktop
-          stop  baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync`
-
+        2 of 2 scenes could not be judged
+        Blocker: baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync` (in home@desktop)
+        Blocker: baseline-approval-unknown - frontend-observer.lock names approval [id], which is not in this clone's log; run `sync --pull`, after whoever approved it has run `sync` (in about@desktop)
         Inspect: frontend-observer show [id]
-        [stderr] 1/2 about@desktop BLOCKED
-        [stderr] 2/2 home@desktop BLOCKED
         [exit 3]
     $ sync --pull
         Received: 18 acts

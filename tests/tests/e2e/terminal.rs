@@ -23,9 +23,9 @@ fn the_help_groups_the_commands_and_shows_examples() {
     Usage: frontend-observer [OPTIONS] <COMMAND>
 
     Everyday:
-      init     Make this folder a project. Without targets, some are proposed from the pages
+      init     Make this folder a project. Without targets, it follows the site's links, and proposes pages and targets
       capture  Capture the pages and keep them under an alias. This approves nothing
-      approve  Make captures the baseline, and record who decided so
+      approve  Make captures the baseline, and record who decided so. It first says what that accepts
       check    Capture the pages and judge them against the baseline
       status   Say what is approved, how the last check went and what to do next
       view     Look at the evidence, draw on it and review changes, in your browser

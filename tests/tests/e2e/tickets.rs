@@ -103,7 +103,14 @@ fn each_ticket_passes_when_done_right_and_names_the_file_when_not() {
     });
     let _server = vite::serve(&workspace, REACT, keys);
     workspace.line("capture baseline").exits(0);
-    assert_snapshot!(workspace.line("approve baseline"), @"");
+    assert_snapshot!(workspace.line("approve baseline"), @"
+    Approving 3 scenes, captured [time], no commit
+    First baseline of: orders@desktop, orders@phone, settings@desktop
+      DAMAGE  the page is 615 px wide in a viewport of 375 px  in orders@phone
+    Approved: [id]
+    Next: commit frontend-observer.lock with the code
+    [exit 0]
+    ");
 
     let commands = commands_of_the_manual();
     assert_eq!(commands.len(), TICKETS.len());
@@ -122,6 +129,52 @@ fn each_ticket_passes_when_done_right_and_names_the_file_when_not() {
             workspace.read("result.md").lines().filter(|line| line.starts_with("- ")).collect::<Vec<_>>().join("\n");
         rows.push((title, format!("wrong: {wrong}\ntoo far: {too_far}\n{listed}")));
     }
-    assert_snapshot!(table(rows), @"");
+    assert_snapshot!(table(rows), @r#"
+    Brand colour
+        wrong: color #2563eb -> #7c3aed: background-color became #6d28d9, src/index.css:7 ":root, :host { --color-brand }"
+        too far: background-color #991b1b -> #7c3aed, src/index.css:null ".m_347db0ec { background }"
+        - **Changed:** `color #2563eb -> #7c3aed`, on `"Orders Settings" (nav) and 3 more`, in all scenes, from `src/index.css:7 :root, :host { --color-brand }`
+    Round buttons
+        wrong: {button}.border-radius = 16px: 4px -> 12px, in 3 of 3 matches, src/ui.jsx:3 "<Button>"
+        too far: border-radius 8px -> 16px, src/index.css:15 ".card { border-radius }"
+        - **Holds:** `{button}.border-radius = 16px`, in all scenes
+        - **Changed:** `border-radius 4px -> 16px`, on `"Start a new order" (button) and 3 more`, in all scenes, from `src/ui.jsx:3 <Button>`
+    Card padding
+        wrong: {.card}.padding = 24px: 16px -> 24px 16px, src/index.css:13 ".card { padding }"
+        too far: padding 12px -> 24px, src/Menu.jsx:8 "<Menu>"
+        - **Holds:** `{.card}.padding = 24px: 16px -> 24px`, in all scenes
+        - **Holds:** `page reflow (allowed)`, in all scenes
+        - **Changed:** `padding 16px -> 24px`, on `"Open orders Tea Total Assam Lat…" (section.card)`, in all scenes, from `src/index.css:13 .card { padding }`
+    Date column
+        wrong: {table} gains 'Date': it gained "Data", src/Orders.jsx:18 "<Orders>"
+        too far: text "120.00" -> "12.00", src/Orders.jsx:5 "<Orders>"
+        - **Holds:** `{table} gains 'Date': 3 additions`, in `orders@desktop` and `orders@phone`
+        - **Holds:** `page reflow (allowed): 3 changes`, in `orders@desktop` and `orders@phone`
+        - **Changed:** `"Date" added`, on `th.mantine-Table-th in table.mantine-Table-table`, in `orders@desktop` and `orders@phone`, from `src/Orders.jsx:18 <Orders>`
+        - **Changed:** `"3 May" added`, on `td.mantine-Table-td in table.mantine-Table-table and 1 more`, in `orders@desktop` and `orders@phone`, from `src/Orders.jsx:5 <Orders>`
+    Menu item
+        wrong: {nav} gains 'Reports': color is #ffdf20, where its siblings have #ffffff, src/Menu.jsx:12 "<Menu>"
+        too far: text "Settings" -> "Setings", src/Menu.jsx:3 "<Menu>"
+        - **Holds:** `{nav} gains 'Reports': 1 addition`, in all scenes
+        - **Changed:** `"Reports" added`, on `a in nav`, in all scenes, from `src/Menu.jsx:4 <Menu>`
+    Heading
+        wrong: {h1}.text = 'Overview': "Dashboard" -> "Ovreview", src/Orders.jsx:12 "<Orders>"
+        too far: font-weight 700 -> 300, src/ui.jsx:9 "<Card>"
+        - **Holds:** `{h1}.text = 'Overview': "Dashboard" -> "Overview"`, in `orders@desktop` and `orders@phone`
+        - **Changed:** `text "Dashboard" -> "Overview"`, on `"Overview" (h1.text-2xl)`, in `orders@desktop` and `orders@phone`, from `src/Orders.jsx:12 <Orders>`
+    Phone overflow
+        wrong: {.steps}.flex-wrap = wrap: nowrap -> nowrap, src/Orders.jsx:31 "<Orders>"
+        too far: padding 4px 12px -> 4px, src/ui.jsx:3 "<Button>"
+        - **Holds:** `{.steps}.flex-wrap = wrap: nowrap -> wrap`, in `orders@desktop` and `orders@phone`
+        - **Holds:** `page fits-viewport: 375 px wide in a viewport of 375 px`, in `orders@phone`
+        - **Changed:** `flex-wrap unset -> wrap`, on `"Start a new order Export all op…" (div)`, in `orders@phone`, from `src/Orders.jsx:31 <Orders>`
+    Reports page
+        wrong: {h1}.text = 'Reports': absent -> "TODO", src/Reports.jsx:2 "<Reports>"
+        too far: text "Prices are in euros." -> "Prices are in pounds.", src/Settings.jsx:6 "<Settings>"
+        - **Holds:** `page unchanged: 0 changes`, in `orders@desktop`
+        - **Holds:** `{h1}.text = 'Reports': absent -> "Reports"`, in `reports@desktop` and `reports@phone`
+        - **Holds:** `page fits-viewport`, in `reports@desktop` and `reports@phone`
+        - **Changed:** `the page /reports is new`, in `reports@desktop` and `reports@phone`
+    "#);
     workspace.line("verify").exits(0);
 }

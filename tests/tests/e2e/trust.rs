@@ -93,9 +93,6 @@ fn each_step_of_a_change_needs_its_role() {
     site.page(&page(70));
     assert_snapshot!(unsigned.line("change check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: signature-required - `attempt` must be signed with the key of an author; set FRONTEND_OBSERVER_SIGNING_KEY, or git's SSH signing key
     [stderr] note: no attempt was recorded
     [exit 3]

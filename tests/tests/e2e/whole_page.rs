@@ -61,7 +61,7 @@ fn a_capture_sees_into_every_part_of_a_page() {
     text "B" -> "C" on select#list > option:nth-of-type(2)
     value "A" -> "B" on select#menu
     [width] 90 -> 99 on svg#shape
-    shape "M0 0H9V2z" -> "M0 0H9V1z" on svg#shape > path
+    the drawing svg#shape changed
     text "Balance 1 000" -> "Balance 10 00" on p#spaced
     text "Price: 5" -> "Price: 6" on p#far
     state "expanded:true" -> "expanded:false" on button#it

@@ -35,7 +35,7 @@ enum Action {
         #[command(flatten)]
         which: Which,
         #[command(flatten)]
-        amend: Box<start::Amend>,
+        amend: Box<start::AmendFlags>,
     },
     /// Make this branch's checks use a change's scope
     Activate {

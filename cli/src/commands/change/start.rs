@@ -82,7 +82,7 @@ impl PageFlags {
 }
 
 #[derive(clap::Args)]
-pub struct Amend {
+pub struct AmendFlags {
     /// Take this clause out of the scope. Repeat it for more
     #[arg(long, value_name = "CLAUSE")]
     drop: Vec<String>,
@@ -98,7 +98,7 @@ pub struct Amend {
     clauses: ClauseFlags,
 }
 
-impl Amend {
+impl AmendFlags {
     pub fn run(self, which: Option<&str>) -> Result<ChangeView> {
         let amendment = Amendment {
             clauses: self.clauses.typed(),

@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use super::{Alignment, Nodes, Tree};
+use super::{Alignment, Nodes, Places, Tree};
 use crate::model::clause::Selection;
 use crate::model::geometry::Rect;
 use crate::model::observation::Observation;
 use crate::model::sides::{Side, Sides};
 use crate::model::target::TargetName;
-
-/// An element's node in each snapshot that has it.
-pub(crate) type Places = Sides<Option<usize>>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Element<'a> {

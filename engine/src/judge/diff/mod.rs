@@ -47,10 +47,10 @@ pub(crate) use css::{Edge, canonical, cut, edges, pixel_pairs, pixels, readable,
 pub(crate) use css_properties::{axis_of, is_inherited, is_layout, resolved_slot};
 pub(crate) use edit::{Edit, UNSET};
 pub(crate) use edits_inside::EditsInside;
-pub(crate) use element::{Element, OnePage, Places};
+pub(crate) use element::{Element, OnePage};
 pub use held_boxes::boxes_to_hold;
 pub use node_change::NodeChange;
-pub(crate) use node_change::{ChangeKind, Nodes, Pair};
+pub(crate) use node_change::{ChangeKind, Nodes, Pair, Places};
 pub use page_diff::PageDiff;
 pub use pixels::PixelDiff;
 pub(crate) use pixels::{PixelScope, Unexplained, all_pixels, unexplained};

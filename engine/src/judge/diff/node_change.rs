@@ -7,6 +7,9 @@ use crate::model::sides::{Side, Sides};
 /// The indexes of one node in the two snapshots.
 pub(crate) type Pair = Sides<usize>;
 
+/// An element's node in each snapshot that has it.
+pub(crate) type Places = Sides<Option<usize>>;
+
 /// A node, on each side that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Nodes {

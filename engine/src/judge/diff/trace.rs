@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::css::pixels;
 use super::tree::SHAPES;
-use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pair, Tree, pixels, readable, slot};
+use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pair, Tree, readable, slot};
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::{PROPERTIES, Role};
 

@@ -5,6 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::ChangeLine;
 use super::damage_lines::damage_lines;
 use super::edit_wording::{Wording, redrawn_picture, wording};
+use super::naming::kind_and_part;
 use super::pushers::Pushers;
 use super::shorthands::joined;
 use crate::judge::diff::{ChangeKind, Edit, NodeChange, Nodes, PageDiff};
@@ -175,7 +176,7 @@ impl Group {
             line.place.box_before = None;
         } else if property.is_empty() {
             // The cause has its words already.
-            line.place.element = line.selector.clone();
+            line.place.element = Some(kind_and_part(tree, index));
         }
         line
     }

@@ -1,6 +1,6 @@
 //! One edit in words.
 
-use super::naming::{holder_name, selector, selector_and_words, words_or_kind};
+use super::naming::{place_of_picture, selector, selector_and_words, words_or_kind};
 use crate::judge::diff::{ChangeKind, Edit, Tree};
 use crate::model::bounded::quoted;
 use crate::model::sides::Sides;
@@ -24,7 +24,7 @@ pub(super) fn wording(tree: &Tree, index: usize, edit: &Edit, others: &str) -> W
             "svg" => "drawing",
             _ => "image",
         };
-        let cause = format!("the {noun} in {} changed", holder_name(tree, picture));
+        let cause = format!("the {noun} {} changed", place_of_picture(tree, picture));
         return Wording { description: cause.clone(), cause };
     }
     if property.is_empty() {

@@ -7,6 +7,8 @@ use crate::model::target::TargetName;
 
 const MAX_STEPS: usize = 4;
 const LONGEST_WORDS: usize = 32;
+const PARTS: [&str; 12] =
+    ["nav", "table", "form", "header", "footer", "main", "aside", "dialog", "ul", "ol", "section", "article"];
 
 /// An element as a person would name it: by its target, or by its words and then its kind.
 pub(super) fn name(tree: &Tree, index: usize) -> String {
@@ -25,18 +27,36 @@ pub(super) fn words_or_kind(tree: &Tree, index: usize) -> String {
     words(tree, index).map_or_else(|| kind(tree, index), |words| quoted(&words))
 }
 
-/// The control that a picture is in, such as `the Alerts button`, or else its parent.
-pub(super) fn holder_name(tree: &Tree, picture: usize) -> String {
+/// What kind of element it is, and the part of the page that it is in, such as `a in nav`.
+pub(super) fn kind_and_part(tree: &Tree, index: usize) -> String {
+    let target_or_kind =
+        |index: usize| tree.node(index).targets.first().map_or_else(|| kind(tree, index), ToString::to_string);
+    let is_part = |outer: &usize| !tree.node(*outer).targets.is_empty() || PARTS.contains(&tree.tag(*outer));
+    let element = tree.element(index);
+    match tree.ancestors(element).find(is_part) {
+        Some(part) if tree.node(element).targets.is_empty() => {
+            format!("{} in {}", kind(tree, element), target_or_kind(part))
+        }
+        _ => target_or_kind(element),
+    }
+}
+
+/// Where a picture is, such as `in the Alerts button`. Outside a control, its parent says so, or else its own name.
+pub(super) fn place_of_picture(tree: &Tree, picture: usize) -> String {
     let control = |element: usize| {
         let noun = match (tree.tag(element), tree.node(element).attributes.get("role").map(String::as_str)) {
             ("button" | "summary", _) | (_, Some("button")) => "button",
             ("a", _) => "link",
             _ => return None,
         };
-        Some(format!("the {} {noun}", words(tree, element)?))
+        Some(format!("in the {} {noun}", words(tree, element)?))
     };
-    let parent = tree.node(picture).parent.unwrap_or(picture);
-    tree.lineage(picture).find_map(control).unwrap_or_else(|| name(tree, parent))
+    let has_a_name = !tree.node(picture).targets.is_empty() || is_plain(&tree.node(picture).id);
+    let parent = tree.node(picture).parent.filter(|parent| !has_a_name && !tree.is_page_box(*parent));
+    tree.lineage(picture).find_map(control).unwrap_or_else(|| match parent {
+        Some(parent) => format!("in {}", name(tree, parent)),
+        None => name(tree, picture),
+    })
 }
 
 /// Its label, or the start of what it reads.
@@ -48,7 +68,7 @@ fn words(tree: &Tree, index: usize) -> Option<String> {
 /// Its tag, with its id or its class. Of many classes none is a name: they are utilities.
 fn kind(tree: &Tree, index: usize) -> String {
     let node = tree.node(index);
-    let classes: Vec<_> = node.classes.split(' ').collect();
+    let classes: Vec<_> = node.classes.split(' ').filter(|class| !is_hashed(class)).collect();
     match classes[..] {
         _ if is_plain(&node.id) => format!("{}#{}", node.tag, node.id),
         [first, ref others @ ..] if is_plain(first) && others.len() < 3 => format!("{}.{first}", node.tag),
@@ -107,7 +127,8 @@ impl Step {
         if is_plain(&node.id) {
             return Self { text: format!("{}#{}", node.tag, node.id), is_telling: true };
         }
-        let classes: Vec<_> = node.classes.split(' ').filter(|class| is_plain(class)).take(2).collect();
+        let classes: Vec<_> =
+            node.classes.split(' ').filter(|class| is_plain(class) && !is_hashed(class)).take(2).collect();
         let text = classes.iter().fold(node.tag.clone(), |text, class| format!("{text}.{class}"));
         let siblings = node.parent.map_or(&[][..], |parent| tree.children(parent));
         let of_its_type = || siblings.iter().copied().filter(|sibling| tree.tag(*sibling) == node.tag);
@@ -126,4 +147,10 @@ pub(super) fn is_plain(word: &str) -> bool {
     word.starts_with(char::is_alphabetic)
         && word.len() <= 40
         && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+}
+
+/// Whether a build tool has made a class up, as `m_b23fa0ef` or `css-1x9z3k`.
+pub(super) fn is_hashed(class: &str) -> bool {
+    let is_hash = |part: &str| part.len() >= 5 && part.trim_end_matches(char::is_numeric).contains(char::is_numeric);
+    class.split(['-', '_']).any(is_hash)
 }

@@ -65,21 +65,29 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Its elements and its scenes, in a check of `scene_count` scenes.
-    pub fn whereabouts(&self, scene_count: usize) -> String {
-        let elements = self.place.element.as_ref().map(|first| match self.count {
+    /// Its elements, such as `"Orders" (h1) and 2 more`.
+    pub fn elements(&self) -> Option<String> {
+        self.place.element.as_ref().map(|first| match self.count {
             0 | 1 => first.clone(),
             count => format!("{first} and {} more", count - 1),
-        });
-        let scenes = match &self.scenes[..] {
+        })
+    }
+
+    /// Its scenes, such as `in all scenes`, in a check of several.
+    pub fn scenes_among(&self, scene_count: usize) -> Option<String> {
+        match &self.scenes[..] {
             _ if scene_count == 1 => None,
             all if all.len() == scene_count => Some("in all scenes".into()),
             [only] => Some(format!("in {only}")),
             [first, second] => Some(format!("in {first} and {second}")),
             [first, others @ ..] => Some(format!("in {first} and {}", counted(others.len(), "other scene"))),
             [] => None,
-        };
-        elements.into_iter().chain(scenes).collect::<Vec<_>>().join(", ")
+        }
+    }
+
+    /// Its elements and its scenes, in a check of `scene_count` scenes.
+    pub fn whereabouts(&self, scene_count: usize) -> String {
+        self.elements().into_iter().chain(self.scenes_among(scene_count)).collect::<Vec<_>>().join(", ")
     }
 
     /// All of it but the mark, on one line.

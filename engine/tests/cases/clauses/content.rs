@@ -92,7 +92,7 @@ fn it_excuses_no_text_outside_its_target() {
     pass (permitted) sidebar content: 0 changes
     unexpected (content) cards: text "482" -> "9" on div.cards > section.card:nth-of-type(1) > p.figure
     pixels differ, most in cards: div.cards > section.card:nth-of-type(1) > p.figure
-    draft: --allow "sidebar content" --allow "cards content"
+    draft: --request "{.figure}.text = '9'" --allow "sidebar content"
     "#);
 }
 
@@ -147,7 +147,7 @@ fn a_box_may_follow_its_own_text() {
     let findings = passes("blank/heading-reworded", &["request it content"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) it content: 2 changes
+    pass (requested) it content: 1 change
     ");
 }
 
@@ -160,6 +160,6 @@ fn new_words_excuse_no_margin() {
     pass (permitted) page reflow: 2 changes
     unexpected (restyled) it: margin-left 0px -> 100px on div#it > p
     pixels differ, most in page: html
-    draft: --request "it content" --allow "page reflow" --allow "it restyle"
+    draft: --request "it content" --request "{p}.margin-left = 100px" --allow "page reflow"
     "#);
 }

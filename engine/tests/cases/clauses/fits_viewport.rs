@@ -9,7 +9,7 @@ fn it_holds_without_sideways_overflow() {
     let findings = passes("dashboard/untouched", &["protect page fits-viewport"]);
     assert_snapshot!(findings, @"
     PASS
-    pass (protected) page fits-viewport: 400 wide in a viewport of 400
+    pass (protected) page fits-viewport: 400 px wide in a viewport of 400 px
     ");
 }
 
@@ -18,8 +18,8 @@ fn it_fails_when_the_page_is_wider_than_the_viewport() {
     let findings = fails("dashboard/page-overflowing", &["protect page fits-viewport", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (baseline) page fits-viewport: 510 wide in a viewport of 400
-    fail (protected) page fits-viewport: 510 wide in a viewport of 400
+    fail (baseline) page fits-viewport: 510 px wide in a viewport of 400 px
+    fail (protected) page fits-viewport: 510 px wide in a viewport of 400 px
     pass (permitted) page reflow: 8 changes
     unexpected (restyled) cards: min-width auto -> 380px on div.cards
     unexpected (horizontal-overflow-changed) content: horizontal overflow false -> true
@@ -35,7 +35,7 @@ fn it_can_ask_for_an_overflow_to_end() {
     );
     assert_snapshot!(findings, @"
     PASS
-    pass (requested) page fits-viewport: 400 wide in a viewport of 400
+    pass (requested) page fits-viewport: 400 px wide in a viewport of 400 px
     pass (permitted) cards restyle: 1 change
     pass (permitted) page reflow: 8 changes
     ");
@@ -46,7 +46,7 @@ fn it_does_not_excuse_the_reflow_that_ends_the_overflow() {
     let findings = fails("dashboard/overflow-mended", &["request page fits-viewport"]);
     assert_snapshot!(findings, @r#"
     FAIL
-    pass (requested) page fits-viewport: 400 wide in a viewport of 400
+    pass (requested) page fits-viewport: 400 px wide in a viewport of 400 px
     unexpected (restyled) cards: min-width 380px -> 0px on div.cards, which moves or resizes 8 elements
     unexpected (resized) content: height 100 -> 150
     unexpected (horizontal-overflow-changed) content: horizontal overflow true -> false
@@ -68,7 +68,7 @@ fn it_cannot_be_preserved_if_it_did_not_hold_before() {
     assert_snapshot!(findings, @"
     BLOCKED
     contract-evidence-unavailable: no verdict is possible on preserve-page-fits-viewport
-    unavailable (preserved) page fits-viewport: it did not hold before the change (510 wide in a viewport of 400)
+    unavailable (preserved) page fits-viewport: it did not hold before the change (510 px wide in a viewport of 400 px)
     pass (permitted) cards restyle: 1 change
     pass (permitted) page reflow: 8 changes
     ");

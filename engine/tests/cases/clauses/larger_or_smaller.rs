@@ -28,7 +28,7 @@ fn it_fails_short_of_the_least_amount() {
     let findings = fails("dashboard/chart-indented", &["request chart.x larger by 21"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) chart.x larger by 21: 130 -> 150
+    fail (requested) chart.x larger by 21: 130 -> 150, at chart
     pixels differ, most in content: main
     ");
 }
@@ -38,7 +38,7 @@ fn it_fails_in_the_other_direction_even_as_a_permission() {
     let findings = fails("dashboard/chart-indented", &["allow chart.x smaller"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (permitted) chart.x smaller: 130 -> 150
+    fail (permitted) chart.x smaller: 130 -> 150, at chart
     pixels differ, most in content: main
     ");
 }
@@ -48,8 +48,8 @@ fn a_request_fails_when_nothing_changes() {
     let findings = fails("dashboard/untouched", &["request chart.x larger", "request sidebar.width smaller"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) chart.x larger: 130 -> 130
-    fail (requested) sidebar.width smaller: 120 -> 120
+    fail (requested) chart.x larger: 130 -> 130, at chart
+    fail (requested) sidebar.width smaller: 120 -> 120, at sidebar
     ");
 }
 
@@ -117,7 +117,7 @@ fn changes_is_about_one_measure() {
     let findings = fails("dashboard/header-grown", &["request header.width changes", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) header.width changes: 280 -> 280
+    fail (requested) header.width changes: 280 -> 280, at header
     pass (permitted) page reflow: 14 changes
     unexpected (restyled) header: height 40px -> 60px on header
     pixels differ, most in page: body > div.workspace

@@ -18,7 +18,7 @@ fn a_request_fails_when_nothing_changes() {
     let findings = fails("dashboard/untouched", &["request sidebar.width -30", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) sidebar.width -30: 120 -> 120
+    fail (requested) sidebar.width -30: 120 -> 120, at sidebar
     pass (permitted) page reflow: 0 changes
     ");
 }
@@ -28,7 +28,7 @@ fn it_fails_for_another_amount() {
     let findings = fails("dashboard/sidebar-narrowed-further", &["request sidebar.width -30", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) sidebar.width -30: 120 -> 80
+    fail (requested) sidebar.width -30: 120 -> 80, at sidebar
     pass (permitted) page reflow: 13 changes
     pixels differ, most in page: body > div.workspace
     ");
@@ -59,7 +59,7 @@ fn a_permission_admits_no_other_amount() {
     let findings = fails("dashboard/chart-indented", &["allow chart.x +10"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (permitted) chart.x +10: 130 -> 150
+    fail (permitted) chart.x +10: 130 -> 150, at chart
     pixels differ, most in content: main
     ");
 }
@@ -128,7 +128,7 @@ fn it_excuses_no_restyle_inside_its_target() {
     pass (permitted) page reflow: 13 changes
     unexpected (restyled) sidebar: color #ffffff -> #4e73df on nav > a:nth-of-type(1) and 1 more
     pixels differ, most in page: body > div.workspace
-    draft: --request "sidebar.width -30" --allow "page reflow" --allow "sidebar restyle"
+    draft: --request "sidebar.width -30" --request "{a}.color = #4e73df" --allow "page reflow"
     "#);
 }
 

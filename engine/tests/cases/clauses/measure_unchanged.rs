@@ -23,7 +23,7 @@ fn it_fails_whatever_a_permission_says() {
     let findings = fails("dashboard/header-grown", &["protect header.height unchanged", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (protected) header.height unchanged: 40 -> 60
+    fail (protected) header.height unchanged: 40 -> 60, at header
     pass (permitted) page reflow: 14 changes
     pixels differ, most in page: body > div.workspace
     ");
@@ -56,7 +56,7 @@ fn it_fails_just_beyond_its_tolerance() {
     let findings = fails("dashboard/chart-indented", &["protect chart.x unchanged ±19"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (protected) chart.x unchanged ±19: 130 -> 150
+    fail (protected) chart.x unchanged ±19: 130 -> 150, at chart
     pixels differ, most in content: main
     ");
 }
@@ -71,7 +71,7 @@ fn a_percentage_is_of_the_earlier_value() {
     let findings = fails("dashboard/chart-indented", &["protect chart.x unchanged ±15%"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (protected) chart.x unchanged ±15%: 130 -> 150
+    fail (protected) chart.x unchanged ±15%: 130 -> 150, at chart
     pixels differ, most in content: main
     ");
 }

@@ -18,7 +18,7 @@ fn it_fails_for_another_value() {
     let findings = fails("dashboard/chart-indented", &["request chart.x = 151"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) chart.x = 151: 130 -> 150
+    fail (requested) chart.x = 151: 130 -> 150, at chart
     pixels differ, most in content: main
     ");
 }
@@ -42,7 +42,7 @@ fn it_can_protect_a_value() {
     let findings = fails("dashboard/sidebar-narrowed", &["protect sidebar.width = 120", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (protected) sidebar.width = 120: 120 -> 90
+    fail (protected) sidebar.width = 120: 120 -> 90, at sidebar
     pass (permitted) page reflow: 13 changes
     pixels differ, most in page: body > div.workspace
     ");

@@ -61,9 +61,9 @@ fn a_request_fails_when_nothing_changes() {
     assert_snapshot!(findings, @"
     FAIL
     fail (requested) banner added: absent -> absent
+    fail (requested) tip shown: hidden -> hidden
     fail (requested) cards removed: visible -> visible
     fail (requested) cta hidden: visible -> visible
-    fail (requested) tip shown: hidden -> hidden
     ");
 }
 
@@ -76,9 +76,9 @@ fn a_permission_need_not_be_used() {
     assert_snapshot!(findings, @"
     PASS
     pass (permitted) banner added: absent -> absent
+    pass (permitted) tip shown: hidden -> hidden
     pass (permitted) cards removed: visible -> visible
     pass (permitted) cta hidden: visible -> visible
-    pass (permitted) tip shown: hidden -> hidden
     ");
 }
 

@@ -77,7 +77,7 @@ fn it_excuses_no_restyle() {
     pass (permitted) page reflow: 0 changes
     unexpected (restyled) cta: background-color #4460e6 -> #00aa77 on button
     pixels differ, most in cta: button
-    draft: --request "cta.background-color = #00aa77" --allow "page reflow"
+    draft: --request "color #4460e6 -> #00aa77" --allow "page reflow"
     "#);
 }
 
@@ -90,7 +90,7 @@ fn it_excuses_no_disappearance() {
     pass (permitted) page reflow: 12 changes
     unexpected (removed) cards: div.cards > section.card:nth-of-type(3) > p.note "Rising" removed or hidden
     pixels differ, most in page: body > div.workspace
-    draft: --request "sidebar.width -30" --allow "page reflow" --allow "cards content"
+    draft: --request "sidebar.width -30" --request "{.cards > section:nth-of-type(3)} loses 'Rising'" --allow "page reflow"
     "#);
 }
 
@@ -103,7 +103,7 @@ fn it_excuses_no_other_kind_of_field() {
     unexpected (content) page: value "unchecked checkbox" -> "unchecked radio" on body > input
     unexpected (restyled) page: margin-left 0px -> 9px on body > input
     pixels differ, most in page: body
-    draft: --allow "page reflow" --allow "page restyle" --allow "page content"
+    draft: --request "{input}.margin-left = 9px" --allow "page reflow" --allow "{input} content"
     "#);
 }
 
@@ -127,7 +127,7 @@ fn it_excuses_no_other_colour_in_a_drawing() {
     pass (permitted) page reflow: 1 change
     unexpected (restyled) it: fill #008000 -> #ff0000 on svg#it > rect
     pixels differ, most in it: svg#it > rect
-    draft: --request "it.width +30" --allow "page reflow" --allow "it restyle"
+    draft: --request "it.width +30" --request "color #008000 -> #ff0000" --allow "page reflow"
     "#);
 }
 
@@ -138,7 +138,7 @@ fn it_excuses_no_other_shape_in_a_scaled_drawing() {
     FAIL
     pass (requested) it.width +30: 300 -> 330
     pass (permitted) page reflow: 1 change
-    unexpected (content) it: shape "M0 0H9V2z" -> "M0 0H9V1z" on svg#it > path
+    unexpected (content) it: the drawing it changed
     pixels differ, most in it: svg#it
     draft: --request "it.width +30" --allow "page reflow" --allow "it content"
     "#);

@@ -64,7 +64,7 @@ fn no_permission_of_another_kind_or_target_excuses_a_style() {
     pass (permitted) page reflow: 0 changes
     unexpected (restyled) cta: background-color #4460e6 -> #00aa77 on button
     pixels differ, most in cta: button
-    draft: --request "cta.background-color = #00aa77" --allow "cta content" --allow "cards restyle" --allow "page reflow"
+    draft: --request "color #4460e6 -> #00aa77" --allow "cta content" --allow "cards restyle" --allow "page reflow"
     "#);
 }
 
@@ -76,7 +76,7 @@ fn it_excuses_no_new_text() {
     pass (permitted) page restyle: 0 changes
     unexpected (content) cards: text "482" -> "9" on div.cards > section.card:nth-of-type(1) > p.figure
     pixels differ, most in cards: div.cards > section.card:nth-of-type(1) > p.figure
-    draft: --allow "page restyle" --allow "cards content"
+    draft: --request "{.figure}.text = '9'" --allow "page restyle"
     "#);
 }
 

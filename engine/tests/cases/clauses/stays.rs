@@ -37,7 +37,7 @@ fn it_fails_when_the_relationship_of_the_page_changes() {
         fails("dashboard/page-overflowing", &["protect page stays document-width-fits-viewport", "allow page reflow"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (baseline) page fits-viewport: 510 wide in a viewport of 400
+    fail (baseline) page fits-viewport: 510 px wide in a viewport of 400 px
     fail (protected) page stays document-width-fits-viewport: document-width-fits-viewport -> document-width-exceeds-viewport
     pass (permitted) page reflow: 8 changes
     unexpected (restyled) cards: min-width auto -> 380px on div.cards

@@ -18,7 +18,7 @@ fn it_fails_for_another_value() {
     let findings = fails("dashboard/cta-recoloured", &["request cta.background-color = red"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) cta.background-color = red: #4460e6 -> #00aa77
+    fail (requested) cta.background-color = red: #4460e6 -> #00aa77, at cta
     unexpected (restyled) cta: background-color #4460e6 -> #00aa77 on button
     pixels differ, most in cta: button
     ");
@@ -29,7 +29,7 @@ fn a_request_fails_when_nothing_changes() {
     let findings = fails("dashboard/untouched", &["request cta.background-color = #0a7"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) cta.background-color = #0a7: #4460e6 -> #4460e6
+    fail (requested) cta.background-color = #0a7: #4460e6 -> #4460e6, at cta
     ");
 }
 
@@ -72,7 +72,7 @@ fn it_is_about_the_target_and_not_its_children() {
     let findings = fails("dashboard/links-recoloured", &["request sidebar.color = pink"]);
     assert_snapshot!(findings, @"
     FAIL
-    fail (requested) sidebar.color = pink: #ffffff -> #ffffff
+    fail (requested) sidebar.color = pink: #ffffff -> #ffffff, at sidebar
     pixels differ, most in sidebar: nav
     ");
 }

@@ -24,7 +24,7 @@ fn it_fails_when_its_box_moves_whatever_a_permission_says() {
     FAIL
     pass (requested) sidebar.width -30: 120 -> 90
     pass (permitted) page reflow: 13 changes
-    fail (protected) header unchanged: x 120 -> 90; and 2 more
+    fail (protected) header unchanged: 2 elements moved or resized as a result of width 120px -> 90px on nav; and 2 more
     pixels differ, most in page: body > div.workspace
     ");
 }
@@ -109,6 +109,6 @@ fn it_excuses_nothing_outside_its_target() {
     pass (protected) sidebar unchanged: 0 changes
     unexpected (restyled) cta: background-color #4460e6 -> #00aa77 on button
     pixels differ, most in cta: button
-    draft: --request "cta.background-color = #00aa77" --protect "sidebar unchanged"
+    draft: --request "color #4460e6 -> #00aa77" --protect "sidebar unchanged"
     "#);
 }

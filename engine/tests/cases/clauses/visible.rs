@@ -52,7 +52,7 @@ fn it_excuses_the_arrival_of_a_hidden_target() {
 #[test]
 fn it_applies_to_a_hidden_target_only_in_a_scene_that_it_names() {
     let reason = is_refused("dashboard/tip-shown", &["request tip visible"]);
-    assert_snapshot!(reason, @r#"--request "tip visible" applies nowhere: none of dashboard@tip-shown is a scene that has its target visible in the baseline. `--target` is for an element that the change adds; to name one that is on the page, add it to the config's `targets`, and run `check` and `approve` before the edit"#);
+    assert_snapshot!(reason, @r#"--request "tip visible" applies nowhere: none of dashboard@tip-shown is a scene that has its target visible in the baseline; any element can be named by a selector in braces, such as `{.card}`"#);
 }
 
 #[test]
@@ -63,6 +63,6 @@ fn it_excuses_no_restyle() {
     pass (requested) cta visible: visible
     unexpected (restyled) cta: background-color #4460e6 -> #00aa77 on button
     pixels differ, most in cta: button
-    draft: --request "cta visible" --request "cta.background-color = #00aa77"
+    draft: --request "cta visible" --request "color #4460e6 -> #00aa77"
     "#);
 }

@@ -30,21 +30,10 @@ fn a_change_is_active_on_its_own_branch_alone() {
     assert_snapshot!(elsewhere.transcript(&["check", "change show"]), @r#"
     $ check
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 2 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 3
-
-        FAIL  home@desktop
-          FAIL  unexpected  header: height 60px -> 70px on header, which moves or resizes 1 element
-          FAIL  unexpected  main: y 60 -> 70
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
+        1 of 1 scene failed
+          FAIL  height 60px -> 70px  header
         If all of this was intended, these clauses say so:
         Draft: --request "header.height +10" --expect "main.y +10"
-
         Inspect: frontend-observer show [id]
         [exit 1]
     $ change show
@@ -53,9 +42,6 @@ fn a_change_is_active_on_its_own_branch_alone() {
     "#);
     assert_snapshot!(elsewhere.line(&format!("change check {}", &change_id(&workspace)[..6])), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: activation-not-configured - change [id] is not active on branch other; run `change activate`
     [stderr] note: no attempt was recorded
     [exit 3]
@@ -123,9 +109,6 @@ fn a_change_is_rebased_when_another_branch_lands_first() {
 
     assert_snapshot!(workspace.line("change check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: baseline-drift - the baseline of home@desktop has moved since the change was started; run `change rebase --activate`. If its own captures were approved, run `change govern --baseline` instead
     [stderr] note: no attempt was recorded
     [exit 3]

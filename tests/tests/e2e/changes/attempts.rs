@@ -133,20 +133,13 @@ fn an_origin_that_was_given_at_the_start_is_used_and_kept() {
     ");
     assert_snapshot!(workspace.line("change check").naming(&preview, "the preview"), @"
     Check: PASS
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable-with-warnings, 2 differences
-    Contract: PASS
-    Reference: not configured
-    Unexpected changes: 0
+    1 scene passed
+      ok    header.height +10: 60 -> 70
+      ok    page reflow (allowed): 2 changes
+      edit  height 60px -> 70px  header
+      note  the origin was http://127.0.0.1:[port] and is [the preview]
     Change: [id] Taller
     Flags: this result holds only with --base-url [the preview]
-
-    PASS  home@desktop
-      ok    header.height +10  60 -> 70 (requested)
-      ok    page reflow        2 changes (permitted)
-      note  the origin was http://127.0.0.1:[port] and is [the preview]
-
     Inspect: frontend-observer show [id]
     Attempt: 1 of at most 20
     Next: a person looks at the attempt, and runs `change accept`, `change correct` or `change abandon`
@@ -163,9 +156,6 @@ fn the_twenty_first_attempt_is_refused_before_it_captures() {
     let connections = site.connections();
     assert_snapshot!(workspace.line("change check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: attempt-limit-reached - change [id] has had 20 attempts; `change rebase ID --activate` asks for the same again
     [stderr] note: no attempt was recorded
     [exit 3]

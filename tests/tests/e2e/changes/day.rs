@@ -62,28 +62,17 @@ fn a_day_goes_from_init_through_a_correction_to_a_landed_change() {
     ]), @"
     $ check
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 5 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 0
+        1 of 1 scene failed
+          FAIL  header.height unchanged: 70 -> 82  header
+          ok    sidebar.width -30: 224 -> 194
+          ok    page reflow (allowed): 4 changes
+          edit  width 224px -> 194px               sidebar
         Change: [id] Narrow the sidebar
-
-        FAIL  home@desktop
-          ok    sidebar.width -30        224 -> 194 (requested)
-          ok    page reflow              4 changes (permitted)
-          FAIL  header.height unchanged  70 -> 82 (protected)
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
         Inspect: frontend-observer show [id]
         [exit 1]
     $ check --allow 'header reflow'
         Check: BLOCKED
-        Contract: NOT_RUN
-        Reference: not configured
-        Unexpected changes: 0
-        Blocker: clause-invalid - the active change [id] already says what may change; leave out the flags, or end it with `change restore`
+        Blocker: clause-invalid - the active change [id] already says what may change; leave out the flags, alter it with `change amend`, or end it with `change restore`
         [exit 3]
     $ change accept
         [stderr] error [no-attempts]: change [id] has no attempt yet; run `change check`
@@ -99,20 +88,12 @@ fn a_day_goes_from_init_through_a_correction_to_a_landed_change() {
         [exit 3]
     $ change check
         Check: FAIL
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 5 differences
-        Contract: FAIL
-        Reference: not configured
-        Unexpected changes: 0
+        1 of 1 scene failed
+          FAIL  header.height unchanged: 70 -> 82  header
+          ok    sidebar.width -30: 224 -> 194
+          ok    page reflow (allowed): 4 changes
+          edit  width 224px -> 194px               sidebar
         Change: [id] Narrow the sidebar
-
-        FAIL  home@desktop
-          ok    sidebar.width -30        224 -> 194 (requested)
-          ok    page reflow              4 changes (permitted)
-          FAIL  header.height unchanged  70 -> 82 (protected)
-          diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
         Inspect: frontend-observer show [id]
         Attempt: 1 of at most 20
         Next: a person runs `change correct` to allow another attempt, or `change abandon`
@@ -143,7 +124,7 @@ fn a_day_goes_from_init_through_a_correction_to_a_landed_change() {
 
     ## Attempt 1 was FAIL
 
-    - `home@desktop: header.height unchanged (protected): 70 -> 82`
+    - `header.height unchanged: 70 -> 82 | header`
 
     ## The reviewer says
 
@@ -201,15 +182,7 @@ fn a_day_goes_from_init_through_a_correction_to_a_landed_change() {
         [exit 0]
     $ check
         Check: PASS
-        Baseline: baseline
-        Candidate: current
-        Comparison: comparable, 0 differences
-        Contract: PASS
-        Reference: not configured
-        Unexpected changes: 0
-
-        PASS  home@desktop
-
+        1 scene passed
         Inspect: frontend-observer show [id]
         [exit 0]
     $ change land

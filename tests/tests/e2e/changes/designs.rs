@@ -54,20 +54,12 @@ fn a_design_is_missed_by_a_measured_amount_and_then_matched() {
 
     assert_snapshot!(workspace.line("change check"), @"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: PASS
-    Reference: FAIL
-    Unexpected changes: 0
-    Change: [id] Wider
-
-    FAIL  home@desktop
-      ok    hero.width changes  205 -> 205 (permitted)
-      ok    page reflow         0 changes (permitted)
+    1 of 1 scene failed
       FAIL  hero.width: design 424, page 410, off by -14, allowed 2 (image pixels; the page has 205 CSS px)
+      ok    hero.width changes (allowed): 205 -> 205
+      ok    page reflow (allowed): 0 changes
       ok    hero.x: design 40, page 40, off by 0, allowed 0 (image pixels; the page has 20 CSS px)
-
+    Change: [id] Wider
     Inspect: frontend-observer show [id]
     Attempt: 1 of at most 20
     Next: a person runs `change correct` to allow another attempt, or `change abandon`

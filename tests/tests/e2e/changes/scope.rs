@@ -32,15 +32,15 @@ fn without_a_change_a_loosened_config_blocks_the_check() {
     let (_site, workspace) = shop_on_two_screens();
     assert_snapshot!(under_each_loosening(&workspace, || workspace.line("check").exits(3).label("Blocker")), @"
     fewer targets
-        baseline-config-drifted - the scene's config is not the baseline's (targets changed); restore it, or look at this capture and `approve` it
+        baseline-config-drifted - the scene's config is not the baseline's (targets changed); restore it, or look at this capture and `approve` it (in all scenes)
     fewer viewports
-        baseline-scene-dropped - frontend-observer.lock has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it
+        baseline-scene-dropped - frontend-observer.lock has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it (in home@phone)
     a mask
-        baseline-config-drifted - the scene's config is not the baseline's (mask changed); restore it, or look at this capture and `approve` it
+        baseline-config-drifted - the scene's config is not the baseline's (mask changed); restore it, or look at this capture and `approve` it (in all scenes)
     a tolerance
-        baseline-config-drifted - the scene's config is not the baseline's (geometryTolerancePx changed); restore it, or look at this capture and `approve` it
+        baseline-config-drifted - the scene's config is not the baseline's (geometryTolerancePx changed); restore it, or look at this capture and `approve` it (in all scenes)
     a tolerance in a file
-        baseline-config-drifted - `comparisonConfigFile` has a larger tolerance than was approved; set `geometryTolerancePx` in the config, and `approve` again
+        baseline-config-drifted - `comparisonConfigFile` has a larger tolerance than was approved; set `geometryTolerancePx` in the config, and `approve` again (in all scenes)
     ");
 }
 
@@ -113,9 +113,6 @@ fn another_origin_or_a_broken_page_records_no_attempt() {
     let preview = Site::with_page(&page(70)).url();
     assert_snapshot!(workspace.line(&format!("change check --base-url {preview}")).naming(&preview, "the preview"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: acceptance-drift - since the change was started, the origin has gone from http://127.0.0.1:[port] to [the preview]; undo that. To keep it, stash the change's edit, and run `change restore`, `check`, `approve` and `change rebase --activate`
     [stderr] note: no attempt was recorded
     [exit 3]
@@ -123,9 +120,6 @@ fn another_origin_or_a_broken_page_records_no_attempt() {
     site.route("/", Reply::new("down").status(500));
     assert_snapshot!(workspace.line("change check"), @"
     Check: BLOCKED
-    Contract: NOT_RUN
-    Reference: not configured
-    Unexpected changes: 0
     Blocker: candidate-not-produced - home@desktop was not captured (navigation-failure: http://127.0.0.1:[port]/ answered with HTTP 500; fix the page, or expect that with `--expect-status 500` or `expectedStatus`); mend that, and run `change check` again
     [stderr] note: no attempt was recorded
     [exit 3]
@@ -156,27 +150,15 @@ fn scenes_that_nothing_was_asked_of_must_stay_and_keep_their_approval() {
     site.page(&page(70)).route("/about", Reply::new("<p>Abuot"));
     assert_snapshot!(workspace.line("change check"), @r#"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: FAIL
-    Reference: not configured
-    Unexpected changes: 1
+    1 of 2 scenes failed
+      FAIL  text "About" -> "Abuot"           "Abuot" (p), in about@desktop
+      ok    header.height +10: 60 -> 70       in home@desktop
+      ok    page reflow (allowed): 2 changes  in home@desktop
+      edit  height 60px -> 70px               header, in home@desktop
     Change: [id] Taller
-
-    FAIL  about@desktop
-      FAIL  unexpected  page: text "About" -> "Abuot" on body > p
-      diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
-    PASS  home@desktop
-      ok    header.height +10  60 -> 70 (requested)
-      ok    page reflow        2 changes (permitted)
-
     Inspect: frontend-observer show [id]
     Attempt: 1 of at most 20
     Next: a person runs `change correct` to allow another attempt, or `change abandon`
-    [stderr] 1/2 about@desktop FAIL
-    [stderr] 2/2 home@desktop PASS
     [exit 1]
     "#);
     assert_eq!(workflow(&workspace)["attempts"][0]["check"]["status"], "FAIL");
@@ -238,19 +220,11 @@ fn a_banner_is_removed_and_another_added_with_one_clause_each() {
     workspace.line(&format!("{add} --target news=p:first-child")).exits(0);
     assert_snapshot!(workspace.line("check --scene home@phone"), @r#"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 1 difference
-    Contract: FAIL
-    Reference: not configured
-    Unexpected changes: 0
+    1 of 1 scene failed
+      FAIL  news added: it shows nothing that was not there before
+      ok    page reflow (allowed): 0 changes
     Change: [id] News
     Flags: this result holds only with --scene "home@phone"
-
-    FAIL  home@phone
-      FAIL  news added   it shows nothing that was not there before (requested)
-      ok    page reflow  0 changes (permitted)
-
     Inspect: frontend-observer show [id]
     [exit 1]
     "#);
@@ -267,42 +241,25 @@ fn a_banner_is_removed_and_another_added_with_one_clause_each() {
     ");
     assert_snapshot!(workspace.line("check --scene home@phone"), @r#"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 0 differences
-    Contract: FAIL
-    Reference: not configured
-    Unexpected changes: 0
+    1 of 1 scene failed
+      FAIL  news added: absent -> absent
+      ok    page reflow (allowed): 0 changes
     Change: [id] News
     Flags: this result holds only with --scene "home@phone"
-
-    FAIL  home@phone
-      FAIL  news added   absent -> absent (requested)
-      ok    page reflow  0 changes (permitted)
-
     Inspect: frontend-observer show [id]
     [exit 1]
     "#);
     site.page(&page_under("<aside id=news style='position:relative;box-shadow:0 0 0 2000px #000e'>News</aside>"));
     assert_snapshot!(workspace.line("check --scene home@phone"), @r#"
     Check: FAIL
-    Baseline: baseline
-    Candidate: current
-    Comparison: comparable, 3 differences
-    Contract: FAIL
-    Reference: not configured
-    Unexpected changes: 3
+    1 of 1 scene failed
+      FAIL  covered by aside#news               html
+      FAIL  unreadable, at a contrast of 1.1:1  header and 2 more
+      ok    news added: absent -> visible
+      ok    page reflow (allowed): 4 changes
+      edit  "News" added                        aside#news
     Change: [id] News
     Flags: this result holds only with --scene "home@phone"
-
-    FAIL  home@phone
-      ok    news added   absent -> visible (requested)
-      ok    page reflow  4 changes (permitted)
-      FAIL  unexpected   page: html "News" is covered by aside#news
-      FAIL  unexpected   header: header "Shop" is unreadable, at a contrast of 1.1:1
-      FAIL  unexpected   main: main > p:nth-of-type(1) "Tea" is unreadable, at a contrast of 1.1:1, and so is 1 more
-      diff  .frontend-observer/evidence/evaluations/baseline-vs-current/[id]/diff.png
-
     Inspect: frontend-observer show [id]
     [exit 1]
     "#);

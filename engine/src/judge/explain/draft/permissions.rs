@@ -43,5 +43,6 @@ fn around(page: &PageDiff, edits: &[&Edit]) -> Option<Selection> {
     let nodes: Vec<usize> = edits.iter().map(in_baseline).collect::<Option<_>>()?;
     let holds_all =
         |outer: &usize| tree.node(*outer).is_element() && nodes.iter().all(|node| tree.holds(*outer, *node));
-    selection_of_one(tree, tree.lineage(nodes[0]).find(holds_all)?)
+    let holder = tree.lineage(nodes[0]).find(holds_all)?;
+    selection_of_one(tree, tree.facts[holder].drawing.unwrap_or(holder))
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::judge::diff::Tree;
-use crate::judge::explain::naming::is_plain;
+use crate::judge::explain::naming::{is_hashed, is_plain};
 use crate::model::clause::Selection;
 
 /// A longer list of selectors says less than a permission does.
@@ -65,7 +65,8 @@ fn own_names(tree: &Tree, element: usize) -> Vec<String> {
         let value = node.attributes.get(attribute).filter(|value| is_plain(value));
         names.extend(value.map(|value| format!("[{attribute}={value}]")));
     }
-    let classes: Vec<_> = node.classes.split(' ').filter(|class| is_plain(class)).take(MOST_CLASSES).collect();
+    let mut classes: Vec<_> = node.classes.split(' ').filter(|class| is_plain(class)).take(MOST_CLASSES).collect();
+    classes.sort_by_key(|class| is_hashed(class));
     let tag = (!matches!(node.tag.as_str(), "div" | "span")).then(|| node.tag.clone());
     let by_class = classes.iter().map(|class| format!(".{class}"));
     // Many classes are utilities, which name a style and not the element.

@@ -18,7 +18,7 @@ impl PageRule for FitsViewport {
         let (document, viewport) =
             page.observation.page_widths().ok_or("the width of the document or viewport was not recorded")?;
         let fits = Relationship::of_page(page.observation, slack) == Some(Relationship::DocumentWidthFitsViewport);
-        Ok(Finding::new(fits, format!("{document} wide in a viewport of {viewport}")))
+        Ok(Finding::new(fits, format!("{document} px wide in a viewport of {viewport} px")))
     }
 }
 
