@@ -1,5 +1,5 @@
 // What a snapshot holds of each element beyond its box and its resolved styles.
-/* exported addClosedRoot, compileError, holdBoxes, probeFocus, readDetails */
+/* exported addClosedRoot, canvasDigests, compileError, digestOf, holdBoxes, probeFocus, readDetails */
 
 /**
  * @typedef {object} Detail
@@ -9,6 +9,7 @@
  * @property {boolean} [named] for a control, whether it has a name
  * @property {boolean} [broken] for an image, whether it could not be loaded
  * @property {{path: string, digest?: string}} [drawing] for a canvas or an SVG
+ * @property {ScrollerBoxes} [scroller]
  */
 
 const CONTROLS =
@@ -29,10 +30,11 @@ for (const type of ["focus", "blur", "focusin", "focusout"]) {
 /**
  * All elements in the order in which they are rendered, through shadow roots and slots.
  * @param {string[]} foreignSheets
- * @returns {{elements: Detail[], styles: OwnStyle[]}}
+ * @returns {{elements: Detail[], styles: OwnStyle[], references: Record<string, Reference>}}
  */
 function readDetails(foreignSheets) {
-  const own = new OwnStyles(allElements(document, [], true), foreignSheets);
+  const all = allElements(document, [], true);
+  const own = new OwnStyles(all, foreignSheets);
   /** @type {Detail[]} */
   const elements = [];
   controls = [];
@@ -50,6 +52,10 @@ function readDetails(foreignSheets) {
       detail.named = hasName(element);
       controls.push({ element, at, look: `${style} ${element.getAttribute("class")}` });
     }
+    const { values } = own.styles[style];
+    if (values["overflow-x"] || values["overflow-y"] || element.matches("html,body,dialog,[popover]")) {
+      detail.scroller = measureScroller(element, at);
+    }
     if (element instanceof HTMLImageElement && isBroken(element)) detail.broken = true;
     if (element instanceof HTMLCanvasElement) detail.drawing = { path: pathOf(element), digest: canvasDigest(element) };
     if (element instanceof SVGSVGElement && !element.ownerSVGElement) {
@@ -57,7 +63,7 @@ function readDetails(foreignSheets) {
     }
     for (const child of renderedChildren(element).reverse()) waiting.push({ element: child, parent: at });
   }
-  return { elements, styles: own.styles };
+  return { elements, styles: own.styles, references: describeReferences(all, own.styles) };
 }
 
 /** @param {Element} element */
@@ -130,18 +136,13 @@ function canvasDigest(canvas) {
 }
 
 /**
- * Of its shapes and words. Libraries make up new ids and classes each time, so those are left out.
- * @param {SVGSVGElement} svg
+ * What all canvases outside the masks show.
+ * @param {string[]} masks
  */
-function svgDigest(svg) {
-  let markup = `${svg.getAttribute("viewBox")} ${svg.textContent}`;
-  for (const element of svg.querySelectorAll("*")) {
-    markup += ` ${element.localName}`;
-    for (const { name, value } of element.attributes) {
-      if (!/^(?:id|class|data-|aria-)/.test(name)) markup += ` ${name}=${value.replace(/url\(.*?#.*?\)|^#.*[g-z_-].*/g, "#")}`;
-    }
-  }
-  return digestOf(new TextEncoder().encode(markup));
+function canvasDigests(masks) {
+  const elements = allElements();
+  const masked = underMasks(masks, elements);
+  return elements.map((element) => (element instanceof HTMLCanvasElement && !masked.has(element) ? canvasDigest(element) : "")).join("");
 }
 
 /**

@@ -1,117 +1,84 @@
-// The only code that runs among the page's own scripts, before any of them. Pending timers and the
-// clock cannot be seen or set from an isolated world.
-/* exported fixClock, seedStorage, watchScripts */
+// The files named main-*.js are the only code that runs among the page's own scripts, before any of them. Timers, the
+// clock and observers cannot be seen or set from an isolated world. A page may replace any built-in, so this code
+// keeps its own references to the few that it needs later.
+/* exported seedStorage, watchScripts */
 
-/** Counts what the page's scripts still mean to do, and answers the isolated world's question about it. */
-function watchScripts() {
-  const LONGEST_WAIT = 2000;
-  const LONGEST_PERIOD = 500;
-  const REPEATS = 3;
-  const { apply, construct } = Reflect;
-  const { CustomEvent, dispatchEvent, Proxy } = window;
-  const source = Function.prototype.toString;
-  /** @type {Record<number, number>} a pending timer's period, or -1 if it runs once */
-  const pending = Object.create(null);
-  /** @type {Record<string, number>} how often each function was scheduled after it had run */
-  const repeats = Object.create(null);
-  let frames = 0;
-  let observers = 0;
+/**
+ * @typedef {object} ScriptSettings
+ * @property {number} seed for `Math.random`
+ * @property {number | null} fixedDate
+ * @property {string[] | null} stoppedTimers if given, time passes only when it is told to, and these timers never fire
+ */
 
-  /** @param {boolean} recurs */
-  const scheduling = (recurs) => ({
-    /** @type {(native: Function, self: unknown, args: any[]) => number} */
-    apply(native, self, args) {
-      const callback = args[0];
-      const delay = +args[1] || 0;
-      if (typeof callback !== "function" || delay > LONGEST_WAIT) return apply(native, self, args);
-      const key = `${delay}${apply(source, callback, [])}`;
-      const periodic = recurs || repeats[key] >= REPEATS;
-      const turn = (repeats[key] || 0) + 1;
-      /** @type {(this: unknown, ...rest: unknown[]) => unknown} */
-      args[0] = function (...rest) {
-        if (!recurs) delete pending[id];
-        repeats[key] = turn;
-        return apply(callback, this, rest);
-      };
-      const id = apply(native, self, args);
-      if (!periodic || delay <= LONGEST_PERIOD) pending[id] = periodic ? delay : -1;
-      return id;
-    },
-  });
-  /**
-   * @template {Function} F
-   * @param {F} native
-   * @param {(args: any[]) => void} note
-   * @returns {F}
-   */
-  const noting = (native, note) =>
-    new Proxy(native, {
-      apply: (target, self, args) => (note(args), apply(target, self, args)),
-      construct: (target, args, subclass) => (note(args), construct(target, args, subclass)),
-    });
+/**
+ * @typedef {object} ScriptState what the page's scripts still mean to do
+ * @property {number} timers how many will run once, and soon
+ * @property {number} longTimers how many are held back, and would run within ten seconds
+ * @property {string[]} repeating the keys of the timers and frame callbacks that keep running
+ * @property {number} slowTimers how many of those show one thing after another
+ * @property {number} fastTimers how many could drive an animation
+ * @property {number} frameLoops
+ * @property {number} messages how many were sent to workers
+ * @property {boolean} watchesScrolling
+ */
 
-  window.setTimeout = /** @type {typeof setTimeout} */ (new Proxy(setTimeout, scheduling(false)));
-  window.setInterval = /** @type {typeof setInterval} */ (new Proxy(setInterval, scheduling(true)));
-  window.clearTimeout = noting(clearTimeout, (args) => delete pending[args[0]]);
-  window.clearInterval = noting(clearInterval, (args) => delete pending[args[0]]);
-  window.requestAnimationFrame = noting(requestAnimationFrame, () => (frames += 1));
-  window.IntersectionObserver = noting(IntersectionObserver, () => (observers += 1));
+/**
+ * Takes the page's time and chance in hand, and answers the isolated world's requests about them.
+ * @param {ScriptSettings} settings
+ */
+function watchScripts({ seed, fixedDate, stoppedTimers }) {
+  const { apply } = Reflect;
+  const { CustomEvent, dispatchEvent } = window;
+  seedRandom(seed);
+  const clock = installClock(fixedDate, stoppedTimers !== null);
+  const timers = installTimers(clock, stoppedTimers);
+  const scrolling = watchScrolling();
 
-  addEventListener("frontend-observer:ask", () => {
-    let timers = 0;
-    let period = 0;
-    for (const id in pending) {
-      if (pending[id] < 0) timers += 1;
-      if (pending[id] > period) period = pending[id];
-    }
-    const detail = `${timers},${period},${frames},${observers}`;
-    frames = 0;
-    apply(dispatchEvent, window, [new CustomEvent("frontend-observer:answer", { detail })]);
+  let messages = 0;
+  for (const worker of [Worker, window.ServiceWorker]) {
+    if (worker) worker.prototype.postMessage = noting(worker.prototype.postMessage, () => (messages += 1));
+  }
+
+  /** @type {Record<string, (argument: any) => unknown>} */
+  const requests = {
+    state: () => ({ ...timers.state(), messages, watchesScrolling: scrolling.isWatched() }),
+    beginSpan: timers.beginSpan,
+    tick: timers.tick,
+    beginTour: scrolling.beginTour,
+    freeze: () => [timers.freeze(), scrolling.freeze()],
+  };
+  addEventListener("frontend-observer:ask", (event) => {
+    const { request, argument } = /** @type {CustomEvent} */ (event).detail;
+    apply(dispatchEvent, window, [new CustomEvent("frontend-observer:answer", { detail: requests[request](argument) })]);
   });
 }
 
 /**
- * Stops the date at `fixed`. Timers still run.
- * @param {number} fixed
+ * A function that does the same, and tells `note` of each call.
+ * @template {Function} F
+ * @param {F} native
+ * @param {(args: any[]) => void} note
+ * @returns {F}
  */
-function fixClock(fixed) {
-  const { apply, construct } = Reflect;
-  const RealDate = Date;
-  const realNow = Date.now;
-  const start = realNow();
-  let inFrame = false;
-  // Chart libraries time their animations with Date.now(). If it stood still there, they would never end.
-  RealDate.now = () => fixed + (inFrame ? realNow() - start : 0);
-  window.requestAnimationFrame = new Proxy(requestAnimationFrame, {
-    apply(native, self, args) {
-      /** @param {number} time */
-      const running = (time) => {
-        inFrame = true;
-        try {
-          args[0](time);
-        } finally {
-          inFrame = false;
-        }
-      };
-      return apply(native, self, [running]);
-    },
-  });
-  window.Date = new Proxy(RealDate, {
-    apply: () => new RealDate(fixed).toString(),
-    construct: (target, args, subclass) => construct(target, args.length > 0 ? args : [fixed], subclass),
-  });
-  const formats = Intl.DateTimeFormat.prototype;
-  const { formatToParts } = formats;
-  const boundFormat = /** @type {() => Function} */ (Object.getOwnPropertyDescriptor(formats, "format")?.get);
-  formats.formatToParts = function (date = fixed) {
-    return apply(formatToParts, this, [date]);
+function noting(native, note) {
+  const { apply } = Reflect;
+  return new Proxy(native, { apply: (target, self, args) => (note(args), apply(target, self, args)) });
+}
+
+/**
+ * Gives each load of a scene the same random numbers. `crypto` stays as it is.
+ * @param {number} seed
+ */
+function seedRandom(seed) {
+  const { imul } = Math;
+  let state = seed;
+  const next32Bits = () => {
+    state = (state + 0x9e3779b9) | 0;
+    let bits = imul(state ^ (state >>> 16), 0x85ebca6b);
+    bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return (bits ^ (bits >>> 16)) >>> 0;
   };
-  Object.defineProperty(formats, "format", {
-    get() {
-      const format = apply(boundFormat, this, []);
-      return (date = fixed) => format(date);
-    },
-  });
+  Math.random = new Proxy(Math.random, { apply: () => (next32Bits() * 2 ** 21 + (next32Bits() >>> 11)) / 2 ** 53 });
 }
 
 /** @typedef {{name: string, value: string}[]} Items */

@@ -1,14 +1,19 @@
 // Bringing one frame to rest, and telling whether it moved since the last look.
-/* exported maskedBoxes, maskedElements, probe, scrollThrough */
+/* exported hasJustChanged, maskedElements, probe, takeTouch, underMasks */
 
 /** @type {WeakMap<Element, string>} */
 const lastSeen = new WeakMap();
 /** @type {WeakSet<Element>} */
+const tamed = new WeakSet();
+/** @type {WeakSet<Element>} */
 const caretless = new WeakSet();
 let lastPage = "";
-let hadEndlessAnimation = false;
-let touched = false;
-const mutations = new MutationObserver(() => (touched = true));
+/** @type {string | undefined} what has changed between two probes, and perhaps changed back */
+let movedMeanwhile;
+let touches = 0;
+let touchesAtProbe = 0;
+let touchesAtTick = 0;
+const mutations = new MutationObserver(() => (touches += 1));
 
 /**
  * @param {string[]} masks
@@ -19,15 +24,22 @@ function maskedElements(masks, elements) {
 }
 
 /**
- * The masks' boxes in a picture of the viewport, or of the whole page.
+ * The masked elements, and all that is inside them.
  * @param {string[]} masks
- * @param {boolean} wholePage
+ * @param {Element[]} elements
  */
-function maskedBoxes(masks, wholePage) {
-  return maskedElements(masks).map((element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return new DOMRect(x, y + (wholePage ? scrollY : 0), width, height).toJSON();
-  });
+function underMasks(masks, elements) {
+  const masked = new Set(maskedElements(masks, elements));
+  for (const element of masked.size > 0 ? elements : []) {
+    const parent = parentOrHost(element);
+    if (parent && masked.has(parent)) masked.add(element);
+  }
+  return masked;
+}
+
+/** A number that rises whenever the DOM is written, visibly or not. */
+function takeTouch() {
+  return (touches += mutations.takeRecords().length);
 }
 
 /**
@@ -36,30 +48,50 @@ function maskedBoxes(masks, wholePage) {
  */
 function probe({ masks, wholePage }) {
   const elements = allElements();
-  const masked = new Set(maskedElements(masks, elements));
+  const masked = underMasks(masks, elements);
   for (const element of elements) {
-    if (!lastSeen.has(element)) tame(element, wholePage);
-    const parent = masked.size > 0 ? parentOrHost(element) : null;
-    if (parent && masked.has(parent)) masked.add(element);
+    if (!tamed.has(element)) tame(element, wholePage);
   }
   hideCaret();
   const animated = endAnimations(elements).find((element) => !masked.has(element));
-  const moved = firstChange(elements, masked);
-  const script = askMainWorld();
-  const wasTouched = touched || mutations.takeRecords().length > 0;
-  touched = false;
+  const moved = firstChange(elements, masked) ?? movedMeanwhile;
+  movedMeanwhile = undefined;
+  const script = scriptState();
+  const touched = takeTouch() !== touchesAtProbe;
+  touchesAtProbe = touches;
   for (const root of allRoots(elements)) {
     mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   }
+  const repeats = script.slowTimers + script.fastTimers + script.frameLoops > 0;
+  const mayDraw = repeats && elements.some((element) => element.localName === "canvas" && !masked.has(element));
+  const mayReveal = repeats || script.watchesScrolling || document.querySelector("[onscroll]") !== null;
   return {
-    touched: wasTouched,
+    touched,
     moving: animated ? `an animation of ${describe(animated)}` : moved,
-    waiting: script.timers > 0 ? "a timer" : awaited(elements, masked),
-    period: script.period,
-    lively: script.frames > 0,
-    revealsOnScroll: script.observers > 0,
-    looksBusy: hadEndlessAnimation || elements.some(saysItIsLoading),
+    waiting: script.timers > 0 ? "a timer" : imminent(),
+    loading: loadingMedia(elements, masked),
+    repeats,
+    animates: script.frameLoops > 0 || (mayDraw && script.fastTimers > 0),
+    mayDraw,
+    hasLongTimers: script.longTimers > 0,
+    endlessTimers: endlessTimers(script),
+    messages: script.messages,
+    revealsOnScroll: wholePage && mayReveal && findScrollers(elements).length > 0,
+    looksBusy: elements.some((element) => !masked.has(element) && saysItIsLoading(element)),
   };
+}
+
+/**
+ * Whether anything visible has changed since the last call or probe.
+ * @param {string[]} masks
+ */
+function hasJustChanged(masks) {
+  if (takeTouch() === touchesAtTick) return false;
+  touchesAtTick = touches;
+  const elements = allElements();
+  const moved = firstChange(elements, underMasks(masks, elements));
+  movedMeanwhile ??= moved;
+  return moved !== undefined;
 }
 
 /**
@@ -68,11 +100,9 @@ function probe({ masks, wholePage }) {
  * @param {boolean} wholePage
  */
 function tame(element, wholePage) {
+  tamed.add(element);
   if (element.matches("img[loading=lazy i],iframe[loading=lazy i]")) element.setAttribute("loading", "eager");
-  if (element instanceof SVGSVGElement && element.querySelector("animate,animateMotion,animateTransform,set")) {
-    element.pauseAnimations();
-    element.setCurrentTime(3600);
-  }
+  if (element instanceof SVGAnimationElement) finishSmil(element);
   if (wholePage && element instanceof HTMLElement && getComputedStyle(element).contentVisibility === "auto") {
     element.style.setProperty("content-visibility", "visible", "important");
     element.style.setProperty("contain", "content", "important");
@@ -84,34 +114,8 @@ function hideCaret() {
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (focused?.matches(":read-write") && !caretless.has(focused)) {
     caretless.add(focused);
-    // An animation leaves the DOM alone, and no content security policy forbids it.
-    focused.animate({ caretColor: ["transparent", "transparent"] }, { fill: "both" });
+    overrideStyle(focused, { caretColor: "transparent" });
   }
-}
-
-/**
- * Finishes finite animations and cancels endless ones. Gives the elements that had any.
- * @param {Element[]} elements
- */
-function endAnimations(elements) {
-  const ended = [];
-  for (const animation of allRoots(elements).flatMap((root) => root.getAnimations())) {
-    const { effect, playState, timeline, playbackRate } = animation;
-    if (playState !== "running" || playbackRate === 0 || !(timeline instanceof DocumentTimeline)) continue;
-    const endless = effect?.getComputedTiming().endTime === Infinity;
-    if (endless) animation.cancel();
-    else animation.finish();
-    hadEndlessAnimation ||= endless;
-    if (effect instanceof KeyframeEffect && effect.target) ended.push(effect.target);
-  }
-  for (const element of elements) {
-    if (element instanceof HTMLVideoElement && !element.paused) {
-      element.pause();
-      element.currentTime = 0;
-      ended.push(element);
-    }
-  }
-  return ended;
 }
 
 /**
@@ -129,6 +133,7 @@ function firstChange(elements, masked) {
       count += 1;
       state = `${x},${y},${width},${height},${element.getAttribute("class")},${element.getAttribute("style")},${element.getAttribute("src")}`;
       if (element instanceof HTMLInputElement) state += `${element.checked}${element.value}`;
+      if (element instanceof SVGElement) for (const { value } of element.attributes) state += value;
       for (let child = element.firstChild; child; child = child.nextSibling) {
         if (child instanceof Text) state += child.data;
       }
@@ -142,52 +147,32 @@ function firstChange(elements, masked) {
   return changed ? describe(changed) : pageChanged ? "the document" : undefined;
 }
 
+function imminent() {
+  if (document.fonts.status === "loading") return "a web font";
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+  return refresh && parseFloat(refresh) <= 2 && /[;,]/.test(refresh) ? "a refresh" : undefined;
+}
+
 /**
  * @param {Element[]} elements
  * @param {Set<Element>} masked
  */
-function awaited(elements, masked) {
-  if (document.fonts.status === "loading") return "a web font";
-  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
-  if (refresh && parseFloat(refresh) <= 2 && /[;,]/.test(refresh)) return "a refresh";
+function loadingMedia(elements, masked) {
+  /** @param {HTMLVideoElement} video */
+  const lacksItsFrame = (video) =>
+    video.seeking || (video.networkState === video.NETWORK_LOADING && video.readyState < video.HAVE_CURRENT_DATA);
   /** @param {Element} element */
-  const loading = (element) =>
-    (element instanceof HTMLImageElement && !element.complete) || (element instanceof HTMLVideoElement && element.seeking);
-  const media = elements.find((element) => loading(element) && !masked.has(element));
+  const isLoading = (element) =>
+    (element instanceof HTMLImageElement && !element.complete) ||
+    (element instanceof HTMLVideoElement && lacksItsFrame(element) && isShown(element));
+  const media = elements.find((element) => isLoading(element) && !masked.has(element));
   return media && describe(media);
 }
 
 /** @param {Element} element */
 function saysItIsLoading(element) {
   const text = element.firstChild instanceof Text ? element.firstChild.data : "";
-  return (/^\s*loading\b/i.test(text) || element.matches("[aria-busy=true],progress:indeterminate")) && isShown(element);
-}
-
-/** @returns {{timers: number, period: number, frames: number, observers: number}} */
-function askMainWorld() {
-  let answer = [0, 0, 0, 0];
-  /** @param {Event} event */
-  const hear = (event) => {
-    if (event instanceof CustomEvent) answer = String(event.detail).split(",").map(Number);
-  };
-  addEventListener("frontend-observer:answer", hear);
-  dispatchEvent(new Event("frontend-observer:ask"));
-  removeEventListener("frontend-observer:answer", hear);
-  const [timers, period, frames, observers] = answer;
-  return { timers, period, frames, observers };
-}
-
-/**
- * Shows each screenful once, for content that waits until it is seen, and goes back.
- * @param {number} limit the furthest position
- */
-async function scrollThrough(limit) {
-  const start = scrollY;
-  const end = Math.min(limit, document.documentElement.scrollHeight);
-  for (let top = start + innerHeight; top < end; top += innerHeight) {
-    scrollTo({ top, behavior: "instant" });
-    await new Promise(requestAnimationFrame);
-    await new Promise(requestAnimationFrame);
-  }
-  scrollTo({ top: start, behavior: "instant" });
+  const saysSo = /^\s*(?:(?:loading|please wait)\b.{0,20}|\w+ing\b.{0,30}(?:…|\.\.\.))\s*$/i.test(text);
+  const isIndicator = element.matches("[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow])");
+  return (saysSo || isIndicator || spinners.has(element)) && isShown(element);
 }

@@ -1,6 +1,6 @@
 // The page's half of the steps. Each function gives `{wait}` while the page is not ready for it,
 // `{refuse}` if it never will be, and otherwise what the browser needs to go on.
-/* exported chooseOption, focusField, pointAt, readStorage, reveal, scrollPage, waitFor */
+/* exported chooseOption, focusControl, focusField, pointAt, readStorage, reveal, scrollPage, waitFor */
 
 /** @typedef {{wait?: string, refuse?: string, x?: number, y?: number}} Outcome */
 
@@ -44,6 +44,14 @@ function pointAt(selector, mustBeEnabled) {
       if (element.contains(hit) || hit?.closest("label")?.control === element) return { x, y };
     }
     return { wait: hit ? `${describe(hit)} covers the element` : "the element is outside the viewport" };
+  });
+}
+
+/** @param {string} selector */
+function focusControl(selector) {
+  return withOnly(selector, (element) => {
+    /** @type {HTMLElement} */ (element).focus(/** @type {FocusOptions} */ ({ focusVisible: true }));
+    return element.matches(":focus") ? {} : { wait: "the element cannot take the focus" };
   });
 }
 

@@ -8,9 +8,12 @@ use observer_engine::model::observation::{NetworkPolicy, Origin, without_credent
 use serde_json::Value;
 
 use crate::cdp::Event;
+use crate::channels::Channels;
 use crate::faults::Faults;
+use crate::interception::Interception;
+use crate::mocks::Mocked;
 use crate::runtime_failure;
-use crate::traffic::Traffic;
+use crate::traffic::{Answer, Traffic};
 
 /// The name of the isolated world that our scripts run in.
 pub(crate) const WORLD: &str = "frontend-observer";
@@ -18,8 +21,7 @@ pub(crate) const WORLD: &str = "frontend-observer";
 #[derive(Default)]
 pub(crate) struct Activity {
     pub policy: NetworkPolicy,
-    /// Headers for the page's own origin.
-    pub headers: Vec<(String, String)>,
+    pub interception: Option<Interception>,
     pub main_session: String,
     pub main_frame: String,
     /// The isolated world of each frame.
@@ -31,6 +33,7 @@ pub(crate) struct Activity {
     /// The HTTP status and the address of the main document.
     pub status: Option<(u64, String)>,
     pub traffic: Traffic,
+    pub channels: Channels,
     pub faults: Faults,
     /// The header of each style sheet, by its id, once the browser has been asked for those.
     pub sheets: BTreeMap<String, Value>,
@@ -53,26 +56,54 @@ impl Activity {
         match method.as_str() {
             "Network.requestWillBeSent" => {
                 let url = text(&params["request"]["url"]);
+                let mock = self.interception.as_ref().and_then(|it| it.mock_for(&params["request"], &params["type"]));
+                let (is_mocked, is_pending) = (mock.is_some(), matches!(mock, Some(Mocked::Pending)));
+                if params["type"] == "EventSource" && !is_pending {
+                    self.channels.opened(&id, &url, false);
+                }
                 if in_main_frame && params["type"] == "Document" {
                     self.main_request = id;
                     self.navigates_to(&url);
-                } else {
+                } else if !is_mocked {
                     self.requests(&url);
                 }
-                self.traffic.started(params);
+                if !is_pending {
+                    self.traffic.started(params);
+                }
             }
-            "Network.webSocketCreated" | "Network.webTransportCreated" => self.requests(&text(&params["url"])),
+            "Network.webSocketCreated" | "Network.webTransportCreated" => {
+                self.requests(&text(&params["url"]));
+                self.channels.opened(&id, &text(&params["url"]), false);
+            }
+            "Network.webSocketWillSendHandshakeRequest" => {
+                self.channels.speaks(&id, &text(&params["request"]["headers"]["Sec-WebSocket-Protocol"]));
+            }
+            "Network.webSocketFrameSent" => self.channels.was_asked(&id),
+            "Network.webSocketFrameReceived" => self.channels.heard(&id, &text(&params["response"]["payloadData"])),
+            "Network.webSocketClosed" | "Network.webTransportClosed" => self.channels.closed(&id),
             "Network.responseReceived" => {
                 let response = &params["response"];
                 if id == self.main_request {
                     self.status = response["status"].as_u64().map(|status| (status, text(&response["url"])));
                 }
-                self.traffic.answered(&id, response);
+                if self.traffic.answered(&id, response) == Answer::Stream {
+                    self.channels.opened(&id, &text(&response["url"]), false);
+                }
             }
             "Network.dataReceived" => self.traffic.received(&id),
-            "Network.loadingFinished" | "Network.loadingFailed" => self.traffic.ended(&id),
-            // A worker's script is requested by the page, under the worker's id, and ends in the worker.
-            "Target.attachedToTarget" => self.traffic.ended(&text(&params["targetInfo"]["targetId"])),
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.traffic.ended(&id);
+                self.channels.closed(&id);
+            }
+            "Target.attachedToTarget" => {
+                let target = &params["targetInfo"];
+                // A worker's script is requested by the page, under the worker's id, and ends in the worker.
+                self.traffic.ended(&text(&target["targetId"]));
+                if text(&target["type"]).ends_with("worker") {
+                    self.channels.opened(&text(&params["sessionId"]), &text(&target["url"]), true);
+                }
+            }
+            "Target.detachedFromTarget" => self.channels.closed(&text(&params["sessionId"])),
             "Page.windowOpen" => {
                 self.oddities.insert("the page asked for a popup, which is not captured");
                 self.requests(&text(&params["url"]));
@@ -108,6 +139,15 @@ impl Activity {
         }
     }
 
+    /// Why the page may still get something from outside.
+    pub fn awaited(&self, page_looks_busy: bool) -> Option<String> {
+        let request = self.traffic.awaited(page_looks_busy).map(|url| format!("{} did not finish", plain_address(url)));
+        request.or_else(|| {
+            let channel = plain_address(self.channels.awaited(page_looks_busy)?);
+            Some(format!("it was still waiting for a message from {channel}"))
+        })
+    }
+
     pub fn fail(&mut self, diagnostic: Diagnostic) {
         self.fatal.get_or_insert(diagnostic);
     }
@@ -126,6 +166,7 @@ impl Activity {
             ));
         }
         self.documents += 1;
+        self.channels.page_was_left();
         self.loaded = false;
     }
 
@@ -168,4 +209,10 @@ impl Activity {
 
 fn origin_of(url: &str) -> Option<Origin> {
     Origin::of(&url.parse().ok()?)
+}
+
+/// Without the password, query and fragment, which may be secret.
+pub(crate) fn plain_address(address: &str) -> String {
+    let url = url::Url::parse(address).ok().filter(|url| url.has_host());
+    url.map_or_else(|| "a worker".into(), |url| url.origin().ascii_serialization() + url.path())
 }

@@ -3,6 +3,7 @@
 use observer_engine::model::source::SourceQuery;
 use url::Url;
 
+use crate::activity::plain_address;
 use crate::chromium::Chromium;
 use crate::driver::Driven;
 use crate::job::{Goal, Reached};
@@ -156,11 +157,6 @@ impl Browser {
             Kind::Warm(_) => {}
         }
     }
-}
-
-/// Without the password, query and fragment, which may be secret.
-fn plain_address(address: &str) -> String {
-    Url::parse(address).map(|url| url.origin().ascii_serialization() + url.path()).unwrap_or_default()
 }
 
 fn other_answer() -> observer_engine::model::diagnostic::Diagnostic {

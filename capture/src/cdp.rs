@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use tokio::sync::{mpsc, oneshot, watch};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
 
 use crate::{Result, runtime_failure};
@@ -69,11 +70,15 @@ struct Incoming<'a> {
 }
 
 impl Connection {
-    pub async fn over_websocket(address: &str) -> Result<Self> {
+    pub async fn over_websocket(address: &str, authorization: Option<String>) -> Result<Self> {
+        let unreachable = |error| runtime_failure(format!("the browser's DevTools socket cannot be reached: {error}"));
+        let mut request = address.into_client_request().map_err(unreachable)?;
+        if let Some(value) = authorization.and_then(|value| value.parse().ok()) {
+            request.headers_mut().insert(http::header::AUTHORIZATION, value);
+        }
         let unlimited = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
-        let connected = tokio_tungstenite::connect_async_with_config(address, Some(unlimited), true).await;
-        let (socket, _) = connected
-            .map_err(|error| runtime_failure(format!("the browser's DevTools socket cannot be reached: {error}")))?;
+        let connected = tokio_tungstenite::connect_async_with_config(request, Some(unlimited), true).await;
+        let (socket, _) = connected.map_err(unreachable)?;
         let (mut sink, source) = socket.split();
         let messages = source
             .take_while(|message| std::future::ready(message.is_ok()))

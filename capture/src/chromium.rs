@@ -10,7 +10,7 @@ use tokio::task::JoinHandle;
 use crate::cdp::Connection;
 use crate::job::{Goal, Reached};
 use crate::tab::{Tab, auto_attach, bypass_list};
-use crate::visit::{Identity, visit};
+use crate::visit::{Identity, Visited, visit};
 use crate::{Job, Result};
 
 pub(crate) struct Chromium {
@@ -33,8 +33,19 @@ impl Chromium {
     }
 
     /// The page stays open for as long as its tab is kept.
-    pub async fn visit(&self, job: Job, goal: Goal) -> Result<(Reached, Tab)> {
-        let bypass = bypass_list(&job.policy);
+    pub async fn visit(&self, mut job: Job, goal: Goal) -> Result<(Reached, Tab)> {
+        loop {
+            let tab = self.new_tab(&job.policy).await?;
+            match visit(&tab, job.clone(), goal, &self.identity).await? {
+                Visited::Done(reached) => return Ok((reached, tab)),
+                Visited::Again(retake) => job.retake = retake,
+            }
+            tracing::debug!("loading the page again");
+        }
+    }
+
+    async fn new_tab(&self, policy: &NetworkPolicy) -> Result<Tab> {
+        let bypass = bypass_list(policy);
         let spare = self.spare.lock().ok().and_then(|mut spare| spare.take_if(|(hosts, _)| *hosts == bypass));
         let ready = match spare {
             Some((_, opening)) => {
@@ -42,11 +53,10 @@ impl Chromium {
             }
             None => None,
         };
-        let tab = match ready {
-            Some(tab) => tab,
-            None => Tab::open(self.connection.clone(), bypass).await?,
-        };
-        Ok((visit(&tab, job, goal, &self.identity).await?, tab))
+        match ready {
+            Some(tab) => Ok(tab),
+            None => Tab::open(self.connection.clone(), bypass).await,
+        }
     }
 
     /// Opens the tab for a next job like the last, which saves that job a third of its time.

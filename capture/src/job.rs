@@ -4,7 +4,7 @@ use observer_engine::model::observation::{Measurement, NetworkPolicy, Request};
 use observer_engine::model::project::SceneConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::{Secrets, Session};
+use crate::{Mocks, Secrets, Session};
 
 /// One visit to one page.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,6 +20,17 @@ pub struct Job {
     pub session: Option<Session>,
     /// Style rules that hold some boxes at a size, from before the page's scripts run.
     pub held_boxes: Option<String>,
+    pub mocks: Mocks,
+    pub retake: Retake,
+}
+
+/// What an earlier load of the page has shown to be needed. A first visit has the default.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Retake {
+    /// A script never rests. So time passes only when it is told to, and these timers never fire.
+    pub(crate) stopped_timers: Option<Vec<String>>,
+    /// Scrolling undoes the steps, so the page is scrolled through before them.
+    pub(crate) tours_first: bool,
 }
 
 impl Job {
@@ -34,6 +45,8 @@ impl Job {
             secrets: Secrets::default(),
             session: None,
             held_boxes: None,
+            mocks: Mocks::default(),
+            retake: Retake::default(),
         }
     }
 }
@@ -73,6 +86,8 @@ pub struct WholePage {
     pub snapshot: String,
     #[serde(with = "base64_text")]
     pub screenshot: Vec<u8>,
+    /// Each part of the page that could not be captured, in words.
+    pub unseen: Vec<String>,
     /// The browser's own id of each element, by its index in the snapshot.
     pub(crate) node_ids: Vec<u64>,
 }

@@ -3,13 +3,19 @@
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::observation::Origin;
 use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::activity::WORLD;
+use crate::interception::Interception;
 use crate::tab::Tab;
 use crate::{Job, Result};
 
-const MAIN_WORLD: &str = include_str!("../scripts/main-world.js");
+const MAIN_WORLD: &str = concat!(
+    include_str!("../scripts/main-clock.js"),
+    include_str!("../scripts/main-timers.js"),
+    include_str!("../scripts/main-scrolling.js"),
+    include_str!("../scripts/main-world.js"),
+);
 
 pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &str) -> Result<()> {
     let Job { scene, secrets, session, .. } = job;
@@ -21,13 +27,25 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     let scale = scene.scale();
     let (width, height) = (scene.viewport.width, scene.viewport.height);
     let locale = scene.locale.clone().unwrap_or_default();
-    let clock = scene.clock.map(|time| format!("fixClock({});", time.unix_ms())).unwrap_or_default();
+    // Scenes that run side by side must not make up the same ids for one server.
+    let seed = format!("{} {}", scene.path, scene.viewport)
+        .bytes()
+        .fold(0_i32, |seed, byte| seed.wrapping_mul(31) ^ i32::from(byte));
+    let settings = json!({
+        "seed": seed,
+        "fixedDate": scene.clock.map(|time| time.unix_ms()),
+        "stoppedTimers": job.retake.stopped_timers,
+    });
+    let mut agent = json!({ "userAgent": user_agent, "acceptLanguage": locale });
+    if scene.mobile {
+        make_mobile(&mut agent, user_agent);
+    }
     let storage =
         session.as_ref().map(|session| format!("seedStorage({});", json!(session.origins))).unwrap_or_default();
     let mut commands = vec![
         (
             "Emulation.setDeviceMetricsOverride",
-            json!({ "width": width, "height": height, "screenWidth": width, "screenHeight": height, "deviceScaleFactor": scale, "mobile": false }),
+            json!({ "width": width, "height": height, "screenWidth": width, "screenHeight": height, "deviceScaleFactor": scale, "mobile": scene.mobile }),
         ),
         (
             "Emulation.setEmulatedMedia",
@@ -35,13 +53,16 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
         ),
         (
             "Page.addScriptToEvaluateOnNewDocument",
-            json!({ "source": format!("(() => {{ {MAIN_WORLD}\nwatchScripts(); {clock} {storage} }})()") }),
+            json!({ "source": format!("(() => {{ {MAIN_WORLD}\nwatchScripts({settings}); {storage} }})()") }),
         ),
         // The machine's own language and time zone must not show.
-        ("Emulation.setUserAgentOverride", json!({ "userAgent": user_agent, "acceptLanguage": locale })),
+        ("Emulation.setUserAgentOverride", agent),
         ("Emulation.setLocaleOverride", json!({ "locale": locale })),
         ("Emulation.setTimezoneOverride", json!({ "timezoneId": scene.time_zone.clone().unwrap_or_default() })),
     ];
+    if scene.mobile {
+        commands.push(("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 5 })));
+    }
     if let Some(css) = &job.held_boxes {
         let source = format!("holdBoxes({});", json!(css));
         commands.push(("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source, "worldName": WORLD })));
@@ -49,11 +70,12 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     if job.accept_insecure_certs {
         commands.push(("Security.setIgnoreCertificateErrors", json!({ "ignore": true })));
     }
-    if !headers.is_empty() {
-        // Only for the page's own origin: a token must not travel to a font server.
-        commands.push(("Fetch.enable", json!({ "patterns": [{ "urlPattern": format!("{origin}/*") }] })));
-    }
-    tab.activity.send_modify(|activity| (activity.policy, activity.headers) = (job.policy.clone(), headers));
+    let interception = Interception { origin: origin.clone(), headers, mocks: job.mocks.clone() };
+    commands.extend(interception.patterns().map(|patterns| ("Fetch.enable", patterns)));
+    tab.activity.send_modify(|activity| {
+        activity.policy = job.policy.clone();
+        activity.interception = Some(interception);
+    });
     tab.call_all(commands).await.map_err(|refusal| match &scene.time_zone {
         Some(zone) if refusal.message.contains("Timezone") => {
             Diagnostic::invalid(format!("`{zone}` is not a time zone; expected one like Europe/Berlin"))
@@ -71,4 +93,15 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
         })?;
     }
     Ok(())
+}
+
+/// What this version of Chrome says of itself on Android.
+fn make_mobile(agent: &mut Value, own: &str) {
+    let version = own.split("Chrome/").nth(1).and_then(|rest| rest.split('.').next()).unwrap_or_default();
+    agent["userAgent"] = format!(
+        "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{version}.0.0.0 Mobile Safari/537.36"
+    )
+    .into();
+    agent["userAgentMetadata"] =
+        json!({ "platform": "Android", "platformVersion": "10", "architecture": "", "model": "K", "mobile": true });
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -11,6 +11,16 @@ use tempfile::TempDir;
 
 /// Waits until its input closes, which happens even when this process is killed. Then it cleans up.
 const WATCHDOG: &str = r#"read group; read _; kill -s KILL -- "-$group"; sleep 1; rm -rf -- "$0""#;
+
+/// Chromium adds 71 bytes to this for a socket, whose path may have no more than 103 on any system.
+const LONGEST_TEMPORARY_PATH: usize = 32;
+
+/// The user's temporary folder or, if its path is too long for the sockets in it, the system's.
+pub(crate) fn short_temporary_folder() -> PathBuf {
+    let own = std::env::temp_dir();
+    let is_too_long = own.as_os_str().len() > LONGEST_TEMPORARY_PATH;
+    if is_too_long && tempfile::tempfile_in("/tmp").is_ok() { "/tmp".into() } else { own }
+}
 
 /// A process group with a temporary folder. Dropping it kills the group and removes the folder.
 pub struct Supervised {
@@ -24,7 +34,7 @@ impl Supervised {
     /// `command` is given the folder.
     pub fn spawn(command: impl FnOnce(&Path) -> io::Result<Command>) -> io::Result<Self> {
         use io::Write;
-        let folder = tempfile::Builder::new().prefix("frontend-observer-").tempdir()?;
+        let folder = tempfile::Builder::new().prefix("frontend-observer-").tempdir_in(short_temporary_folder())?;
         let mut watchdog = Command::new("/bin/sh");
         watchdog.args(["-c", WATCHDOG]).arg(folder.path()).env("PATH", "/usr/bin:/bin");
         group::lead(&mut watchdog)?;
@@ -40,6 +50,11 @@ impl Supervised {
     /// The temporary folder that the command was given.
     pub fn folder(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// Whether a process is in its group.
+    pub fn includes(&self, process: u32) -> bool {
+        group::includes(&self.child, process)
     }
 
     /// Asks the group to stop, and gives its leader a moment to do so.
@@ -76,10 +91,15 @@ mod group {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
 
-    use rustix::process::{Pid, Signal, kill_process_group};
+    use rustix::process::{Pid, Signal, getpgid, kill_process_group};
 
     pub fn lead(command: &mut Command) -> io::Result<&mut Command> {
         Ok(command.process_group(0))
+    }
+
+    pub fn includes(leader: &Child, process: u32) -> bool {
+        let process = i32::try_from(process).ok().and_then(Pid::from_raw);
+        process.is_some() && getpgid(process) == Ok(Pid::from_child(leader))
     }
 
     pub fn stop(leader: &Child, by_force: bool) {
@@ -97,6 +117,10 @@ mod group {
     pub fn lead(_: &mut Command) -> io::Result<&mut Command> {
         let problem = "starting a browser or a dev server needs Unix; use WSL";
         Err(io::Error::new(io::ErrorKind::Unsupported, problem))
+    }
+
+    pub fn includes(_: &Child, _: u32) -> bool {
+        false
     }
 
     pub fn stop(_: &Child, _: bool) {}

@@ -42,7 +42,7 @@ const FLAGS: &[&str] = &[
     "--disable-checker-imaging",
     "--disable-smooth-scrolling",
     "--lang=en-US",
-    // Paint beyond the viewport, animate no image, and have a mouse whether or not the machine has one.
+    // Paint beyond the viewport, animate no image (which also stops SMIL), and have a mouse whether or not the machine has one.
     "--blink-settings=mainFrameClipsContent=false,imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     // Pages that are captured side by side all run at full speed.
     "--disable-background-timer-throttling",

@@ -1,6 +1,11 @@
 //! The cookies and storage of a signed-in user.
 
+use std::collections::BTreeSet;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use observer_engine::model::bounded::listed;
 use observer_engine::model::json::{self, JsonError};
+use observer_engine::model::observation::{Origin, without_credentials};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -11,6 +16,9 @@ pub struct Session {
     pub(crate) cookies: Vec<Cookie>,
     #[serde(default)]
     pub(crate) origins: Vec<Storage>,
+    /// Why it may not sign anyone in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) doubts: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,6 +63,46 @@ impl Session {
             }
             other => other,
         })
+    }
+
+    /// Notes what of a stored state cannot work at `origin` at this time. It is an error if nothing can.
+    pub fn fit_for(mut self, origin: &Origin, now: SystemTime) -> Result<Self, String> {
+        let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+        let is_for_host = |cookie: &&Cookie| {
+            format!(".{}", origin.host).ends_with(&format!(".{}", cookie.domain.trim_start_matches('.')))
+        };
+        let has_expired = |cookie: &&Cookie| cookie.expires.is_some_and(|expires| expires > 0.0 && expires < now);
+        let (expired, valid): (Vec<_>, Vec<_>) = self.cookies.iter().filter(is_for_host).partition(has_expired);
+        let has_storage = self.origins.iter().any(|storage| storage.origin == origin.to_string());
+
+        let mut doubts = Vec::new();
+        if !expired.is_empty() {
+            let names = listed(expired.iter().map(|cookie| &cookie.name));
+            doubts.push(format!("the login has expired cookies ({names}); sign in again and save a new storage state"));
+        }
+        if !has_storage && !self.origins.is_empty() {
+            let others = listed(self.origins.iter().map(|storage| without_credentials(&storage.origin)));
+            doubts.push(format!("the login's storage is for another origin ({others}); save it at {origin}"));
+        }
+        if expired.is_empty() && valid.is_empty() && !self.cookies.is_empty() {
+            let others = listed(BTreeSet::from_iter(self.cookies.iter().map(|cookie| &cookie.domain)));
+            doubts.push(format!("the login's cookies are for another host ({others}); save them at {origin}"));
+        }
+        // Cookies for another host may be those of an API or of an identity provider.
+        let has_any_valid = self.cookies.iter().any(|cookie| !has_expired(&cookie));
+        if !has_any_valid && !has_storage && !doubts.is_empty() {
+            return Err(doubts.join(", and "));
+        }
+        self.doubts = doubts;
+        Ok(self)
+    }
+
+    /// Gives the storage of one origin to another, at which the same app is served.
+    pub fn moved(mut self, from: &Origin, to: &Origin) -> Self {
+        for storage in self.origins.iter_mut().filter(|storage| storage.origin == from.to_string()) {
+            storage.origin = to.to_string();
+        }
+        self
     }
 }
 

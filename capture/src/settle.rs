@@ -1,44 +1,37 @@
 //! Waiting until a page has stopped changing.
 //!
-//! There is no fixed wait. A page is at rest when two looks in a row find no change, and it has no
-//! request, timer, font or navigation left that could bring one.
+//! There is no fixed wait. A page is at rest when two looks in a row find no change, and it has no request, timer, font
+//! or navigation left that could bring one. Whatever repeats is run ahead of its time, in rounds, until it ends or
+//! changes nothing.
 
 use std::time::Duration;
 
-use observer_engine::model::diagnostic::Diagnostic;
-use observer_engine::model::observation::without_credentials;
-use serde::Deserialize;
 use serde_json::json;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 
-use crate::tab::{ScriptError, Tab};
-use crate::{Job, Result, runtime_failure};
+use crate::probe::{Probe, probe_frames};
+use crate::svg_images::SvgImages;
+use crate::tab::Tab;
+use crate::{Job, Result};
 
-/// How long settling may take, after which the page is captured as it is.
+/// How long a page may keep moving, after which it is captured as it is.
 pub(crate) const CAP: Duration = Duration::from_secs(10);
 pub(crate) const POLL: Duration = Duration::from_millis(20);
-
-/// What `probe` in settle.js reports about one frame.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Probe {
-    /// Whether anything in the DOM was written, visible or not.
-    touched: bool,
-    moving: Option<String>,
-    waiting: Option<String>,
-    /// The longest short interval at which a script runs, in milliseconds.
-    period: f64,
-    /// Whether a script asked for an animation frame.
-    lively: bool,
-    reveals_on_scroll: bool,
-    looks_busy: bool,
-}
+/// In the page's milliseconds. Every timer that is not held back fires within one round.
+pub(crate) const ROUND_MS: u32 = 2100;
+/// What is still changing the page after this many rounds is taken to be endless.
+pub(crate) const ALL_ROUNDS: u32 = 6;
 
 pub(crate) enum Look {
     Still,
     /// Nothing more is expected, but this has changed since the last look.
     Changed(String),
+    /// For something that the page does by itself.
     Waiting(String),
+    /// For something from outside, without which the page may be incomplete.
+    Awaiting(String),
+    /// A script keeps changing the page.
+    Restless,
 }
 
 pub(crate) struct Settler<'a> {
@@ -47,10 +40,12 @@ pub(crate) struct Settler<'a> {
     whole_page: bool,
     /// The document and traffic counts at the last look.
     seen: (u64, u64),
-    last_change: Instant,
-    pub touched: bool,
-    pub lively: bool,
-    pub reveals_on_scroll: bool,
+    rounds_left: u32,
+    /// Whether the page has stayed as it was since the last round began.
+    is_quiet: bool,
+    pub svg_images: SvgImages,
+    /// What the last look found.
+    pub page: Probe,
 }
 
 impl<'a> Settler<'a> {
@@ -60,87 +55,100 @@ impl<'a> Settler<'a> {
             job,
             whole_page,
             seen: (0, 0),
-            last_change: Instant::now(),
-            touched: false,
-            lively: false,
-            reveals_on_scroll: false,
+            rounds_left: 0,
+            is_quiet: false,
+            svg_images: SvgImages::default(),
+            page: Probe::default(),
         }
     }
 
-    /// Waits for the document to be at rest, without looking at its pixels.
-    pub async fn rest(&mut self, limit: Instant) -> Result<()> {
+    /// Lets the next looks run what repeats for up to this many rounds.
+    pub fn allow_rounds(&mut self, rounds: u32) {
+        self.rounds_left = rounds;
+        self.is_quiet = false;
+    }
+
+    /// Waits for the document to be at rest or to prove restless, without looking at its pixels.
+    pub async fn rest(&mut self, limit: Instant, rounds: u32) -> Result<Look> {
+        self.allow_rounds(rounds);
         self.look().await?;
         loop {
             sleep(2 * POLL).await;
-            if matches!(self.look().await?, Look::Still) || Instant::now() >= limit {
-                return Ok(());
+            let look = self.look().await?;
+            if matches!(look, Look::Still | Look::Restless) || Instant::now() >= limit {
+                return Ok(look);
             }
         }
     }
 
     /// Brings the page to rest as far as that can be done, and compares it with the last look.
     pub async fn look(&mut self) -> Result<Look> {
-        let Some(page) = self.probe_frames().await? else { return Ok(Look::Waiting("it kept navigating".into())) };
-        (self.touched, self.lively) = (page.touched, page.lively);
-        self.reveals_on_scroll = page.reveals_on_scroll;
-        if page.moving.is_some() {
-            self.last_change = Instant::now();
-            self.tab.activity.send_modify(|activity| activity.traffic.page_changed());
+        self.svg_images.finish_new(self.tab).await;
+        let Some(page) = probe_frames(self.tab, self.job, self.whole_page).await? else {
+            return Ok(Look::Waiting("it kept navigating".into()));
+        };
+        self.tab.activity.send_modify(|activity| {
+            if page.messages > self.page.messages {
+                activity.channels.workers_were_asked();
+            }
+            if page.moving.is_some() {
+                activity.traffic.page_changed();
+            }
+        });
+        self.is_quiet &= page.moving.is_none();
+        self.page = page;
+
+        let moving = self.page.moving.as_ref().map(|what| format!("{what} kept changing"));
+        let counts = {
+            let activity = self.tab.activity.borrow();
+            (activity.documents, activity.traffic.changes)
+        };
+        let has_traffic = std::mem::replace(&mut self.seen, counts) != counts;
+        let is_in_hand = self.job.retake.stopped_timers.is_some();
+        if self.rounds_left == 0 && !is_in_hand && self.is_restless() {
+            return Ok(Look::Restless);
         }
-        let activity = self.tab.activity.borrow();
-        let seen = std::mem::replace(&mut self.seen, (activity.documents, activity.traffic.changes));
-        let moving = page.moving.map(|what| format!("{what} kept changing"));
-        Ok(if activity.navigating || !activity.loaded {
-            Look::Waiting("it was still loading".into())
-        } else if let Some(url) = activity.traffic.awaited(page.looks_busy) {
-            Look::Waiting(format!("{} did not finish", without_credentials(url)))
-        } else if let Some(what) = page.waiting {
-            Look::Waiting(moving.unwrap_or_else(|| format!("it was still waiting for {what}")))
-        } else if page.period > 0.0
-            && self.last_change.elapsed() < Duration::from_secs_f64(page.period / 1000.0) + 2 * POLL
-        {
-            Look::Waiting(moving.unwrap_or_else(|| "a repeating timer kept changing it".into()))
-        } else if let Some(reason) = moving.or_else(|| (seen != self.seen).then(|| "it kept sending requests".into())) {
-            Look::Changed(reason)
-        } else {
-            Look::Still
-        })
+        if let Some(look) = self.expected(moving.as_ref()) {
+            return Ok(look);
+        }
+        let change = moving.or_else(|| has_traffic.then(|| "it kept sending requests".into()));
+        // When time stands still, each round must start from the same state.
+        if self.needs_a_round() && !(is_in_hand && change.is_some()) {
+            self.rounds_left -= 1;
+            self.is_quiet = true;
+            self.pass_time(ROUND_MS, self.page.looks_busy).await;
+            return Ok(Look::Waiting(change.unwrap_or_else(|| "a script kept running".into())));
+        }
+        Ok(change.map_or(Look::Still, Look::Changed))
     }
 
-    /// All frames as one, or nothing if the main one has no document to ask.
-    async fn probe_frames(&self) -> Result<Option<Probe>> {
-        let Ok(main) = self.tab.main_world() else { return Ok(None) };
-        let worlds: Vec<_> = self.tab.activity.borrow().worlds.values().copied().collect();
-        let patience = CAP.max(Duration::from_millis(self.job.request.timeout_ms.get().unsigned_abs().into()) / 3);
-        let mut page = Probe::default();
-        for world in worlds {
-            let probed = self.tab.run_in(
-                world,
-                "probe",
-                json!([{ "masks": self.job.scene.mask, "wholePage": self.whole_page }]),
-            );
-            let hung = |_| {
-                runtime_failure(format!(
-                    "a script of the page has been running for {} s without a pause; look for an endless loop",
-                    patience.as_secs()
-                ))
-            };
-            let frame: Probe = match timeout(patience, probed).await.map_err(hung)? {
-                Ok(frame) => frame,
-                Err(ScriptError::Navigated) if world == main => return Ok(None),
-                Err(ScriptError::Navigated) => continue,
-                Err(threw) => return Err(Diagnostic::from(threw)),
-            };
-            page = Probe {
-                touched: page.touched || frame.touched,
-                moving: page.moving.or(frame.moving),
-                waiting: page.waiting.or(frame.waiting),
-                period: page.period.max(frame.period.min(1000.0)),
-                lively: page.lively || frame.lively,
-                reveals_on_scroll: page.reveals_on_scroll || frame.reveals_on_scroll,
-                looks_busy: page.looks_busy || frame.looks_busy,
-            };
+    /// What the page is waiting for, if anything.
+    fn expected(&self, moving: Option<&String>) -> Option<Look> {
+        let activity = self.tab.activity.borrow();
+        if activity.navigating || !activity.loaded {
+            return Some(Look::Waiting("it was still loading".into()));
         }
-        Ok(Some(page))
+        let media = self.page.loading.as_ref().map(|what| format!("{what} did not load"));
+        if let Some(reason) = activity.awaited(self.page.looks_busy).or(media) {
+            return Some(Look::Awaiting(reason));
+        }
+        let what = self.page.waiting.as_ref()?;
+        Some(Look::Waiting(moving.cloned().unwrap_or_else(|| format!("it was still waiting for {what}"))))
+    }
+
+    fn needs_a_round(&self) -> bool {
+        let Probe { repeats, animates, looks_busy, has_long_timers, .. } = self.page;
+        let is_unfinished = repeats && (!self.is_quiet || animates || looks_busy);
+        self.rounds_left > 0 && (is_unfinished || (looks_busy && has_long_timers))
+    }
+
+    fn is_restless(&self) -> bool {
+        (self.page.repeats && !self.is_quiet) || !self.page.endless_timers.is_empty()
+    }
+
+    /// Runs what repeats through the page's next milliseconds. Timers of over 2 s run only `with_long_timers`.
+    pub async fn pass_time(&self, length: u32, with_long_timers: bool) {
+        let span = json!([{ "length": length, "withLongTimers": with_long_timers, "masks": self.job.scene.mask }]);
+        self.tab.run_everywhere::<()>("passTime", span).await;
     }
 }

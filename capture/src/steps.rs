@@ -15,6 +15,8 @@ use crate::{Job, Result};
 /// How long a step waits for the page to come to rest first. A button may be there before its script is.
 const REST: Duration = Duration::from_secs(3);
 
+const RETRY_MS: u32 = 25;
+
 #[derive(Deserialize)]
 struct Outcome {
     wait: Option<String>,
@@ -26,21 +28,32 @@ struct Outcome {
 pub(crate) async fn run_steps(tab: &Tab, job: &Job, settler: &mut Settler<'_>, deadline: Instant) -> Result<()> {
     let patience = Duration::from_millis(job.request.readiness.timeout_ms.get().unsigned_abs().into()) / 3;
     for (index, step) in job.scene.steps.iter().enumerate() {
-        settler.rest(deadline.min(Instant::now() + REST)).await?;
+        settler.rest(deadline.min(Instant::now() + REST), 2).await?;
+        tab.activity.send_modify(|activity| {
+            activity.traffic.expect_requests();
+            activity.channels.expect_questions();
+        });
         let failed = |problem| {
             Diagnostic::new(Code::NavigationFailure, format!("step {} ({step}) failed: {problem}", index + 1))
         };
-        run_step(tab, job, step, deadline.min(Instant::now() + patience)).await.map_err(failed)?;
+        run_step(tab, job, settler, step, deadline.min(Instant::now() + patience)).await.map_err(failed)?;
     }
     Ok(())
 }
 
-async fn run_step(tab: &Tab, job: &Job, step: &Step, limit: Instant) -> std::result::Result<(), String> {
+async fn run_step(
+    tab: &Tab,
+    job: &Job,
+    settler: &Settler<'_>,
+    step: &Step,
+    limit: Instant,
+) -> std::result::Result<(), String> {
     let text = step.input().map(|input| job.secrets.text(input));
     let (function, arguments) = match step {
         Step::Press(key) => return tab.call_all(key_events(key)).await.map_err(|refusal| refusal.message),
         Step::Click(selector) => ("pointAt", json!([selector, true])),
         Step::Hover(selector) => ("pointAt", json!([selector, false])),
+        Step::Focus(selector) => ("focusControl", json!([selector])),
         Step::Type { selector, .. } => ("focusField", json!([selector])),
         Step::Select { selector, .. } => ("chooseOption", json!([selector, text])),
         Step::Scroll(Scroll::IntoView(selector)) => ("reveal", json!([selector])),
@@ -58,7 +71,9 @@ async fn run_step(tab: &Tab, job: &Job, step: &Step, limit: Instant) -> std::res
         if Instant::now() >= limit {
             return Err(reason);
         }
-        sleep(Duration::from_millis(25)).await;
+        // What a step waits for may come from a timer that is held back.
+        settler.pass_time(RETRY_MS, true).await;
+        sleep(Duration::from_millis(RETRY_MS.into())).await;
     };
     let mouse = |kind, button| {
         ("Input.dispatchMouseEvent", json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 }))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::future::try_join_all;
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::geometry::Rect;
@@ -14,6 +15,7 @@ use tokio::task::AbortHandle;
 
 use crate::activity::{Activity, WORLD};
 use crate::cdp::{Connection, Event, GONE};
+use crate::interception::Interception;
 use crate::job::base64_text;
 use crate::programs::DEAD_PROXY;
 use crate::{Result, runtime_failure};
@@ -25,7 +27,12 @@ const LIBRARY: &str = concat!(
     include_str!("../scripts/style-rules.js"),
     include_str!("../scripts/own-styles.js"),
     include_str!("../scripts/details.js"),
+    include_str!("../scripts/references.js"),
+    include_str!("../scripts/scrollers.js"),
+    include_str!("../scripts/animations.js"),
+    include_str!("../scripts/time.js"),
     include_str!("../scripts/settle.js"),
+    include_str!("../scripts/tour.js"),
     include_str!("../scripts/steps.js"),
     include_str!("../scripts/propose.js"),
 );
@@ -53,6 +60,13 @@ impl Drop for Tab {
     fn drop(&mut self) {
         self.pump.abort();
     }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Body {
+    pub body: String,
+    base64_encoded: bool,
 }
 
 /// Why one of our functions gave no value.
@@ -158,6 +172,37 @@ impl Tab {
         activity.worlds.get(&activity.main_frame).copied().ok_or(ScriptError::Navigated)
     }
 
+    /// The isolated world of each frame, with the main one first.
+    pub fn worlds(&self) -> Vec<u64> {
+        let mut worlds = Vec::from_iter(self.activity.borrow().worlds.values().copied());
+        worlds.sort_by_key(|world| (self.main_world().ok() != Some(*world), *world));
+        worlds
+    }
+
+    /// Calls a function in each frame, and gives the values of those that are still there.
+    pub async fn run_everywhere<T: DeserializeOwned>(&self, function: &str, arguments: Value) -> Vec<T> {
+        let mut values = Vec::new();
+        for world in self.worlds() {
+            match self.run_in(world, function, arguments.clone()).await {
+                Ok(value) => values.push(value),
+                Err(ScriptError::Threw(problem)) => tracing::debug!("{function} failed: {problem}"),
+                Err(ScriptError::Navigated) => {}
+            }
+        }
+        values
+    }
+
+    /// The body of a response as the browser gives it, unless the request failed.
+    pub async fn response(&self, request: &str) -> Option<Body> {
+        let body: Body = self.call("Network.getResponseBody", json!({ "requestId": request })).await.ok()?;
+        (!body.body.is_empty()).then_some(body)
+    }
+
+    pub async fn response_text(&self, request: &str) -> Option<String> {
+        let Body { body, base64_encoded } = self.response(request).await?;
+        Some(if base64_encoded { String::from_utf8_lossy(&BASE64_STANDARD.decode(body).ok()?).into() } else { body })
+    }
+
     /// Calls a function of the page scripts in the main frame.
     pub async fn run<T: DeserializeOwned>(
         &self,
@@ -234,6 +279,10 @@ async fn pump(
                 let session = params["sessionId"].as_str();
                 connection.tell(session, "Network.enable", json!({}));
                 connection.tell(session, "Page.enable", json!({}));
+                // A service worker sends requests of its own for the page.
+                if let Some(patterns) = activity.borrow().interception.as_ref().and_then(Interception::patterns) {
+                    connection.tell(session, "Fetch.enable", patterns);
+                }
                 connection.tell(session, "Target.setAutoAttach", auto_attach());
                 connection.tell(session, "Runtime.runIfWaitingForDebugger", json!({}));
             }
@@ -243,17 +292,10 @@ async fn pump(
                 json!({ "accept": params["type"] == "beforeunload" }),
             ),
             "Fetch.requestPaused" => {
-                let extra = activity.borrow().headers.clone();
-                let own = params["request"]["headers"].as_object().into_iter().flatten();
-                let own = own.filter(|(name, _)| !extra.iter().any(|(other, _)| other.eq_ignore_ascii_case(name)));
-                let own = own.map(|(name, value)| json!({ "name": name, "value": value }));
-                let headers: Vec<_> =
-                    own.chain(extra.iter().map(|(name, value)| json!({ "name": name, "value": value }))).collect();
-                connection.tell(
-                    session,
-                    "Fetch.continueRequest",
-                    json!({ "requestId": params["requestId"], "headers": headers }),
-                );
+                let reply = activity.borrow().interception.as_ref().and_then(|it| it.reply(params));
+                if let Some((method, params)) = reply {
+                    connection.tell(session, method, params);
+                }
             }
             _ => {}
         }

@@ -1,14 +1,30 @@
 //! Which of a page's requests are worth waiting for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
 /// A request that is sent again and again while nothing changes is a poll.
 const POLL_REPEATS: u32 = 3;
-const POLL_WORDS: [&str; 9] =
-    ["poll", "socket.io", "sockjs", "signalr", "comet", "subscribe", "stream", "events", "hmr"];
+/// A part of a path that says that the server answers only when it has news.
+const POLL_WORDS: [&str; 13] = [
+    "poll",
+    "polling",
+    "longpoll",
+    "long-poll",
+    "socket.io",
+    "sockjs",
+    "sockjs-node",
+    "signalr",
+    "comet",
+    "cometd",
+    "subscribe",
+    "stream",
+    "hmr",
+];
+/// How long a request is awaited that is meant to stay open, if the page does not show that it is waiting.
+const PATIENCE: Duration = Duration::from_secs(2);
 const STREAM_TYPES: [&str; 3] = ["event-stream", "ndjson", "x-mixed-replace"];
 
 #[derive(Default)]
@@ -16,6 +32,8 @@ pub(crate) struct Traffic {
     open: HashMap<String, Open>,
     /// How often each request has ended since the page last changed.
     ended: HashMap<String, u32>,
+    /// The requests that have ended since the last step.
+    answered: HashSet<String>,
     /// Counts the starts and ends of the requests that are waited for.
     pub changes: u64,
     /// The last request for each image.
@@ -24,6 +42,15 @@ pub(crate) struct Traffic {
     pub fonts: HashMap<String, String>,
     /// The same for style sheets, by each address that a redirect led to.
     pub style_sheets: HashMap<String, String>,
+    /// The address of each SVG image, by its request.
+    pub svg_images: HashMap<String, String>,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Answer {
+    /// One that is not meant to end.
+    Stream,
+    Other,
 }
 
 struct Open {
@@ -33,6 +60,8 @@ struct Open {
     frame: String,
     /// Whether a script sent it. Only then can it be meant to stay open.
     scripted: bool,
+    /// Whether its address says so, or it is the next of a series.
+    is_long_poll: bool,
     since: Instant,
     /// Once its response has begun: whether that names a length.
     sized: Option<bool>,
@@ -62,14 +91,24 @@ impl Traffic {
         }
         let (loader, frame, scripted) =
             (text(&params["loaderId"]), text(&params["frameId"]), matches!(kind.as_str(), "XHR" | "Fetch" | "Other"));
+        let mut parts = url.split(['/', '?', '&', '=']);
+        let is_long_poll =
+            parts.any(|part| POLL_WORDS.contains(&part.to_lowercase().as_str())) || self.answered.contains(&identity);
         self.changes += 1;
-        self.open.insert(id, Open { url, identity, loader, frame, scripted, since: Instant::now(), sized: None });
+        self.open.insert(
+            id,
+            Open { url, identity, loader, frame, scripted, is_long_poll, since: Instant::now(), sized: None },
+        );
     }
 
-    pub fn answered(&mut self, id: &str, response: &Value) {
+    pub fn answered(&mut self, id: &str, response: &Value) -> Answer {
         let media_type = response["mimeType"].as_str().unwrap_or_default();
+        if media_type == "image/svg+xml" {
+            self.svg_images.insert(id.into(), response["url"].as_str().unwrap_or_default().into());
+        }
         if STREAM_TYPES.iter().any(|stream| media_type.contains(stream)) {
-            return self.ended(id);
+            self.ended(id);
+            return Answer::Stream;
         }
         let sized = response["headers"]
             .as_object()
@@ -77,6 +116,7 @@ impl Traffic {
         if let Some(open) = self.open.get_mut(id) {
             (open.since, open.sized) = (Instant::now(), Some(sized));
         }
+        Answer::Other
     }
 
     /// A response of known length is awaited for as long as it keeps arriving.
@@ -89,6 +129,7 @@ impl Traffic {
     pub fn ended(&mut self, id: &str) {
         if let Some(open) = self.open.remove(id) {
             self.changes += 1;
+            self.answered.insert(open.identity.clone());
             *self.ended.entry(open.identity).or_default() += 1;
         }
     }
@@ -96,6 +137,11 @@ impl Traffic {
     /// Chromium does not always report the end of a request whose document is gone.
     pub fn left(&mut self, frame: Option<&str>, new_loader: &str) {
         self.open.retain(|_, open| open.loader == new_loader || frame.is_some_and(|frame| open.frame != frame));
+    }
+
+    /// What a page asks for after a step, it needs, even if it has asked before.
+    pub fn expect_requests(&mut self) {
+        self.answered.clear();
     }
 
     pub fn page_changed(&mut self) {
@@ -106,19 +152,11 @@ impl Traffic {
     ///
     /// Only time tells a long poll from a slow answer. So while the page looks busy, every request counts.
     pub fn awaited(&self, page_looks_busy: bool) -> Option<&str> {
-        let patience = |open: &Open| match open {
-            Open { scripted: false, .. } => Duration::MAX,
-            _ if POLL_WORDS.iter().any(|word| open.url.to_lowercase().contains(word)) && !page_looks_busy => {
-                Duration::from_secs(2)
-            }
-            // It is a stream, or the page does not read it, and then it never ends either.
-            Open { sized: Some(sized), .. } => Duration::from_secs(if page_looks_busy && !sized { 3 } else { 2 }),
-            _ if page_looks_busy => Duration::MAX,
-            _ => Duration::from_secs(5),
-        };
+        // A response that has begun and stalls is a stream, or the page does not read it, and then it never ends either.
+        let may_stay_open = |open: &Open| open.scripted && (open.is_long_poll || open.sized.is_some());
         self.open
             .values()
-            .filter(|open| open.since.elapsed() < patience(open))
+            .filter(|open| page_looks_busy || !may_stay_open(open) || open.since.elapsed() < PATIENCE)
             .min_by_key(|open| open.since)
             .map(|open| open.url.as_str())
     }

@@ -3,17 +3,20 @@
 use std::time::Duration;
 
 use observer_engine::model::diagnostic::{Code, Diagnostic};
-use observer_engine::model::observation::{Measurement, Origin};
+use observer_engine::model::observation::{Measurement, Origin, Reading};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
+use crate::activity::plain_address;
 use crate::job::{Goal, Reached};
-use crate::moment::{Moment, Shutter};
+use crate::moment::{Moment, Shutter, Unrest};
 use crate::prepare::prepare;
-use crate::settle::{CAP, Settler};
+use crate::settle::{ALL_ROUNDS, CAP, Look, Settler};
 use crate::steps::run_steps;
 use crate::tab::Tab;
-use crate::{Evidence, Job, Result, Session, runtime_failure, snapshot};
+use crate::tour::tour;
+use crate::whole_picture::whole_picture;
+use crate::{Evidence, Job, Result, Retake, Session, WholePage, runtime_failure};
 
 /// Cookies shorter than this are settings, not tokens.
 const SHORTEST_TOKEN: usize = 16;
@@ -25,6 +28,12 @@ pub(crate) struct Identity {
     pub user_agent: String,
 }
 
+pub(crate) enum Visited {
+    Done(Reached),
+    /// The page must be loaded once more, in a new tab.
+    Again(Retake),
+}
+
 struct Visit<'a> {
     tab: &'a Tab,
     job: &'a Job,
@@ -32,23 +41,29 @@ struct Visit<'a> {
     started: Instant,
     /// When waiting must end, to leave time for measuring.
     last_call: Instant,
+    /// When picturing must end.
+    last_picture: Instant,
 }
 
-pub(crate) async fn visit(tab: &Tab, mut job: Job, goal: Goal, browser: &Identity) -> Result<Reached> {
+pub(crate) async fn visit(tab: &Tab, mut job: Job, goal: Goal, browser: &Identity) -> Result<Visited> {
     for cookie in
         job.session.iter().flat_map(|session| &session.cookies).filter(|cookie| cookie.value.len() >= SHORTEST_TOKEN)
     {
         job.secrets.hide(&cookie.value);
     }
     let (started, allowed) = (Instant::now(), millis(job.request.timeout_ms.get()));
-    let visit = Visit { tab, job: &job, browser, started, last_call: started + allowed.mul_f64(0.75) };
+    let [last_call, last_picture] = [0.7, 0.9].map(|share| started + allowed.mul_f64(share));
+    let visit = Visit { tab, job: &job, browser, started, last_call, last_picture };
     let mut activity = tab.activity.subscribe();
     let outcome = tokio::select! {
         outcome = timeout_at(started + allowed, visit.run(goal)) => outcome.unwrap_or_else(|_| Err(visit.late(allowed))),
         _ = activity.wait_for(|activity| activity.fatal.is_some()) => Err(runtime_failure("the capture was stopped")),
     };
     let fatal = tab.activity.borrow().fatal.clone();
-    fatal.map_or(outcome, Err).map_err(|problem| job.secrets.redact_diagnostic(problem))
+    fatal.map_or(outcome, Err).map_err(|mut problem| {
+        problem.message.extend(visit.login_doubts().iter().map(|doubt| format!(". Also, {doubt}")));
+        job.secrets.redact_diagnostic(problem)
+    })
 }
 
 fn millis(count: i32) -> Duration {
@@ -56,7 +71,7 @@ fn millis(count: i32) -> Duration {
 }
 
 impl Visit<'_> {
-    async fn run(&self, goal: Goal) -> Result<Reached> {
+    async fn run(&self, goal: Goal) -> Result<Visited> {
         let Self { tab, job, .. } = *self;
         let url = job.policy.page_url(job.request.target_url.as_str())?;
         let origin = Origin::of(&url).expect("a page's address has an origin");
@@ -64,20 +79,28 @@ impl Visit<'_> {
         let allowed = millis(job.request.readiness.timeout_ms.get());
         timeout_at(self.started + allowed, self.load(url.as_str())).await.map_err(|_| self.late(allowed))??;
         if goal == Goal::Source {
-            return Ok(Reached::Source(tab.run("readSource", json!([url.as_str()])).await?));
+            return Ok(Visited::Done(Reached::Source(tab.run("readSource", json!([url.as_str()])).await?)));
         }
         let mut settler = Settler::new(tab, job, goal == Goal::WholePage);
+        if job.retake.tours_first {
+            settler.rest(self.limit(), ALL_ROUNDS).await?;
+            tour(tab, job, &mut settler, false, self.last_call).await?;
+        }
         run_steps(tab, job, &mut settler, self.last_call).await?;
         if matches!(goal, Goal::Targets | Goal::WholePage) {
-            return Ok(Reached::Evidence(self.evidence(&mut settler, goal == Goal::WholePage).await?.into()));
+            return self.evidence(&mut settler, goal == Goal::WholePage).await;
         }
-        settler.rest(self.limit()).await?;
+        settler.rest(self.limit(), 1).await?;
         self.check_status()?;
         if goal == Goal::Survey {
-            return Ok(Reached::Survey(tab.run("survey", json!([])).await?));
+            return Ok(Visited::Done(Reached::Survey(tab.run("survey", json!([])).await?)));
         }
         let jar: Session = tab.call_context("Storage.getCookies", json!({})).await?;
-        Ok(Reached::Session(Session { origins: vec![tab.run("readStorage", json!([])).await?], ..jar }))
+        Ok(Visited::Done(Reached::Session(Session { origins: vec![tab.run("readStorage", json!([])).await?], ..jar })))
+    }
+
+    fn login_doubts(&self) -> Vec<String> {
+        self.job.session.as_ref().map(|session| session.doubts.clone()).unwrap_or_default()
     }
 
     fn limit(&self) -> Instant {
@@ -137,34 +160,96 @@ impl Visit<'_> {
         }
     }
 
-    async fn evidence(&self, settler: &mut Settler<'_>, whole_page: bool) -> Result<Evidence> {
-        let Self { tab, job, .. } = *self;
+    async fn evidence(&self, settler: &mut Settler<'_>, whole_page: bool) -> Result<Visited> {
+        let Self { tab, job, last_call, .. } = *self;
+        let with_time_in_hand = |settler: &Settler| {
+            Ok(Visited::Again(Retake {
+                stopped_timers: Some(settler.page.endless_timers.clone()),
+                ..job.retake.clone()
+            }))
+        };
         let mut before_scroll = None;
         if let Some(scenario) = &job.scene.scroll_scenario {
-            before_scroll =
-                Some(Shutter { tab, job, whole_page: false, locate: true }.take(settler, self.limit()).await?.reading);
+            settler.allow_rounds(ALL_ROUNDS);
+            let shutter = Shutter { tab, job, whole_page: false, locate: true, last_call };
+            let Some(moment) = shutter.take(settler).await? else { return with_time_in_hand(settler) };
+            before_scroll = Some(moment.reading);
             tab.run::<()>("scrollScenario", json!([scenario.action])).await?;
         }
-        let shutter = Shutter { tab, job, whole_page, locate: before_scroll.is_none() };
-        let Moment { reading, screenshot, whole_page, unrest } = shutter.take(settler, self.limit()).await?;
+
+        let mut unseen = Vec::new();
+        let mut has_toured = false;
+        let shutter = Shutter { tab, job, whole_page, locate: before_scroll.is_none(), last_call };
+        settler.allow_rounds(ALL_ROUNDS);
+        settler.look().await?;
+        let moment = loop {
+            if settler.page.reveals_on_scroll && !has_toured {
+                if matches!(settler.rest(self.limit(), ALL_ROUNDS).await?, Look::Restless) {
+                    return with_time_in_hand(settler);
+                }
+                let tour = tour(tab, job, settler, job.retake.tours_first, last_call).await?;
+                if !tour.has_kept_the_view && !job.scene.steps.is_empty() && !job.retake.tours_first {
+                    return Ok(Visited::Again(Retake { tours_first: true, ..job.retake.clone() }));
+                }
+                if !tour.is_complete {
+                    unseen.push("there was no time to scroll through all of the page; raise `timeoutMs`".into());
+                }
+                has_toured = true;
+                settler.allow_rounds(ALL_ROUNDS);
+            }
+            let Some(moment) = shutter.take(settler).await? else { return with_time_in_hand(settler) };
+            // A page may begin to scroll only when its data has come.
+            if has_toured || !settler.page.reveals_on_scroll || moment.unrest.is_some() {
+                break moment;
+            }
+        };
         self.check_status()?;
-        let unrest = unrest.map(|reason| {
-            Diagnostic::new(
-                Code::PartialEvidence,
-                format!("the page was captured before it came to rest: {reason}; mask it or stop it"),
-            )
-        });
-        // `observe` keeps the completion state that my-frontend-observer gives such a page.
-        let faults = whole_page.as_ref().map(|_| tab.activity.borrow().faults.warnings(job));
-        let warnings = tab
-            .activity
-            .borrow()
-            .warnings()
-            .into_iter()
-            .chain(faults.into_iter().flatten())
-            .chain(unrest)
-            .chain(snapshot::cut_warning(&reading, job).filter(|_| whole_page.is_some()));
-        let diagnostics = warnings.map(|warning| job.secrets.redact_diagnostic(warning)).collect();
+        let address_of =
+            |url: &String| if url.starts_with("data:") { "a data: address".into() } else { plain_address(url) };
+        let unfinished = settler.svg_images.unfinished.iter().map(address_of);
+        unseen.extend(unfinished.map(|image| format!("the end of the animation in {image} could not be shown")));
+        let evidence = self.complete(moment, before_scroll, unseen).await?;
+        Ok(Visited::Done(Reached::Evidence(evidence.into())))
+    }
+
+    /// Adds what can be learnt only by disturbing the page, and the warnings.
+    async fn complete(
+        &self,
+        moment: Moment,
+        before_scroll: Option<Reading>,
+        mut unseen: Vec<String>,
+    ) -> Result<Evidence> {
+        let Self { tab, job, .. } = *self;
+        let Moment { reading, screenshot, whole_page: pictured, unrest } = moment;
+        let mut warnings = tab.activity.borrow().warnings();
+        let partial = |message: String| Diagnostic::new(Code::PartialEvidence, message);
+        warnings.extend(self.login_doubts().into_iter().map(partial));
+        // `observe` keeps the completion state that my-frontend-observer gives a page with faults.
+        if pictured.is_some() {
+            warnings.extend(tab.activity.borrow().faults.warnings(job));
+        }
+        match unrest {
+            Some(Unrest::GivenUp(reason)) if pictured.is_some() => {
+                unseen
+                    .push(format!("the page may be incomplete: {reason}; answer it in `mocks`, or raise `timeoutMs`"));
+            }
+            Some(Unrest::GivenUp(reason) | Unrest::Moving(reason)) => {
+                warnings.push(partial(format!(
+                    "the page was captured before it came to rest: {reason}; mask it or stop it"
+                )));
+            }
+            None => {}
+        }
+
+        let mut whole_page = None;
+        if let Some((mut unfinished, document)) = pictured {
+            let screenshot = whole_picture(tab, document, &mut unfinished, &mut unseen, self.last_picture).await?;
+            let node_ids = unfinished.node_ids.clone();
+            let snapshot = unfinished.finish(tab, job).await?.to_json();
+            unseen.iter_mut().for_each(|reason| job.secrets.redact(reason));
+            whole_page = Some(WholePage { snapshot, screenshot, unseen, node_ids });
+        }
+        let diagnostics = warnings.into_iter().map(|warning| job.secrets.redact_diagnostic(warning)).collect();
         let measurement =
             Measurement { browser_version: self.browser.version.clone(), settled: reading, before_scroll, diagnostics };
         Ok(Evidence { measurement, platform: self.browser.platform.clone(), screenshot, whole_page })

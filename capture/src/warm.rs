@@ -24,6 +24,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use crate::cdp::Connection;
 use crate::chromium::Chromium;
 use crate::job::{Goal, Reached};
+use crate::process::short_temporary_folder;
 use crate::programs::variables;
 use crate::sources::{self, find_leads};
 use crate::{Job, Lead, Programs, Result, Supervised, runtime_failure};
@@ -64,7 +65,7 @@ fn folder(create: bool) -> io::Result<PathBuf> {
     let base = std::env::var_os("XDG_RUNTIME_DIR")
         .map(PathBuf::from)
         .filter(|base| base.is_dir())
-        .unwrap_or_else(std::env::temp_dir);
+        .unwrap_or_else(short_temporary_folder);
     let path = base.join(format!("frontend-observer.{owner}"));
     if create {
         DirBuilder::new().recursive(true).mode(0o700).create(&path)?;

@@ -1,18 +1,19 @@
 //! From Chromium's columns to the snapshot's tree.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use observer_engine::model::bounded::px;
 use observer_engine::model::geometry::PerAxis;
 use observer_engine::model::id::Digest;
 use observer_engine::model::snapshot::{Bounds, Node, Snapshot, TEXT};
-use observer_engine::model::target::TargetName;
 
 use super::address::{portable, portable_value};
 use super::attributes::kept_attributes;
 use super::details::Details;
 use super::dump::{Document, Dump, Nodes};
+use super::marks::Marks;
 use super::own_styles::OwnStyles;
+use super::scrollers::Scroller;
 use crate::Job;
 
 /// The attributes that say what an element without text shows.
@@ -24,8 +25,8 @@ pub(super) struct Builder<'a> {
     pub details: &'a BTreeMap<String, Details>,
     pub job: &'a Job,
     pub origin: String,
-    pub masked: HashSet<u64>,
-    pub targets: Vec<(u64, &'a TargetName)>,
+    pub marks: Marks<'a>,
+    pub scrollers: Vec<Scroller>,
     pub styles: HashMap<&'a [isize], usize>,
     pub own_styles: OwnStyles,
     /// The node of each control of the main document, by its place among that document's details.
@@ -50,6 +51,9 @@ impl<'a> Builder<'a> {
     pub fn document(&mut self, document: &'a Document, frame: Option<usize>, shift: PerAxis<f64>) {
         let Document { nodes, layout, .. } = document;
         let place = |[x, y, width, height]: [f64; 4]| Bounds::from([x + shift.x, y + shift.y, width, height].map(px));
+        let place_from_viewport = |[x, y, width, height]: [f64; 4]| {
+            place([x + document.scroll_offset_x, y + document.scroll_offset_y, width, height])
+        };
         let (boxes, lines) = (document.boxes(), document.lines(place));
         let details = self.details.get(self.string(document.frame_id));
         let places = details.map(|details| details.places(self.dump, document)).unwrap_or_default();
@@ -62,7 +66,7 @@ impl<'a> Builder<'a> {
             let (parent, in_mask) =
                 usize::try_from(nodes.parent_index[index]).map_or((frame, false), |parent| homes[parent]);
             let (tag, backend_id) = (self.string(nodes.node_name[index]).to_lowercase(), nodes.backend_node_id[index]);
-            let masked = in_mask || self.masked.contains(&backend_id);
+            let masked = in_mask || self.marks.masked.contains(&backend_id);
             let Some(&first) = own.first().filter(|_| !parent.is_some_and(|parent| self.snapshot.nodes[parent].masked))
             else {
                 if let Some(mask) = parent.filter(|parent| self.snapshot.nodes[*parent].masked) {
@@ -85,8 +89,13 @@ impl<'a> Builder<'a> {
                 homes.push((parent, false));
                 continue;
             }
-            let targets =
-                self.targets.iter().filter(|(id, _)| *id == backend_id).map(|(_, name)| (*name).clone()).collect();
+            let targets = self
+                .marks
+                .targets
+                .iter()
+                .filter(|(id, _)| *id == backend_id)
+                .map(|(_, name)| (*name).clone())
+                .collect();
             let mut node = self.described(
                 Node { tag, targets, stacks: layout.stacking_contexts.get(first).is_some(), ..node },
                 nodes,
@@ -101,6 +110,19 @@ impl<'a> Builder<'a> {
                 self.add_details(&mut node, details, place, &mut stored_styles);
                 if frame.is_none() && node.named.is_some() {
                     self.controls.insert(place, here);
+                }
+                if let Some(reported) =
+                    details.elements[place].scroller.as_ref().filter(|_| !masked && element == Some(index))
+                {
+                    self.scrollers.push(Scroller {
+                        world: details.world,
+                        place,
+                        node: frame.filter(|_| reported.is_viewport).unwrap_or(here),
+                        window: place_from_viewport(reported.window),
+                        content: place_from_viewport(reported.content),
+                        offset: PerAxis { x: reported.offset[0], y: reported.offset[1] },
+                        outer: None,
+                    });
                 }
             }
             let (inner_text, is_option) = (
@@ -195,7 +217,7 @@ impl<'a> Builder<'a> {
             }
             ("path" | "polygon" | "polyline" | "use" | "image" | "stop" | "progress" | "meter", _) => {
                 let shape = SHAPE_ATTRIBUTES.iter().filter_map(|name| attribute(name)).collect::<Vec<_>>().join(" ");
-                if shape.len() > 40 {
+                if shape.len() > 40 && !shape.starts_with('#') {
                     format!("shape {}", Digest::of(shape.as_bytes()).short())
                 } else {
                     self.redacted(&shape)
@@ -229,11 +251,20 @@ impl<'a> Builder<'a> {
             .collect()
     }
 
+    /// A reference to a gradient is followed by its colours.
+    fn with_stops(&self, value: String) -> String {
+        let Some(id) = value.strip_prefix("url(\"").and_then(|rest| rest.strip_suffix("\")")) else { return value };
+        match self.details.values().find_map(|details| details.references.get(id)) {
+            Some(reference) if !reference.colours.is_empty() => format!("{value} {}", reference.colours),
+            _ => value,
+        }
+    }
+
     fn style(&mut self, values: &'a [isize]) -> usize {
         if let Some(known) = self.styles.get(values) {
             return *known;
         }
-        let value = |index: &isize| portable_value(self.dump.string(*index), &self.origin, self.job);
+        let value = |index: &isize| self.with_stops(portable_value(self.dump.string(*index), &self.origin, self.job));
         self.snapshot.styles.push(values.iter().map(value).collect());
         self.styles.insert(values, self.snapshot.styles.len() - 1);
         self.snapshot.styles.len() - 1

@@ -17,6 +17,29 @@ use crate::tab::Tab;
 pub(super) struct Details {
     pub elements: Vec<Detail>,
     pub styles: Vec<ReportedStyle>,
+    /// By `#id`.
+    pub references: BTreeMap<String, Reference>,
+    /// The isolated world that has reported them.
+    #[serde(skip)]
+    pub world: u64,
+}
+
+/// What an id in an SVG points to.
+#[derive(Deserialize)]
+pub(super) struct Reference {
+    pub digest: String,
+    /// Those of a gradient's stops.
+    pub colours: String,
+}
+
+/// Its boxes are in the viewport of its frame.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ReportedScroller {
+    pub window: [f64; 4],
+    pub content: [f64; 4],
+    pub offset: [f64; 2],
+    pub is_viewport: bool,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +53,7 @@ pub(super) struct Detail {
     #[serde(default)]
     pub broken: bool,
     pub drawing: Option<Drawing>,
+    pub scroller: Option<ReportedScroller>,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +69,7 @@ pub(super) async fn read_details(tab: &Tab, foreign_sheets: &[String]) -> Result
     let worlds = tab.activity.borrow().worlds.clone();
     let read =
         async |(frame, world): (String, u64)| match tab.run_in(world, "readDetails", json!([foreign_sheets])).await {
-            Ok(details) => Ok((frame, details)),
+            Ok(details) => Ok((frame, Details { world, ..details })),
             Err(problem) if world == main_world => Err(problem.into()),
             // The judge says so if it needs the styles of a frame that was just going away.
             Err(_) => Ok((frame, Details::default())),

@@ -2,32 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::future::join_all;
 use observer_engine::model::id::Digest;
 use observer_engine::model::snapshot::Snapshot;
-use serde::Deserialize;
-use serde_json::json;
 
 use super::address::portable;
 use crate::Job;
 use crate::tab::Tab;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Body {
-    body: String,
-    base64_encoded: bool,
-}
-
-/// Nothing, if the request failed.
-async fn body_of(tab: &Tab, request: String) -> Option<Body> {
-    let body: Body = tab.call("Network.getResponseBody", json!({ "requestId": request })).await.ok()?;
-    (!body.body.is_empty()).then_some(body)
-}
-
 async fn digest_of(tab: &Tab, request: String) -> Option<String> {
-    Some(Digest::of(body_of(tab, request).await?.body.as_bytes()).short())
+    Some(Digest::of(tab.response(&request).await?.body.as_bytes()).short())
 }
 
 /// The digest of each image in use, so that a file that was only renamed is no change, and a replaced one is.
@@ -51,10 +35,5 @@ pub(super) async fn foreign_sheets(tab: &Tab, origin: &str) -> Vec<String> {
     let mut requests = Vec::from_iter(tab.activity.borrow().traffic.style_sheets.clone());
     requests.retain(|(url, _)| !url.starts_with(&format!("{origin}/")));
     requests.sort();
-    let bodies = join_all(requests.into_iter().map(|(_, request)| body_of(tab, request))).await;
-    let text = |Body { body, base64_encoded }| match BASE64_STANDARD.decode(&body) {
-        Ok(bytes) if base64_encoded => String::from_utf8_lossy(&bytes).into_owned(),
-        _ => body,
-    };
-    bodies.into_iter().flatten().map(text).collect()
+    join_all(requests.iter().map(|(_, request)| tab.response_text(request))).await.into_iter().flatten().collect()
 }

@@ -1,4 +1,4 @@
-//! The element snapshot and the picture of the whole page, from Chromium's `DOMSnapshot`.
+//! The element snapshot, from Chromium's `DOMSnapshot`.
 
 mod address;
 mod attributes;
@@ -6,56 +6,51 @@ mod builder;
 mod details;
 mod dump;
 mod files;
+mod marks;
 mod own_styles;
+mod scrollers;
 
 use std::collections::HashMap;
 
-use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::geometry::{PerAxis, Rect};
-use observer_engine::model::observation::Reading;
-use observer_engine::model::snapshot::{Bounds, Faults, MAX_ELEMENTS, MAX_PICTURE_HEIGHT, PROPERTIES, Snapshot};
-use serde_json::{Value, json};
+use observer_engine::model::snapshot::{Bounds, Faults, MAX_ELEMENTS, PROPERTIES, Snapshot};
+use serde_json::json;
 
 use self::builder::Builder;
 use self::details::{open_closed_roots, read_details};
 use self::dump::Dump;
 use self::files::{font_digests, foreign_sheets, image_digests};
+use self::marks::read_marks;
 use self::own_styles::OwnStyles;
+pub(crate) use self::scrollers::Scroller;
+use self::scrollers::link_to_outer;
 use crate::faults::opening_of;
+use crate::metrics::Metrics;
 use crate::tab::Tab;
 use crate::{Job, Result};
 
-/// The part of the document to picture, unless the viewport shows it all.
-pub(crate) async fn pictured_area(tab: &Tab, job: &Job) -> Result<Option<Rect>> {
-    let metrics: Value = tab.call("Page.getLayoutMetrics", json!({})).await?;
-    let number = |object: &str, key: &str| metrics[object][key].as_f64().unwrap_or_default();
-    let (viewport, height) = (job.scene.viewport, number("cssContentSize", "height").min(picture_limit(job)));
-    let area = Rect::new(number("cssLayoutViewport", "pageX"), 0.0, viewport.width.get().into(), height);
-    Ok((height > viewport.height.get().into()).then_some(area))
-}
-
-fn picture_limit(job: &Job) -> f64 {
-    (MAX_PICTURE_HEIGHT / job.scene.scale()).floor()
-}
-
-pub(crate) fn cut_warning(reading: &Reading, job: &Job) -> Option<Diagnostic> {
-    let message = format!(
-        "the picture of the page ends at {} px; below that, elements are compared and pixels are not",
-        picture_limit(job)
-    );
-    (reading.page.document_element.scroll_height > picture_limit(job))
-        .then(|| Diagnostic::new(Code::BoundedTruncatedEvidence, message))
-}
-
 /// A snapshot that still lacks what can be learnt only by disturbing the page.
 pub(crate) struct Unfinished {
-    snapshot: Snapshot,
+    pub snapshot: Snapshot,
+    pub scrollers: Vec<Scroller>,
     /// The node of each control, by the place that the page scripts know it by.
     controls: HashMap<usize, usize>,
     pub node_ids: Vec<u64>,
 }
 
 impl Unfinished {
+    /// The boxes of its masks, in the picture of the whole page.
+    pub fn masks(&self) -> Vec<Rect> {
+        let masked = self.snapshot.nodes.iter().filter(|node| node.masked);
+        masked.map(|node| Rect::new(node.rect.x, node.rect.y, node.rect.width, node.rect.height)).collect()
+    }
+
+    pub fn masks_in_viewport(&self) -> Vec<Rect> {
+        let Bounds { x, y, .. } = self.snapshot.viewport;
+        self.masks().into_iter().map(|mask| Rect::new(mask.x - x, mask.y - y, mask.width, mask.height)).collect()
+    }
+
     /// No picture may be taken after this.
     pub async fn finish(self, tab: &Tab, job: &Job) -> Result<Snapshot> {
         let Self { mut snapshot, controls, .. } = self;
@@ -88,8 +83,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
     if count > MAX_ELEMENTS {
         return Err(too_many(count));
     }
-    let options = json!({ "serializationOptions": { "serialization": "deep", "maxDepth": 2, "additionalParameters": { "maxNodeDepth": 0 } } });
-    let marked = tab.evaluate(tab.main_world()?, "markedElements", json!([job.scene.mask]), options).await?;
+    let (marks, metrics) = tokio::try_join!(read_marks(tab, job), Metrics::of(tab))?;
     let styles = PROPERTIES.map(|property| property.name);
     let origin = origin_of(job);
     let foreign_sheets = foreign_sheets(tab, &origin).await;
@@ -100,12 +94,10 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
         details = read_details(tab, &foreign_sheets).await?;
     }
 
-    let mut lists = node_lists(&marked["deepSerializedValue"]).into_iter();
-    let masked = lists.next().unwrap_or_default().into_iter().collect();
-    let targets =
-        lists.zip(job.request.targets.names()).filter_map(|(list, name)| Some((*list.first()?, name))).collect();
-    let (size, top) = (job.scene.viewport, dump.documents.first().map_or(0.0, |main| main.scroll_offset_y));
-    let viewport = Bounds { x: 0.0, y: top, width: size.width.get().into(), height: size.height.get().into() };
+    // Boxes are placed as in the picture, which starts at the top left corner of what can be scrolled to.
+    let main = dump.documents.first();
+    let top = main.map_or(0.0, |main| main.scroll_offset_y);
+    let viewport = Bounds { x: metrics.viewport.x - metrics.document.x, y: top, ..metrics.viewport };
     let mut builder = Builder {
         dump: &dump,
         details: &details,
@@ -114,34 +106,27 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
         node_ids: Vec::new(),
         job,
         origin,
-        masked,
-        targets,
+        marks,
+        scrollers: Vec::new(),
         styles: HashMap::new(),
         snapshot: Snapshot::new(job.scene.scale(), viewport),
     };
-    if let Some(main) = dump.documents.first() {
-        // Boxes are placed as in the picture, which starts at the top of the document and the left of the viewport.
-        builder.document(main, None, PerAxis { x: -main.scroll_offset_x, y: 0.0 });
+    if let Some(main) = main {
+        builder.document(main, None, PerAxis { x: viewport.x - main.scroll_offset_x, y: 0.0 });
     }
-    let Builder { mut snapshot, origin, own_styles, controls, node_ids, .. } = builder;
+    let Builder { mut snapshot, origin, own_styles, controls, node_ids, mut scrollers, .. } = builder;
+    link_to_outer(&mut scrollers, &snapshot);
     if snapshot.element_count() > MAX_ELEMENTS {
         return Err(too_many(snapshot.element_count()));
     }
     snapshot.own_styles = own_styles.all;
-    (snapshot.images, snapshot.fonts) = tokio::join!(image_digests(tab, job, &origin, &snapshot), font_digests(tab));
-    Ok(Unfinished { snapshot, controls, node_ids })
-}
-
-/// The ids in a list of lists of nodes. A node that occurs twice is spelt out only once.
-fn node_lists(serialized: &Value) -> Vec<Vec<u64>> {
-    let items = |list: &'_ Value| list["value"].as_array().cloned().unwrap_or_default();
-    let lists: Vec<_> = items(serialized).iter().map(items).collect();
-    let own = |node: &Value| node["value"]["backendNodeId"].as_u64();
-    let shared: HashMap<_, _> = lists
-        .iter()
-        .flatten()
-        .filter_map(|node| Some((node["weakLocalObjectReference"].as_u64()?, own(node)?)))
-        .collect();
-    let id = |node: &Value| own(node).or_else(|| shared.get(&node["weakLocalObjectReference"].as_u64()?).copied());
-    lists.iter().map(|list| list.iter().filter_map(id).collect()).collect()
+    let (images, fonts) = tokio::join!(image_digests(tab, job, &origin, &snapshot), font_digests(tab));
+    snapshot.images.extend(images);
+    snapshot.fonts = fonts;
+    for (id, reference) in details.values().flat_map(|details| &details.references) {
+        let mut id = id.clone();
+        job.secrets.redact(&mut id);
+        snapshot.images.insert(id, reference.digest.clone());
+    }
+    Ok(Unfinished { snapshot, scrollers, controls, node_ids })
 }

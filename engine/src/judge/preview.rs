@@ -25,6 +25,7 @@ pub fn preview(
     let mut report = SceneReport::new(scene, Sections::default());
     let page: Observation = blob::manifest(blobs, &capture.manifest)?;
     report.note_warnings_of(&page);
+    report.warnings.extend(capture.unseen.iter().cloned());
 
     let mut lines = Vec::from_iter(doubt(&Primitive::DocumentWidthFitsViewport {}, &page).map(page_overflow_line));
     match baseline.map(|baseline| Sides::new(baseline, capture)) {

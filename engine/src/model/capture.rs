@@ -34,6 +34,9 @@ pub struct Capture {
     /// The targets that matched several elements, or whose locator the browser refused.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ambiguous: Vec<TargetName>,
+    /// Each part of the page that could not be captured, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unseen: Vec<String>,
 }
 
 impl Capture {
@@ -60,6 +63,7 @@ impl Capture {
             screenshot: blobs.add(screenshot),
             snapshot: None,
             full_page: None,
+            unseen: Vec::new(),
         }
     }
 

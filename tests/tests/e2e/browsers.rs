@@ -188,6 +188,15 @@ fn without_a_driver(workspace: &Workspace) -> Workspace {
 }
 
 #[test]
+fn full_chromium_starts_under_a_temporary_folder_with_a_long_path() {
+    let (_site, workspace) = lone_project();
+    let folder = workspace.temporary().join("long".repeat(30));
+    std::fs::create_dir(&folder).unwrap();
+    let workspace = workspace.with_variable("TMPDIR", folder.to_str().unwrap());
+    workspace.with_variable("FRONTEND_OBSERVER_CHROME", "chromium").line("capture baseline").exits(0);
+}
+
+#[test]
 fn a_temporary_folder_may_have_any_letters_under_any_locale() {
     let (_site, workspace) = lone_project();
     let folder = workspace.temporary().join("Grö ße");

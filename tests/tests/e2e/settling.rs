@@ -1,13 +1,12 @@
 //! A capture shows the page's final state, or says why it cannot.
 
-use std::io::Cursor;
 use std::sync::Mutex;
 
 use insta::assert_snapshot;
 use observer_tests::{Outcome, Reply, Site, repository};
 use serde_json::json;
 
-use crate::common::{evidence, observe, project, side_by_side};
+use crate::common::{column, evidence, observe, project, side_by_side};
 
 const BOX: &str =
     "<div id=it style='height:10px;background:teal'></div><script>const grow = () => it.style.height = '50px'</script>";
@@ -58,12 +57,12 @@ fn frames_and_workers_are_awaited() {
 #[test]
 fn streams_and_polls_are_not_awaited() {
     let site = scripted(
-        "new EventSource('/live'); fetch('/wait'); fetch('/open');
+        "new EventSource('/live'); fetch('/poll'); fetch('/open');
          setInterval(() => fetch('/tick?' + Date.now()), 30); fetch('/slow').then(grow)",
     );
     site.route("/live", Reply::new("").header("Content-Type", "text/event-stream").staying_open())
         .route("/open", Reply::new("[").staying_open());
-    settles(site.route("/wait", Reply::new("").after_ms(60_000)).route("/tick", Reply::new("").after_ms(50)));
+    settles(site.route("/poll", Reply::new("").after_ms(60_000)).route("/tick", Reply::new("").after_ms(50)));
 }
 
 #[test]
@@ -98,7 +97,10 @@ fn lazy_images_redirects_and_dialogs_do_not_get_in_the_way() {
 
 #[test]
 fn a_page_that_never_rests_is_captured_and_says_what_moved() {
-    let site = scripted("setInterval(() => it.textContent = performance.now(), 20)");
+    let site = scripted(
+        "const { port1, port2 } = new MessageChannel(); let count = 0;
+         port1.onmessage = () => port2.postMessage(it.textContent = count++); port2.postMessage(0)",
+    );
     let observed = observe(&site, "--timeout 6000").exits(0);
     assert_eq!(observed.label("State"), "partial");
     assert_snapshot!(observed.manifest()["diagnostics"][0]["message"].as_str().unwrap(), @"the page was captured before it came to rest: div#it kept changing; mask it or stop it");
@@ -117,11 +119,7 @@ fn what_never_rests_under_a_mask_is_not_awaited() {
 
 /// The colour of one pixel of a picture that a capture has taken.
 fn pixel(captured: &Outcome, name: &str, [x, y]: [usize; 2]) -> [u8; 3] {
-    let file = std::fs::read(format!("{}/{name}", captured.artifact())).unwrap();
-    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut pixels).unwrap();
-    pixels[y * frame.line_size + x * frame.color_type.samples()..][..3].try_into().unwrap()
+    column(&std::fs::read(format!("{}/{name}", captured.artifact())).unwrap(), x)[y]
 }
 
 #[test]
@@ -132,7 +130,8 @@ fn an_overflowing_right_to_left_page_is_not_blank() {
     );
     let captured = project(&site, json!({})).line("capture baseline --json").exits(0);
     assert_eq!(pixel(&captured, "screenshot.png", [750, 10]), [255, 0, 0]);
-    assert_eq!(pixel(&captured, "full-page.png", [750, 850]), [255, 0, 0]);
+    assert_eq!(pixel(&captured, "full-page.png", [2950, 850]), [255, 0, 0]);
+    assert_eq!(pixel(&captured, "full-page.png", [10, 850]), [0, 0, 255]);
 }
 
 #[test]

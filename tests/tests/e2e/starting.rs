@@ -90,7 +90,7 @@ fn init_works_without_a_server_and_replaces_only_on_request() {
     workspace.line(&format!("init --url {url} --replace --viewport phone=375x667 --target nav=#a=b")).exits(0);
     let config = workspace.json(CONFIG);
     assert_eq!(config["acceptance"]["comparisonConfigFile"], "c.json");
-    assert_eq!(config["viewports"]["phone"], "375x667");
+    assert_eq!(config["viewports"]["phone"], "375x667 mobile");
     assert_eq!(config["targets"][0]["selector"], "#a=b");
     assert_eq!(workspace.read(".gitignore"), "dist\n.frontend-observer/\n");
     assert_eq!(workspace.read(LOCK), lock);

@@ -4,24 +4,17 @@ use insta::assert_snapshot;
 use observer_tests::{Reply, Site, Workspace};
 use serde_json::{Value, json};
 
+use crate::common::edits::before_and_after;
+
 fn picture(colour: &str) -> Reply {
     Reply::new(format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='40'><rect width='40' height='40' fill='{colour}'/></svg>"
     ))
 }
 
-/// The page before and after an edit, where each `[old|new]` in `page` is what differs.
-fn before_and_after(page: &str) -> (String, String) {
-    let side = |choice: usize| {
-        let parts = page.split(['[', ']']).enumerate();
-        parts.map(|(index, part)| if index % 2 == 1 { part.split('|').nth(choice).unwrap() } else { part }).collect()
-    };
-    (side(0), side(1))
-}
-
-/// Approves the page before its edit, and gives the scene's result after it.
+/// Approves the page before its edit, which is each `[old|new]` in it, and gives the scene's result after it.
 fn check_edit(page: &str) -> (Value, Workspace) {
-    let (before, after) = before_and_after(page);
+    let (before, after) = before_and_after(&page.replace('[', "«").replace(']', "»"));
     let site = Site::with_page(&before);
     site.route("/red.svg", picture("red")).route("/red.1f3a.svg", picture("red")).route("/blue.svg", picture("blue"));
     let config = json!({ "targets": [{ "name": "it", "selector": "#it" }], "mask": [".live"] });

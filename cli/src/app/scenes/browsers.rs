@@ -1,30 +1,27 @@
-//! The browsers that capture pages, and the dev server that they visit.
+//! The browsers that capture pages.
 
-use observer_capture::{Browser, Secrets, Supervised};
+use observer_capture::Browser;
 use observer_engine::model::diagnostic::{Code, Diagnostic};
 use observer_engine::model::observation::Origin;
-use observer_engine::model::project::DevServer;
 use url::Url;
 
-use super::dev_server::{answers, start_server};
+use super::server_owner::answers;
 use super::waiter::Waiter;
-use crate::app::project::{Project, Result};
+use crate::app::project::Result;
 
-/// Starts a browser and the dev server when they are first needed, and keeps them for later calls. Dropping it ends
-/// all that it started.
+/// Starts a browser when it is first needed, and keeps it for later calls. Dropping it ends that browser.
 ///
 /// Its methods block. From async code, use it in `spawn_blocking`.
 pub struct Browsers {
     grid: Option<Url>,
     browser: Option<Browser>,
-    server: Option<Supervised>,
-    waiter: Waiter,
+    pub(super) waiter: Waiter,
 }
 
 impl Browsers {
     /// With `grid`, browsers come from that Selenium Grid.
     pub fn new(grid: Option<Url>) -> Self {
-        Self { grid, browser: None, server: None, waiter: Waiter::default() }
+        Self { grid, browser: None, waiter: Waiter::default() }
     }
 
     /// Makes Ctrl-C and the signals that end a job stop the work with [`Interrupted`](crate::app::Error::Interrupted).
@@ -40,21 +37,6 @@ impl Browsers {
     /// Waits for `work`, unless the user interrupts it.
     pub(crate) fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         self.waiter.wait(work)
-    }
-
-    /// Uses the server that is running, or starts the configured one and keeps it.
-    pub(super) fn serve(
-        &mut self,
-        project: &Project,
-        server: Option<&DevServer>,
-        origin: &Origin,
-        secrets: &Secrets,
-    ) -> Result<()> {
-        let Some(server) = server else { return self.expect_server(origin) };
-        if answers(origin) == Some(false) {
-            self.server = Some(start_server(project, server, origin, secrets, &self.waiter)?);
-        }
-        Ok(())
     }
 
     /// Fails if it is known that the browser would find nothing at `origin`.
@@ -107,9 +89,6 @@ impl Drop for Browsers {
     fn drop(&mut self) {
         if let Some(browser) = self.browser.take() {
             self.close(browser);
-        }
-        if let Some(server) = self.server.take() {
-            server.terminate();
         }
     }
 }

@@ -1,67 +1,176 @@
-//! Finding out whether the app is being served, and starting its dev server.
+//! Making sure that the pages come from this working copy as it is now.
 
-use std::fs::{self, File};
-use std::net::{TcpStream, ToSocketAddrs};
+use std::fs::{self, File, TryLockError};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use observer_capture::{Secrets, Supervised};
+use observer_capture::{ReservedPort, Secrets, Supervised};
 use observer_engine::model::diagnostic::{Code, Diagnostic};
-use observer_engine::model::observation::{NetworkPolicy, Origin};
+use observer_engine::model::observation::Origin;
 use observer_engine::model::project::DevServer;
+use observer_store::At;
 
+use super::server_owner::{Listeners, Owner, answers};
 use super::waiter::Waiter;
 use crate::app::project::{Error, Project, Result};
 
 const OUTPUT: &str = "output";
+/// Vite and others that find their port taken try the next ones.
+const NEXT_PORTS: u16 = 50;
 
-/// Whether something accepts connections there. Only loopback is tried: any other name is the browser's to resolve.
-pub(crate) fn answers(origin: &Origin) -> Option<bool> {
-    if !NetworkPolicy::default().permits(&origin.to_string()) {
-        return None;
-    }
-    let mut addresses = format!("{}:{}", origin.host, origin.port).to_socket_addrs().into_iter().flatten();
-    Some(addresses.any(|address| TcpStream::connect_timeout(&address, Duration::from_secs(2)).is_ok()))
+/// Where the app is served for one run. Dropping it stops a server that was started for the run.
+pub(super) struct Served {
+    pub origin: Origin,
+    process: Option<Supervised>,
+    /// Other runs in this folder wait for it, so that none uses or stops another's server.
+    _turn: Option<File>,
 }
 
-/// Runs `server.command`, and waits until something answers at `origin`.
-pub(super) fn start_server(
-    project: &Project,
-    server: &DevServer,
-    origin: &Origin,
-    secrets: &Secrets,
-    waiter: &Waiter,
-) -> Result<Supervised> {
-    let failure = |message: String| Error::from(Diagnostic::new(Code::NavigationFailure, message));
-    tracing::debug!("nothing answers at {origin}, so `server.command` is started");
-    let started = Supervised::spawn(|folder| {
-        let output = File::create(folder.join(OUTPUT))?;
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", server.command.as_str()]).current_dir(project.root());
-        command.stdin(Stdio::null()).stderr(output.try_clone()?).stdout(output);
-        Ok(command)
-    });
-    let mut process = started.map_err(|error| failure(format!("`server.command` did not start: {error}")))?;
-    let since = Instant::now();
-    let limit = server.timeout_ms.map_or(DevServer::DEFAULT_TIMEOUT_MS, |limit| limit.get());
-    while answers(origin) == Some(false) {
-        // A command that succeeds may have left its server running in the background.
-        let problem = match process.child.try_wait() {
-            Ok(Some(status)) if !status.success() => format!("ended with {status}"),
-            _ if since.elapsed().as_millis() > limit.unsigned_abs().into() => {
-                format!("opened no port within {limit} ms")
+impl Drop for Served {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            process.terminate();
+        }
+    }
+}
+
+pub(super) struct Serving<'a> {
+    pub project: &'a Project,
+    pub origin: &'a Origin,
+    /// Whether a flag has named the origin, and so vouches for whatever answers there.
+    pub is_chosen: bool,
+    pub secrets: &'a Secrets,
+    pub waiter: &'a Waiter,
+}
+
+impl Serving<'_> {
+    /// For a config without `server`. Only what is known to be another working copy's is refused.
+    pub fn use_running(&self) -> Result<Served> {
+        if !self.is_chosen
+            && answers(self.origin) == Some(true)
+            && let Owner::OtherCopy(folder) = self.owner()
+        {
+            return Err(failure(format!(
+                "the server at {} runs in {}, and not in this working copy; set `server.command` in the config, or start \
+                 this copy's server on another port and pass `--base-url`",
+                self.origin,
+                folder.display()
+            )));
+        }
+        Ok(Served { origin: self.origin.clone(), process: None, _turn: None })
+    }
+
+    /// Uses a server that the user has started in this working copy, and otherwise runs `server.command`.
+    pub fn use_or_start(&self, server: &DevServer) -> Result<Served> {
+        let turn = self.wait_for_turn()?;
+        let mut started = None;
+        match answers(self.origin) {
+            Some(false) => started = Some(self.start(server, self.origin.port)),
+            Some(true) if !self.is_chosen && self.owner() != Owner::ThisCopy => {}
+            Some(true) | None => return Ok(Served { origin: self.origin.clone(), process: None, _turn: None }),
+        }
+        let (port, process) = match started {
+            Some(Ok(running)) => running,
+            // Unless another working copy was quicker to take the port.
+            Some(Err(problem)) if matches!(problem, Error::Interrupted) || answers(self.origin) != Some(true) => {
+                return Err(problem);
             }
-            _ => {
-                waiter.wait(async { tokio::time::sleep(Duration::from_millis(50)).await })?;
-                continue;
+            Some(Err(_)) | None => {
+                let free = ReservedPort::any().map_err(|error| failure(format!("no port is free: {error}")))?.number;
+                self.start(server, free)?
             }
         };
-        let last = last_line(&process, secrets);
-        return Err(failure(format!(
-            "`server.command` {problem}; make it serve {origin}. It last printed: {last:.300}"
-        )));
+        Ok(Served { origin: Origin { port, ..self.origin.clone() }, process: Some(process), _turn: Some(turn) })
     }
-    Ok(process)
+
+    fn owner(&self) -> Owner {
+        Listeners::now().owner(self.origin.port, self.project.root())
+    }
+
+    fn wait_for_turn(&self) -> Result<File> {
+        let path = self.project.state("server");
+        fs::create_dir_all(self.project.state("")).at(&path)?;
+        let file = File::options().append(true).create(true).open(&path).at(&path)?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => self.pause()?,
+                Err(TryLockError::Error(error)) => return Ok(Err(error).at(&path)?),
+            }
+        }
+    }
+
+    fn pause(&self) -> Result<()> {
+        self.waiter.wait(async { tokio::time::sleep(Duration::from_millis(50)).await })
+    }
+
+    /// Runs `server.command` with `port` in `PORT`, and gives the port on which it then answers.
+    fn start(&self, server: &DevServer, port: u16) -> Result<(u16, Supervised)> {
+        tracing::debug!("starting `server.command` for port {port}");
+        let started = Supervised::spawn(|folder| {
+            let output = File::create(folder.join(OUTPUT))?;
+            let mut command = Command::new("/bin/sh");
+            command
+                .args(["-c", server.command.as_str()])
+                .current_dir(self.project.root())
+                .env("PORT", port.to_string());
+            command.stdin(Stdio::null()).stderr(output.try_clone()?).stdout(output);
+            Ok(command)
+        });
+        let mut process = started.map_err(|error| failure(format!("`server.command` did not start: {error}")))?;
+        let since = Instant::now();
+        let limit = server.timeout_ms.map_or(DevServer::DEFAULT_TIMEOUT_MS, |limit| limit.get());
+        let problem = loop {
+            // A command that succeeds may have left its server running in the background.
+            match process.child.try_wait() {
+                Ok(Some(status)) if !status.success() => break format!("ended with {status}"),
+                _ if since.elapsed().as_millis() > limit.unsigned_abs().into() => {
+                    break format!("opened no port within {limit} ms");
+                }
+                _ => {}
+            }
+            if let Some(port) = self.port_of(&process, port) {
+                return Ok((port, process));
+            }
+            self.pause()?;
+        };
+        let advice =
+            if port == self.origin.port { format!("make it serve {}", self.origin) } else { self.port_is_taken() };
+        let last = last_line(&process, self.secrets);
+        Err(failure(format!("`server.command` {problem}; {advice}. It last printed: {last:.300}")))
+    }
+
+    /// The port that it was given or, if the config's is taken, one of the next.
+    fn port_of(&self, process: &Supervised, given: u16) -> Option<u16> {
+        let is_open = |port: u16| answers(&Origin { port, ..self.origin.clone() }) == Some(true);
+        if !is_open(given) && !is_open(self.origin.port) {
+            return None;
+        }
+        let listeners = Listeners::now();
+        let is_its_own = |port: u16| listeners.processes(port).any(|listener| process.includes(listener));
+        let is_taken = |port: u16| matches!(listeners.owner(port, self.project.root()), Owner::OtherCopy(_));
+        // A command may leave the listening to a container.
+        if is_open(given) && !is_taken(given) {
+            return Some(given);
+        }
+        let next = self.origin.port.saturating_add(1)..self.origin.port.saturating_add(NEXT_PORTS);
+        next.into_iter().find(|port| is_its_own(*port) && is_open(*port))
+    }
+
+    fn port_is_taken(&self) -> String {
+        let whose = match self.owner() {
+            Owner::OtherCopy(folder) => format!("a server in {}", folder.display()),
+            Owner::ThisCopy | Owner::Unknown => "a server that was not started in this folder".into(),
+        };
+        format!(
+            "port {} is taken by {whose}, so make the command listen on `$PORT`, or pass `--base-url {}` to check that server",
+            self.origin.port, self.origin
+        )
+    }
+}
+
+fn failure(message: String) -> Error {
+    Diagnostic::new(Code::NavigationFailure, message).into()
 }
 
 fn last_line(process: &Supervised, secrets: &Secrets) -> String {

@@ -9,17 +9,17 @@ use std::thread;
 use observer_capture::{Browser, Evidence, Job, OpenPage, Secrets, Session};
 use observer_engine::judge::diff::boxes_to_hold;
 use observer_engine::model::blob::{Blobs, NewBlobs};
-use observer_engine::model::bounded::Int;
 use observer_engine::model::capture::Capture;
-use observer_engine::model::diagnostic::{Code, Diagnostic};
+use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::id::Digest;
 use observer_engine::model::observation::Observation;
-use observer_engine::model::project::{Login, SceneConfig};
 use observer_engine::model::sides::Sides;
 use observer_engine::model::snapshot::Snapshot;
 use observer_engine::model::source::SourceQuery;
 
 use super::browsers::Browsers;
+use super::dev_server::Serving;
+use super::site::Site;
 use super::source::{CaptureOrder, Deliver, SceneSource, WantedScene};
 use crate::app::log::StoredBlobs;
 use crate::app::project::{Result, stamp};
@@ -37,15 +37,21 @@ impl SceneSource for Pages<'_> {
         let origin = options.overrides.base_url.as_ref().unwrap_or(&config.origin);
         // An origin that the policy refuses is reported before anything starts.
         config.network_policy(&scenes[0].config, &options.overrides).page_url(&origin.to_string())?;
-        self.browsers.serve(project, config.server.as_ref(), origin, &secrets)?;
+        let is_chosen = options.overrides.base_url.is_some();
+        let serving = Serving { project, origin, is_chosen, secrets: &secrets, waiter: &self.browsers.waiter };
+        let served = match &config.server {
+            Some(server) => serving.use_or_start(server)?,
+            None => self.browsers.expect_server(origin).and_then(|()| serving.use_running())?,
+        };
+        let site = Site { order, secrets, origin, served_at: &served.origin };
         self.browsers.start()?;
         let login = match scenes.iter().find(|scene| scene.config.login) {
-            Some(first) => Some(log_in(order, &first.config, self.browsers, &secrets)?),
+            Some(first) => Some(site.log_in(&first.config, self.browsers)?),
             None => None,
         };
 
         let first_grid_browser = if self.browsers.are_on_a_grid() { self.browsers.take_browser() } else { None };
-        let visits = Visits { order, browsers: self.browsers, secrets, login, next: AtomicUsize::new(0), deliver };
+        let visits = Visits { order, browsers: self.browsers, site, login, next: AtomicUsize::new(0), deliver };
         thread::scope(|scope| {
             let others: Vec<_> = (1..workers(order)).map(|_| scope.spawn(|| visits.work(None))).collect();
             let mut outcome = visits.work(first_grid_browser);
@@ -61,7 +67,7 @@ impl SceneSource for Pages<'_> {
 struct Visits<'a> {
     order: &'a CaptureOrder<'a>,
     browsers: &'a Browsers,
-    secrets: Secrets,
+    site: Site<'a>,
     /// How the login went, if any scene needs it.
     login: Option<Result<Session, Diagnostic>>,
     /// The index of the first scene that no worker has taken.
@@ -107,24 +113,30 @@ impl Visits<'_> {
     /// The outer error ends the run. The inner one is this scene's alone.
     fn visit(&self, browser: &Browser, wanted: &WantedScene) -> Result<Result<(Capture, OpenPage), Diagnostic>> {
         let scene = &wanted.config;
-        let mut job = job(self.order, scene, &self.secrets);
+        let mut job = match self.site.job(scene) {
+            Ok(job) => job,
+            Err(problem) => return Ok(Err(problem)),
+        };
         if scene.login {
             match self.login.clone().transpose() {
                 Ok(session) => job.session = session,
                 Err(problem) => return Ok(Err(problem)),
             }
         }
-        let (Evidence { measurement, platform, screenshot, whole_page }, open) =
+        let (mut evidence, open) =
             match self.browsers.wait(browser.capture(job.clone(), self.order.config.sees_whole_page()))? {
                 Ok(evidence) => evidence,
                 Err(problem) => return Ok(Err(problem)),
             };
-        let observation = Observation::new(job.request.clone(), &measurement, &stamp());
+        self.site.name_own_origin_in(&mut evidence);
+        let Evidence { measurement, platform, screenshot, whole_page } = evidence;
+        let observation = Observation::new(self.site.request(scene), &measurement, &stamp());
         let mut blobs = NewBlobs::default();
         let mut capture = Capture::new(&observation, scene.clone(), platform, screenshot, &mut blobs);
         if let Some(page) = whole_page {
             let snapshot = self.with_charts_held(browser, job, page.snapshot, wanted.compared_with)?;
             capture.snapshot = Some(blobs.add(snapshot.into()));
+            capture.unseen = page.unseen;
             capture.full_page = Some(blobs.add(page.screenshot));
         }
         StoredBlobs::of(self.order.project).store(&blobs)?;
@@ -169,58 +181,4 @@ fn workers(order: &CaptureOrder) -> usize {
         None => (thread::available_parallelism().map_or(2, NonZeroUsize::get) + 1).min(MAX_DEFAULT_WORKERS),
     };
     wanted.min(order.scenes.len())
-}
-
-fn job(order: &CaptureOrder, scene: &SceneConfig, secrets: &Secrets) -> Job {
-    let config = order.config;
-    let overrides = &order.options.overrides;
-    let url = config.url(&scene.path, overrides);
-    let mut request = scene.request(url, config.timeout_ms, (&order.alias.folder()).into());
-    if config.sees_whole_page() {
-        // A dev server may compile a page when it is first asked for.
-        request.readiness.timeout_ms = Int::clamped(config.timeout_ms.get());
-    }
-    Job {
-        request,
-        scene: scene.clone(),
-        policy: config.network_policy(scene, overrides),
-        accept_insecure_certs: config.accept_insecure_certs || overrides.accept_insecure_certs,
-        secrets: secrets.clone(),
-        session: None,
-        held_boxes: None,
-    }
-}
-
-/// Logs in once, in a tab that is set up like that of the `first` scene that needs it.
-fn log_in(
-    order: &CaptureOrder,
-    first: &SceneConfig,
-    browsers: &Browsers,
-    secrets: &Secrets,
-) -> Result<Result<Session, Diagnostic>> {
-    let session = match &order.config.login {
-        Some(Login::Steps { path, steps }) => {
-            let SceneConfig { viewport, cookies, headers, allow_origins, locale, time_zone, clock, .. } = first.clone();
-            let scene = SceneConfig {
-                path: path.clone(),
-                steps: steps.clone(),
-                viewport,
-                cookies,
-                headers,
-                allow_origins,
-                locale,
-                time_zone,
-                clock,
-                ..SceneConfig::default()
-            };
-            browsers.wait(browsers.browser().log_in(job(order, &scene, secrets)))?
-        }
-        Some(Login::StorageState(file)) => {
-            let stored = order.project.read_inside(file);
-            let parsed = stored.and_then(|bytes| Session::parse(&bytes).map_err(|error| format!("{file}: {error}")));
-            parsed.map_err(Diagnostic::invalid)
-        }
-        None => Err(Diagnostic::new(Code::UnsupportedConfiguration, "the config has no `login`")),
-    };
-    Ok(session.map_err(|problem| Diagnostic { message: format!("the login failed: {}", problem.message), ..problem }))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use observer_capture::{Browser, Programs, Secrets, find_driver};
+use observer_capture::{Browser, Mocks, Programs, Secrets, find_driver};
 use observer_engine::model::bounded::counted;
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::project::{Config, Login};
@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::app::audit::{Anchors, verify};
 use crate::app::project::{Project, Result};
-use crate::app::scenes::{Browsers, answers};
+use crate::app::scenes::{Browsers, Listeners, Owner, answers};
 
 /// One thing that [`doctor`] looked at.
 #[derive(Clone, Debug, Serialize)]
@@ -48,7 +48,7 @@ pub fn doctor(start: &Path, browsers: &Browsers) -> Result<Vec<Examination>> {
     match project.config() {
         Ok(config) => {
             all.push(Examination::new("config", needs(&project, &config)));
-            all.push(Examination::new("server", server(&config)));
+            all.push(Examination::new("server", server(&project, &config)));
         }
         Err(problem) => all.push(Examination::new("config", Err(problem.to_string()))),
     }
@@ -130,15 +130,24 @@ fn needs(project: &Project, config: &Config) -> Diagnosis {
     if let Some(Login::StorageState(file)) = &config.login {
         project.read_inside(file)?;
     }
+    for scene in config.scenes.values() {
+        Mocks::load(&scene.mocks, |file| project.read_inside(file)).map_err(|problem| problem.message)?;
+    }
     let variables = config.scenes.values().flat_map(|scene| scene.variables());
     Secrets::from_environment(variables.chain(config.login.iter().flat_map(Login::variables)))
         .map_err(|problem| problem.message)?;
     Ok(counted(config.scenes.len(), "scene"))
 }
 
-fn server(Config { origin, server, .. }: &Config) -> Diagnosis {
+fn server(project: &Project, Config { origin, server, .. }: &Config) -> Diagnosis {
     match (answers(origin), server) {
-        (Some(true), _) => Ok(format!("{origin} answers")),
+        (Some(true), _) => match (Listeners::now().owner(origin.port, project.root()), server) {
+            (Owner::ThisCopy, _) | (Owner::Unknown, None) => Ok(format!("{origin} answers")),
+            (_, Some(_)) => Ok(format!("{origin} is another server's, so `server.command` will get another port")),
+            (Owner::OtherCopy(folder), None) => {
+                Err(format!("the server at {origin} runs in {}; set `server.command`", folder.display()))
+            }
+        },
         (None, _) => Ok(format!("{origin} is not on loopback, so it was not tried")),
         (Some(false), Some(_)) => Ok(format!("{origin} is down, and `server.command` will start it")),
         (Some(false), None) => {

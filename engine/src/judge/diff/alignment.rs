@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::matching::match_nodes;
-use super::{Nodes, Pair, Places, Tree};
-use crate::model::geometry::Axis;
+use super::{Area, Nodes, Pair, Places, Tree};
+use crate::model::geometry::{Axis, Rect};
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::Snapshot;
 use crate::model::target::TargetName;
@@ -17,13 +17,15 @@ pub(crate) struct Alignment<'a> {
     pub tolerance: f64,
     /// For each two styles that a pair of nodes has, the slots of the properties that differ.
     restyles: HashMap<Sides<usize>, Vec<usize>>,
+    /// The same in unfolded trees, if either side has a pane.
+    unfolded: Option<Box<Self>>,
 }
 
 impl<'a> Alignment<'a> {
     pub fn new(snapshots: Sides<&'a Snapshot>, tolerance: f64) -> Self {
         let trees = snapshots.map(Tree::new);
         let partners = match_nodes(&trees);
-        let mut aligned = Self { trees, partners, tolerance, restyles: HashMap::new() };
+        let mut aligned = Self { trees, partners, tolerance, restyles: HashMap::new(), unfolded: None };
         let mut restyles = HashMap::new();
         for pair in aligned.pairs() {
             restyles.entry(aligned.style_indexes(pair)).or_insert_with(|| {
@@ -32,7 +34,35 @@ impl<'a> Alignment<'a> {
             });
         }
         aligned.restyles = restyles;
+        // An old baseline has pictured no pane, so there is nothing to hold one against.
+        if snapshots.any(|snapshot| !snapshot.panes.is_empty()) && aligned.has_own_styles() {
+            aligned.unfolded = Some(Box::new(Self {
+                trees: snapshots.map(Tree::unfolded),
+                partners: aligned.partners.clone(),
+                tolerance,
+                restyles: aligned.restyles.clone(),
+                unfolded: None,
+            }));
+        }
         aligned
+    }
+
+    /// The same nodes, each at the place where the picture shows all of it.
+    pub fn unfolded(&self) -> &Self {
+        self.unfolded.as_deref().unwrap_or(self)
+    }
+
+    /// The later tree whose boxes are those of a place in the picture.
+    pub fn later_tree_at(&self, place: &Rect) -> &Tree<'a> {
+        let is_in_a_pane = place.y >= self.trees.after.snapshot.document_area().height;
+        &if is_in_a_pane { self.unfolded() } else { self }.trees.after
+    }
+
+    /// Where the picture of a side shows a node best: in the document if all of it is there, and else in its pane.
+    pub fn area_in_picture(&self, side: Side, index: usize) -> Area {
+        let tree = &self.trees[side];
+        let is_in_view = tree.area_in_view(index) == tree.area(index);
+        if is_in_view { self } else { self.unfolded() }.trees[side].area(index)
     }
 
     /// The matched nodes, in the later snapshot's order.

@@ -31,7 +31,9 @@ fn unpaired(aligned: &Alignment) -> Vec<NodeChange> {
                 continue;
             }
             // A wrapper is nothing, unless it fades or filters what it wraps.
-            if tree.paints(index) || (tree.holds_paint(index) && tree.style(index).has_effect()) {
+            if tree.paints(index)
+                || (aligned.unfolded().trees[side].holds_paint(index) && tree.style(index).has_effect())
+            {
                 changes.push(NodeChange::new(ChangeKind::of_only(side), Nodes::Only(side, index)));
             }
         }
@@ -76,7 +78,7 @@ impl Comparer<'_> {
         let is_redrawn = aligned.redrawn_around(pair.after).is_some();
         let geometry = if painted && !self.is_in_resized_drawing(pair.after) { self.geometry(pair) } else { None };
 
-        if painted || aligned.each(pair, Tree::holds_paint).any(|holds| *holds) {
+        if painted || aligned.unfolded().each(pair, Tree::holds_paint).any(|holds| *holds) {
             for &slot in aligned.restyles(pair) {
                 if self.restyle_shows(pair, PROPERTIES[slot], geometry.is_some(), is_redrawn) {
                     changes.push(NodeChange { property: Some(slot), ..change(ChangeKind::Restyled) });

@@ -117,7 +117,7 @@ impl<'a> OnePage<'a> {
         }
         let (tree, index) = self.node(element)?;
         let area = tree.node(index).rect;
-        Some(Rect::new(area.x, area.y - tree.snapshot.viewport.y, area.width, area.height))
+        Some(Rect::new(area.x - tree.snapshot.viewport.x, area.y - tree.snapshot.viewport.y, area.width, area.height))
     }
 
     pub fn is_hidden(self, element: Element) -> bool {

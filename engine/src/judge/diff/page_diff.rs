@@ -2,6 +2,7 @@
 
 use super::compare::node_changes;
 use super::own_edits::own_edits;
+use super::pinning::pinning_edits;
 use super::positional::follows_its_place;
 use super::semantics::semantic_changes;
 use super::shifts::Shifts;
@@ -36,6 +37,7 @@ impl<'a> PageDiff<'a> {
         let shifts = Shifts::new(&aligned, &changes);
         let mut more = own_edits(&aligned, &edits, &shifts, &sight);
         more.extend(structure_edits(&aligned, &changes, &shifts));
+        more.extend(pinning_edits(&aligned));
         add_edits(&mut changes, &mut edits, more);
 
         Self { aligned, changes, edits, taken_over, repainted: Vec::new() }

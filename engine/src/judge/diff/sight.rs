@@ -1,11 +1,10 @@
 //! Whether the pictures prove that a part of the page looks just as it did.
 
-use super::stain::{masks, whole_stain};
-use super::{Alignment, Area, Nodes, Span, Tree};
+use super::stain::{all_masks, whole_stain};
+use super::{Alignment, Area, Nodes, Tree};
 use crate::model::geometry::Axis;
 use crate::model::picture::{Block, Picture, Pixel};
 use crate::model::sides::Sides;
-use crate::model::snapshot::MAX_PICTURE_HEIGHT;
 
 /// The pictures of the two pages, or nothing if they are one and the same file.
 pub type Pictures<'a> = Option<Sides<&'a Picture>>;
@@ -20,8 +19,9 @@ pub(crate) struct Sight<'a> {
 
 impl<'a> Sight<'a> {
     pub fn new(aligned: &'a Alignment<'a>, pictures: Pictures<'a>) -> Self {
-        let trees = aligned.trees.as_ref();
-        Self { aligned, pictures, masks: masks(trees), partly_unseen: trees.map(partly_unseen) }
+        let masks = all_masks(aligned);
+        let aligned = aligned.unfolded();
+        Self { aligned, pictures, masks, partly_unseen: aligned.trees.as_ref().map(partly_unseen) }
     }
 
     /// Whether the pictures show all of a node and its descendants, and no pixel of that differs.
@@ -30,7 +30,10 @@ impl<'a> Sight<'a> {
             let tree = &self.aligned.trees[side];
             let unseen = &self.partly_unseen[side];
             let next_unseen = unseen.get(unseen.partition_point(|other| *other < index));
-            !next_unseen.is_some_and(|other| tree.holds(index, *other)) && self.is_same_in(whole_stain(tree, index))
+            let mut panes = tree.panes.iter().filter(|pane| tree.holds(index, pane.node));
+            !next_unseen.is_some_and(|other| tree.holds(index, *other))
+                && self.is_same_in(whole_stain(tree, index))
+                && panes.all(|pane| self.is_same_in(Area::of(pane.shown)))
         })
     }
 
@@ -55,23 +58,13 @@ impl<'a> Sight<'a> {
     }
 }
 
-/// What the picture of the whole page can show.
-pub(crate) fn pictured_area(tree: &Tree) -> Area {
-    let snapshot = tree.snapshot;
-    Area {
-        x: Span { start: 0.0, end: snapshot.viewport.width },
-        y: Span { start: 0.0, end: MAX_PICTURE_HEIGHT / snapshot.scale },
-    }
-}
-
 /// What lies in a scrolled-away part of a box, beyond the picture, or under a bar that scrolling would move off it.
 fn partly_unseen(tree: &Tree) -> Vec<usize> {
-    let pictured = pictured_area(tree);
     let pinned: Vec<usize> =
         tree.indexes().filter(|index| tree.is_pinned(*index) && tree.holds_paint(*index)).collect();
     let is_partly_unseen = |index: &usize| {
         let facts = &tree.facts[*index];
-        let seen = facts.reach.common(facts.view).common(pictured);
+        let seen = facts.reach.common(tree.pictured_area(*index));
         let is_under = |bar: &usize| {
             tree.is_content(*index) && !tree.holds(*bar, *index) && tree.facts[*bar].extent.overlaps(seen)
         };

@@ -1,6 +1,6 @@
 //! Where in the picture a node may have painted.
 
-use super::{Area, Tree};
+use super::{Alignment, Area, Tree};
 
 /// All that a node in `area` may have painted on. Letters and smoothed edges reach a little beyond their box.
 pub(super) fn stain(tree: &Tree, index: usize, area: Area) -> Area {
@@ -25,14 +25,15 @@ pub(super) fn whole_stain(tree: &Tree, index: usize) -> Area {
     stain(tree, index, whole_area(tree, index))
 }
 
-/// The boxes whose content is left out, on either side.
-pub(super) fn masks<'a>(trees: impl IntoIterator<Item = &'a Tree<'a>>) -> Vec<Area> {
+/// The places in the picture whose content is left out, on either side.
+pub(super) fn all_masks(aligned: &Alignment) -> Vec<Area> {
     let mut masks = Vec::new();
-    for tree in trees {
+    for tree in aligned.trees.as_ref().into_iter().chain(aligned.unfolded().trees.as_ref()) {
         for index in tree.indexes().filter(|index| tree.node(*index).masked) {
-            let text = tree.node(index).masked_text.map_or(Area::NONE, Area::of);
-            masks.push(tree.area(index).around(text).grown(2.0));
+            let text = tree.node(index).masked_text.map_or(Area::NONE, |text| tree.placed(index, text));
+            masks.push(tree.area(index).around(text).grown(2.0).common(tree.pictured_area(index)));
         }
     }
+    masks.retain(|mask| mask.surface() > 0.0);
     masks
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::style::Style;
 use super::{Area, Overflow, Position, Span};
 use crate::model::geometry::{Axis, PerAxis};
-use crate::model::snapshot::{Node, OwnStyle, Snapshot, TEXT, addresses};
+use crate::model::snapshot::{Bounds, Node, OwnStyle, Pane, Snapshot, TEXT, addresses};
 use crate::model::target::TargetName;
 
 /// Elements whose picture is their own, and not made of styles.
@@ -21,6 +21,8 @@ struct Clips {
     reach: Area,
     /// Outside this, nothing is in the picture.
     view: Area,
+    /// In an unfolded tree, the pane that shows what is inside.
+    pane: Option<usize>,
 }
 
 /// What a node hands down to its children.
@@ -67,6 +69,10 @@ pub(crate) struct Tree<'a> {
     styles: Vec<Style>,
     pub facts: Vec<Facts>,
     targets: Vec<(&'a TargetName, usize)>,
+    /// Those that its nodes are laid out in. Only an unfolded tree has any.
+    pub panes: &'a [Pane],
+    /// For each node, the one among those that shows it.
+    pane_of: Vec<Option<usize>>,
 }
 
 pub(super) fn hash(value: impl Hash) -> u64 {
@@ -79,26 +85,34 @@ impl<'a> Tree<'a> {
     pub const ROOT: usize = 0;
 
     pub fn new(snapshot: &'a Snapshot) -> Self {
+        Self::with_panes(snapshot, &[])
+    }
+
+    /// The same nodes, with the content of each box that scrolls at the place where the picture shows all of it.
+    pub fn unfolded(snapshot: &'a Snapshot) -> Self {
+        Self::with_panes(snapshot, &snapshot.panes)
+    }
+
+    fn with_panes(snapshot: &'a Snapshot, panes: &'a [Pane]) -> Self {
         let mut targets = Vec::new();
         for (index, node) in snapshot.nodes.iter().enumerate() {
             targets.extend(node.targets.iter().map(|name| (name, index)));
         }
         let facts = Vec::with_capacity(snapshot.nodes.len());
-        let mut tree = Self { snapshot, styles: Style::all(snapshot), facts, targets };
+        let mut tree = Self { snapshot, styles: Style::all(snapshot), facts, targets, panes, pane_of: Vec::new() };
         tree.learn_from_ancestors();
         tree.learn_from_descendants();
         tree
     }
 
     fn learn_from_ancestors(&mut self) {
-        let page = Clips { reach: Area::PAGE, view: Area::ALL };
+        let page = Clips { reach: Area::PAGE, view: Area::ALL, pane: None };
         let from_page = Inherited { in_flow: page, absolute: page, faded: false };
         let mut handed_down: Vec<Inherited> = Vec::with_capacity(self.snapshot.nodes.len());
         for (index, node) in self.snapshot.nodes.iter().enumerate() {
-            let style = self.style(index);
             let inherited = node.parent.map_or(from_page, |parent| handed_down[parent]);
             // Text carries its parent's style.
-            let position = if node.is_text() { Position::Static } else { style.position };
+            let position = if node.is_text() { Position::Static } else { self.style(index).position };
             let (own, frame) = match position {
                 Position::Fixed => (page, None),
                 Position::Absolute => (inherited.absolute, None),
@@ -106,6 +120,8 @@ impl<'a> Tree<'a> {
                     (inherited.in_flow, node.parent.and_then(|parent| self.frame_inside(parent)))
                 }
             };
+            self.pane_of.push(own.pane);
+            let style = self.style(index);
             let in_flow = self.clips_inside(index, own);
             let is_positioned = position != Position::Static || node.tag == "iframe";
             let faded = inherited.faded || style.transparent;
@@ -148,6 +164,11 @@ impl<'a> Tree<'a> {
             let scrolls = overflow[axis] == Overflow::Scrolls && own.reach.overlaps(area);
             inner.view[axis] = own.view[axis].common(room);
             inner.reach[axis] = if scrolls { Span::ALL } else { own.reach[axis].common(room) };
+        }
+        if let Some(pane) = self.panes.iter().position(|pane| pane.node == index && own.reach.overlaps(area)) {
+            let view = Area::of(self.panes[pane].shown);
+            let reach = Area::from_fn(|axis| if overflow[axis] == Overflow::Scrolls { Span::ALL } else { view[axis] });
+            inner = Clips { reach, view, pane: Some(pane) };
         }
         inner
     }
@@ -198,7 +219,11 @@ impl<'a> Tree<'a> {
                 look = look.wrapping_mul(BASE).wrapping_add(self.facts[child].look);
                 content = content.wrapping_mul(powers[child]).wrapping_add(self.facts[child].content);
                 power = power.wrapping_mul(powers[child]);
-                extent = extent.around(self.facts[child].extent);
+                if self.pane_of[child] == self.pane_of[index] {
+                    extent = extent.around(self.facts[child].extent);
+                } else if self.holds_paint(child) {
+                    extent = extent.around(self.area_in_view(index));
+                }
             }
             let end = facts.children.last().map_or(index + 1, |last| self.facts[*last].end);
             let facts = &mut self.facts[index];
@@ -221,8 +246,9 @@ impl<'a> Tree<'a> {
         if node.is_text() || node.masked || self.snapshot.images.is_empty() {
             return Vec::new();
         }
-        let of_styles = ["background-image", "mask-image"].map(|name| self.style(index).get(name));
-        let all = (node.tag == "img").then_some(node.content.as_str()).into_iter();
+        let of_styles = ["background-image", "mask-image", "fill", "stroke", "clip-path", "filter"];
+        let of_styles = of_styles.map(|name| self.style(index).get(name));
+        let all = matches!(node.tag.as_str(), "img" | "use").then_some(node.content.as_str()).into_iter();
         let all = all.chain(of_styles.into_iter().flat_map(addresses));
         all.filter_map(|address| Some(self.snapshot.images.get(address)?.as_str())).collect()
     }
@@ -281,7 +307,28 @@ impl<'a> Tree<'a> {
     }
 
     pub fn area(&self, index: usize) -> Area {
-        Area::of(self.node(index).rect)
+        self.placed(index, self.node(index).rect)
+    }
+
+    /// Where one of a node's boxes lies in this tree.
+    pub fn placed(&self, index: usize, bounds: Bounds) -> Area {
+        Area::of(match self.pane_around(index) {
+            Some(Pane { content, shown, .. }) => {
+                Bounds { x: bounds.x + shown.x - content.x, y: bounds.y + shown.y - content.y, ..bounds }
+            }
+            None => bounds,
+        })
+    }
+
+    /// The pane that shows a node, in an unfolded tree.
+    pub fn pane_around(&self, index: usize) -> Option<&'a Pane> {
+        Some(&self.panes[self.pane_of[index]?])
+    }
+
+    /// The part of the picture in which a node could be seen.
+    pub fn pictured_area(&self, index: usize) -> Area {
+        let area = self.pane_around(index).map_or(self.snapshot.document_area(), |pane| pane.shown);
+        self.facts[index].view.common(Area::of(area))
     }
 
     /// The part of its box that its ancestors let into the picture.

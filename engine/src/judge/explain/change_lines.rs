@@ -172,7 +172,7 @@ impl Group {
         if let Some(picture) = redrawn_picture(tree, index, &self.first) {
             line.count = 1;
             line.place.element = None;
-            line.place.r#box = Some(tree.area(picture).rect());
+            line.place.r#box = Some(page.aligned.area_in_picture(side, picture).rect());
             line.place.box_before = None;
         } else if property.is_empty() {
             // The cause has its words already.

@@ -32,7 +32,8 @@ pub struct Place {
 impl Place {
     /// `property` is the style that the finding is about, if any.
     pub(crate) fn of(aligned: &Alignment, nodes: Nodes, property: Option<&str>) -> Self {
-        let box_on = |side: Side, index: usize| aligned.trees[side].area(aligned.trees[side].element(index)).rect();
+        let box_on =
+            |side: Side, index: usize| aligned.area_in_picture(side, aligned.trees[side].element(index)).rect();
         let (side, index) = nodes.latest();
         let area = box_on(side, index);
         Self {

@@ -56,7 +56,7 @@ fn explain(report: &mut SceneReport, evaluated: &Evaluated, diff: SceneDiff) {
             lines.push(unmatched_line(&page.aligned, name, element));
             unmatched.push(name);
         }
-        excused.extend(page.repainted.iter().map(|region| repainted_line(&page.aligned.trees.after, region)));
+        excused.extend(page.repainted.iter().map(|region| repainted_line(page.aligned.later_tree_at(region), region)));
     }
     let told = evaluated.clauses.iter().filter(|judged| {
         !judged.clause.is_baseline() || judged.clause.primitive().targets().iter().all(|name| !unmatched.contains(name))

@@ -82,6 +82,8 @@ fn run_steps(progress: &mut Progress) -> Result<(), Blocker> {
     let after: Observation = blob::manifest(progress.blobs, &candidate.manifest)
         .map_err(|problem| BlockerCode::CandidateCaptureFailed.because(problem))?;
     progress.report.note_warnings_of(&after);
+    // What was not seen is never a pass.
+    progress.report.review.extend(candidate.unseen.iter().cloned());
     if let Some(clauses) = &check.terms.new_page {
         return judge_new_page(progress, candidate, &after, clauses);
     }

@@ -40,7 +40,7 @@ pub(super) fn judge_whole_page(
     {
         // What has only moved or been restyled has no new content.
         let Unexplained { pixels, drawings } = unexplained(&page, pictures, &PixelScope::default());
-        let drawings = drawings.into_iter().map(|index| page.aligned.trees.after.area(index).rect());
+        let drawings = drawings.into_iter().map(|index| page.aligned.area_in_picture(Side::After, index).rect());
         page.repainted = pixels.regions().into_iter().map(|(region, _)| region).chain(drawings).collect();
     }
 
@@ -117,7 +117,7 @@ fn report_pixels(progress: &mut Progress, page: &PageDiff, pixels: &PixelDiff, u
         return;
     }
     let place = |(area, pixels)| {
-        let (target, selector) = locate(&page.aligned.trees.after, &area);
+        let (target, selector) = locate(page.aligned.later_tree_at(&area), &area);
         Region { r#box: area, pixels, target, selector }
     };
     let regions: Vec<_> = pixels.regions().into_iter().take(MAX_REGIONS).map(place).collect();

@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use crate::model::geometry::Rect;
 use crate::model::sides::Sides;
+use crate::model::snapshot::Bounds;
 
 const MAX_BYTES: usize = 1 << 30;
+const BLANK_GREY: u8 = 0xdd;
 
 pub(crate) type Rgb = [u8; 3];
 
@@ -87,7 +89,25 @@ impl Picture {
         })
     }
 
-    pub(crate) fn to_png(&self) -> Vec<u8> {
+    /// A grey one, for a size in CSS pixels.
+    pub fn blank(size: Bounds, scale: f64) -> Self {
+        let [width, height] = [size.width, size.height].map(|side| (side * scale).round() as usize);
+        Self { width, height, pixels: vec![BLANK_GREY; width * height * 3] }
+    }
+
+    /// Copies as much of `part` as fits into a box in CSS pixels.
+    pub fn paste(&mut self, part: &Self, place: Bounds, scale: f64) {
+        let [left, top, right, bottom] = [place.x, place.y, place.x + place.width, place.y + place.height]
+            .map(|edge| (edge * scale).round() as usize);
+        let width = right.min(self.width).saturating_sub(left).min(part.width);
+        for (row, y) in (top..bottom.min(self.height)).take(part.height).enumerate().filter(|_| width > 0) {
+            self.pixels[(y * self.width + left) * 3..][..width * 3]
+                .copy_from_slice(part.row(row)[..width].as_flattened());
+        }
+    }
+
+    /// The same pixels always give the same bytes.
+    pub fn to_png(&self) -> Vec<u8> {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);

@@ -58,11 +58,11 @@ impl Login {
     }
 }
 
-/// How to start the app when nothing answers at its origin.
+/// How to start the app.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with `command`")]
 pub struct DevServer {
-    /// A shell command, run in the project's folder and stopped afterwards.
+    /// A shell command, run in the project's folder and stopped afterwards. `PORT` holds the port to listen on.
     pub command: NonEmpty,
     /// How long the app may take to answer.
     #[schemars(extend("default" = DevServer::DEFAULT_TIMEOUT_MS))]

@@ -3,6 +3,7 @@
 mod acceptance;
 mod config;
 mod lock;
+mod mock;
 mod overrides;
 mod pages;
 mod read;
@@ -14,6 +15,7 @@ mod version_2;
 pub use acceptance::{Acceptance, ContractPaths, ReferencePaths};
 pub use config::{CONFIG_FILE, Config, DevServer, Generation, Login};
 pub use lock::{LOCK_FILE, Lock, LockError};
+pub use mock::Mock;
 pub use overrides::Overrides;
 pub use pages::PageEdits;
 pub use scene::{ColorScheme, Cookie, HeaderName, HttpStatus, PagePath, SceneConfig};

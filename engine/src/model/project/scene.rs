@@ -6,7 +6,7 @@ use std::ops::{Not, RangeInclusive};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Step, Variable};
+use super::{Input, Mock, Step, Variable};
 use crate::model::artifact::Time;
 use crate::model::bounded::{Int, Invalid, NonEmpty, UpTo, is_word};
 use crate::model::json;
@@ -25,6 +25,9 @@ const SCALES: RangeInclusive<f64> = 1.0..=4.0;
 pub struct SceneConfig {
     pub path: PagePath,
     pub viewport: Viewport,
+    /// Whether the browser is a phone's.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub mobile: bool,
     #[serde(deserialize_with = "Targets::stored")]
     pub targets: Targets,
     /// Targets that a change added and the config lacks. A baseline hands them on to the checks against it.
@@ -54,6 +57,8 @@ pub struct SceneConfig {
     pub cookies: Vec<Cookie>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub headers: BTreeMap<HeaderName, Input>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mocks: Vec<Mock>,
     /// Whether it starts from the project's login. How that is done is not recorded.
     #[serde(skip_serializing_if = "Not::not")]
     pub login: bool,

@@ -16,6 +16,8 @@ pub enum Step {
     Click(Selector),
     /// Scrolls to the element, waits until nothing covers it, and moves the mouse onto it.
     Hover(Selector),
+    /// Gives the element the focus, as the keyboard would.
+    Focus(Selector),
     /// Replaces the field's content.
     Type { selector: Selector, text: Input },
     /// Presses a key. It may also be `Space`, `Backspace`, `Delete`, `Home`, `End`, `PageUp`, `PageDown` or any arrow.
@@ -138,6 +140,7 @@ impl fmt::Display for Step {
         let (verb, subject) = match self {
             Self::Click(selector) => ("click", selector.as_str()),
             Self::Hover(selector) => ("hover", selector.as_str()),
+            Self::Focus(selector) => ("focus", selector.as_str()),
             Self::Type { selector, .. } => ("type", selector.as_str()),
             Self::Press(key) => ("press", key.as_str()),
             Self::Select { selector, .. } => ("select", selector.as_str()),

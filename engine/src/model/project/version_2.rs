@@ -10,8 +10,8 @@ use url::Url;
 
 use super::scene::{DeviceScale, Locale, TimeZone};
 use super::{
-    Acceptance, ColorScheme, Config, Cookie, DevServer, Generation, HeaderName, HttpStatus, Input, Login, PagePath,
-    SceneConfig, Step,
+    Acceptance, ColorScheme, Config, Cookie, DevServer, Generation, HeaderName, HttpStatus, Input, Login, Mock,
+    PagePath, SceneConfig, Step,
 };
 use crate::model::artifact::Time;
 use crate::model::bounded::{Invalid, UpTo, listed};
@@ -56,6 +56,9 @@ macro_rules! with_scene_keys {
             /// Request headers by name, sent to the page's own origin only.
             #[serde(default)]
             headers: BTreeMap<HeaderName, Input>,
+            /// Answers that take the place of live data. The first that fits a request is given, and a page's come first.
+            #[serde(default)]
+            mocks: Vec<Mock>,
             /// Origins beyond loopback that the page may contact.
             #[serde(default)]
             allow_origins: Vec<Origin>,
@@ -75,7 +78,7 @@ macro_rules! with_scene_keys {
             /// Device pixels for each CSS pixel.
             #[schemars(extend("default" = SceneConfig::default().scale()))]
             device_scale: Option<DeviceScale>,
-            /// A time at which `Date` stands still. Without it the page sees the real time.
+            /// A time at which `Date` and `Temporal.Now` stand still. Without it the page sees the real time.
             clock: Option<Time>,
             /// An HTTP status of 400 or more to accept.
             expected_status: Option<HttpStatus>,
@@ -98,7 +101,7 @@ with_scene_keys! {
         _version: Version,
         /// The origin, and any path that goes before every page's. `--base-url` replaces the origin.
         base_url: BaseUrl,
-        /// Sizes by name, each side from 200 to 3840 pixels.
+        /// Sizes by name, each side from 200 to 3840 pixels. A size such as `375x667 mobile` is a phone.
         #[schemars(extend("minProperties" = 1, "default" = { DEFAULT_VIEWPORT: Viewport::default().to_string() }))]
         viewports: Option<IndexMap<Name, Size>>,
         /// Pages by name.
@@ -117,7 +120,7 @@ with_scene_keys! {
         accept_insecure_certs: bool,
         /// How to sign in before the scenes are captured.
         login: Option<LoginKeys>,
-        /// How to start the app if nothing answers at a loopback `baseUrl`.
+        /// How to start the app, unless a server from this working copy answers at a loopback `baseUrl`.
         server: Option<DevServer>,
     }
 }
@@ -138,15 +141,19 @@ with_scene_keys! {
 
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct Size(Viewport);
+struct Size {
+    viewport: Viewport,
+    mobile: bool,
+}
 
-inline_schema!(Size, |_| { "type": "string", "pattern": "^[0-9]+x[0-9]+$", "$comment": "a size like `1280x720`" });
+inline_schema!(Size, |_| { "type": "string", "pattern": "^[0-9]+x[0-9]+( mobile)?$", "$comment": "a size like `1280x720` or `375x667 mobile`" });
 
 impl TryFrom<String> for Size {
     type Error = Invalid;
 
     fn try_from(text: String) -> Result<Self, Invalid> {
-        text.parse().map(Self)
+        let size = text.strip_suffix(" mobile");
+        Ok(Self { viewport: size.unwrap_or(&text).parse()?, mobile: size.is_some() })
     }
 }
 
@@ -199,10 +206,10 @@ struct LoginKeys {
 
 pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
     let mut file: File = json::typed(document, "$")?;
-    let viewports = file
-        .viewports
-        .take()
-        .unwrap_or_else(|| [(DEFAULT_VIEWPORT.parse().expect("a valid name"), Size(Viewport::default()))].into());
+    let viewports = file.viewports.take().unwrap_or_else(|| {
+        [(DEFAULT_VIEWPORT.parse().expect("a valid name"), Size { viewport: Viewport::default(), mobile: false })]
+            .into()
+    });
     let mut scenes = IndexMap::new();
     for (name, page) in &file.pages {
         let place = format!("$.pages.{name}");
@@ -214,8 +221,8 @@ pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
                     format!("`{viewport}` is not among the viewports: {}", listed(viewports.keys())),
                 )
             };
-            let Size(size) = viewports.get(viewport).ok_or_else(unknown)?;
-            scenes.insert(SceneName::new(name, viewport), SceneConfig { viewport: *size, ..scene.clone() });
+            let Size { viewport: size, mobile } = *viewports.get(viewport).ok_or_else(unknown)?;
+            scenes.insert(SceneName::new(name, viewport), SceneConfig { viewport: size, mobile, ..scene.clone() });
             if scenes.len() > MAX_SCENES {
                 return Err(JsonError::shape(
                     "$.pages",
@@ -262,6 +269,7 @@ fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonErr
         ("mask", shared.mask.len() + page.mask.len()),
         ("cookies", shared.cookies.len() + page.cookies.len()),
         ("headers", shared.headers.len() + page.headers.len()),
+        ("mocks", shared.mocks.len() + page.mocks.len()),
         ("allowOrigins", shared.allow_origins.len() + page.allow_origins.len()),
     ];
     if let Some((key, count)) = lists.into_iter().find(|(_, count)| *count > MAX_LISTED) {
@@ -269,6 +277,11 @@ fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonErr
             place,
             format!("expected at most {MAX_LISTED} entries in `{key}`, found {count}"),
         ));
+    }
+    for (place, mocks) in [("$", &shared.mocks), (place, &page.mocks)] {
+        if let Some((index, problem)) = mocks.iter().enumerate().find_map(|(at, mock)| Some((at, mock.problem()?))) {
+            return Err(JsonError::shape(format!("{place}.mocks[{index}]"), problem));
+        }
     }
     let own = format!("{place}.targets");
     let authored: Vec<_> =
@@ -291,6 +304,8 @@ fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonErr
     Ok(SceneConfig {
         path: page.path.under(&shared.base_url.url),
         viewport: Viewport::default(),
+        mobile: false,
+        mocks: [&page.mocks[..], &shared.mocks].concat(),
         targets,
         added: Targets::default(),
         steps: [&shared.steps[..], &page.steps].concat(),

@@ -4,6 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::Bounds;
+
+/// All the content of a box that scrolls. The picture of the whole page shows it below the document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pane {
+    pub node: usize,
+    /// Where that content lies among the boxes of the nodes.
+    pub content: Bounds,
+    /// Where the picture shows it.
+    pub shown: Bounds,
+}
+
 /// What the page itself sets on an element. Most elements share theirs with others.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Drawing, Faults, OwnStyle, PROPERTIES};
+use super::{Bounds, Drawing, Faults, OwnStyle, PROPERTIES, Pane};
 use crate::model::target::TargetName;
 
 /// The most elements with a box that a page may have.
@@ -13,8 +13,10 @@ pub const MAX_ELEMENTS: usize = 50_000;
 /// The tag of a run of text.
 pub const TEXT: &str = "#text";
 
-/// In device pixels. The picture of the whole page ends there, and the snapshot does not.
-pub const MAX_PICTURE_HEIGHT: f64 = 16_384.0;
+/// In device pixels. The picture that goes with a snapshot of version 1.0.0 ends there.
+const OLD_PICTURE_HEIGHT: f64 = 16_384.0;
+/// The elements that show something other than their styles.
+const CONTENT: [&str; 10] = [TEXT, "img", "canvas", "video", "iframe", "svg", "input", "select", "textarea", "object"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Version {
@@ -33,13 +35,18 @@ pub struct Snapshot {
     pub scale: f64,
     /// Where the viewport lies in the picture of the whole page.
     pub viewport: Bounds,
+    /// The part of that picture which shows the document itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pictured: Option<Bounds>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub panes: Vec<Pane>,
     /// The names of the values in each style.
     pub properties: Vec<String>,
     /// The values of those properties, as layout resolved them.
     pub styles: Vec<Vec<String>>,
     #[serde(default)]
     pub own_styles: Vec<OwnStyle>,
-    /// A short digest of each image's file, by its address.
+    /// A short digest of each image's file by its address, and of what each `#id` in an SVG points to.
     pub images: BTreeMap<String, String>,
     /// A short digest of each font file that the page loaded.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -160,6 +167,8 @@ impl Snapshot {
             schema_version: Version::WithDetails,
             scale,
             viewport,
+            pictured: None,
+            panes: Vec::new(),
             properties,
             styles: Vec::new(),
             own_styles: Vec::new(),
@@ -193,6 +202,19 @@ impl Snapshot {
             ancestors.push(index);
         }
         self.styles.iter().all(|style| style.len() == self.properties.len())
+            && self.panes.iter().all(|pane| pane.node < self.nodes.len())
+    }
+
+    /// The part of the picture that shows the document itself, and no pane.
+    pub(crate) fn document_area(&self) -> Bounds {
+        let height = OLD_PICTURE_HEIGHT / self.scale;
+        self.pictured.unwrap_or(Bounds { x: 0.0, y: 0.0, width: self.viewport.width, height })
+    }
+
+    /// The box around the text, the pictures and the fields inside a node.
+    pub fn content_extent(&self, node: usize) -> Option<Bounds> {
+        let inside = self.nodes.iter().skip(node + 1).take_while(|inner| inner.parent >= Some(node));
+        inside.filter(|inner| CONTENT.contains(&inner.tag.as_str())).map(|inner| inner.rect).reduce(Bounds::union)
     }
 
     /// Whether it holds own styles, faults and the other details. One of version 1.0.0 does not.
@@ -219,7 +241,7 @@ impl Snapshot {
     /// The same page with nothing on it, against which all that it shows is new.
     pub(crate) fn emptied(&self) -> Self {
         let nodes = self.nodes.iter().take(1).cloned().collect();
-        Self { nodes, faults: Faults::default(), ..self.clone() }
+        Self { nodes, panes: Vec::new(), faults: Faults::default(), ..self.clone() }
     }
 
     /// Equal pages give equal bytes.

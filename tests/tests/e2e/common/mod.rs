@@ -3,6 +3,7 @@
 //! A workspace from here captures in the shared browser. One from `Workspace` itself starts a browser for each command,
 //! through chromedriver, which is for the tests of the browser's own life.
 
+pub mod edits;
 pub mod hero;
 pub mod keys;
 pub mod original;
@@ -52,6 +53,14 @@ pub fn evidence<'a>(manifest: &'a Value, target: &str, field: &str) -> &'a Value
 #[track_caller]
 pub fn blocker(workspace: &Workspace, check: &str) -> Value {
     workspace.line(&format!("{check} --json")).exits(3).json()["blockers"][0]["code"].clone()
+}
+
+/// The colours of one column of a PNG file, from the top.
+pub fn column(png: &[u8], x: usize) -> Vec<[u8; 3]> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    pixels.chunks(frame.line_size).map(|row| row[x * frame.color_type.samples()..][..3].try_into().unwrap()).collect()
 }
 
 /// A file of `fixtures/images`.

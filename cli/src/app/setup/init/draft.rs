@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
-use observer_capture::{Job, ProposedTarget, Secrets, Survey};
+use observer_capture::{Job, ProposedTarget, Survey};
 use observer_engine::model::bounded::{NonEmpty, counted, listed};
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::json;
@@ -44,15 +44,8 @@ impl Draft {
 
     fn job(&self, config: &Config, scene: &SceneConfig, url: NonEmpty) -> Job {
         let request = scene.request(url, config.timeout_ms, (&config.default_baseline.folder()).into());
-        Job {
-            request,
-            scene: scene.clone(),
-            policy: self.policy.clone(),
-            accept_insecure_certs: config.accept_insecure_certs,
-            secrets: Secrets::default(),
-            session: None,
-            held_boxes: None,
-        }
+        let accept_insecure_certs = config.accept_insecure_certs;
+        Job { scene: scene.clone(), accept_insecure_certs, ..Job::bare(request, self.policy.clone()) }
     }
 
     pub fn take_pages(&mut self, project: &Project, source: &str, browsers: &mut Browsers) -> Result<()> {

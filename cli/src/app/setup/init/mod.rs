@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use observer_engine::history::CATALOG;
 use observer_engine::model::json;
 use observer_engine::model::name::Alias;
-use observer_engine::model::observation::{NetworkPolicy, Origin, Sourced};
+use observer_engine::model::observation::{NetworkPolicy, Origin, Sourced, Viewport};
 use observer_engine::model::path::{EVIDENCE_DIR, STATE_DIR};
 use observer_engine::model::project::{CONFIG_FILE, Config};
 use observer_engine::model::target::Targets;
@@ -23,6 +23,9 @@ use self::draft::{Draft, invalid};
 use crate::app::log::{Ledger, views};
 use crate::app::project::{Error, Project, Result, read_document};
 use crate::app::scenes::Browsers;
+
+/// A viewport that is no wider is written as a phone.
+const WIDEST_PHONE: i32 = 480;
 
 /// What a new config is made from. Only `url` must be given.
 #[derive(Clone, Debug, Default)]
@@ -106,8 +109,10 @@ fn document(url: &Url, options: &InitOptions) -> Result<Value> {
         let (name, size) = match typed.split_once('=') {
             Some(named) => named,
             None if viewports.is_empty() => ("desktop", typed.as_str()),
-            None => (typed.as_str(), typed.as_str()),
+            None => (typed.trim_end_matches(" mobile"), typed.as_str()),
         };
+        let is_phone = size.parse::<Viewport>().is_ok_and(|size| size.width.get() <= WIDEST_PHONE);
+        let size = if is_phone { format!("{size} mobile") } else { size.into() };
         if viewports.insert(name.into(), size.into()).is_some() {
             return Err(invalid(format!(
                 "--viewport: the name `{name}` is used twice; name each, as in `phone=375x667`"

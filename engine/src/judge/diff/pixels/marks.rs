@@ -1,6 +1,7 @@
 //! The pixels in which two screenshots differ.
 
 use super::regions::clusters;
+use crate::judge::diff::Area;
 use crate::model::geometry::{PerAxis, Rect};
 use crate::model::picture::{Block, Picture, Pixel, brightness, looks_different};
 use crate::model::sides::Sides;
@@ -26,13 +27,23 @@ pub struct PixelDiff<'a> {
 impl<'a> PixelDiff<'a> {
     /// Compares the area that both pictures have, outside `ignored`. Boxes are in CSS pixels.
     pub fn new(pictures: Sides<&'a Picture>, ignored: &[Rect], scale: f64) -> Self {
-        let Picture { width, height, .. } = *pictures.after;
-        let mut diff = Self { pictures, scale, marks: vec![Mark::Same; width * height], count: 0 };
-        for area in ignored {
-            diff.ignore(area);
-        }
-        diff.scan(Block { columns: 0..width, rows: 0..height }, PerAxis::both(0));
+        let mut diff = Self::empty(pictures, scale);
+        let size = pictures.after;
+        diff.compare(&Rect::new(0.0, 0.0, size.width as f64 / scale, size.height as f64 / scale), ignored);
         diff
+    }
+
+    /// One that has compared nothing yet.
+    pub(super) fn empty(pictures: Sides<&'a Picture>, scale: f64) -> Self {
+        Self { pictures, scale, marks: vec![Mark::Same; pictures.after.width * pictures.after.height], count: 0 }
+    }
+
+    /// Compares an area in place, outside `ignored`.
+    pub(super) fn compare(&mut self, area: &Rect, ignored: &[Rect]) {
+        for part in ignored {
+            self.ignore(&Area::of_rect(part).common(Area::of_rect(area)).rect());
+        }
+        self.scan(self.pictures.after.block(area, self.scale), PerAxis::both(0));
     }
 
     /// Also compares `area`, ignored or not, with what stood `shift` earlier. It must have moved by whole pixels.

@@ -1,10 +1,10 @@
 //! Which pixels the changes of elements explain, and how to compare the rest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::PixelDiff;
 use crate::judge::diff::css::pixels;
-use crate::judge::diff::stain::{masks, stain, whole_area, whole_stain};
+use crate::judge::diff::stain::{all_masks, stain, whole_area, whole_stain};
 use crate::judge::diff::tree::PICTURES;
 use crate::judge::diff::{
     Alignment, Area, ChangeKind, Edit, NodeChange, Nodes, PageDiff, Pair, Places, Span, Tree, is_layout,
@@ -12,6 +12,7 @@ use crate::judge::diff::{
 use crate::model::geometry::{Axis, PerAxis, Rect};
 use crate::model::picture::Picture;
 use crate::model::sides::{Side, Sides};
+use crate::model::snapshot::{Bounds, Pane};
 
 /// Each picture that is followed to its new place costs a pass over all nodes.
 const MOST_FOLLOWED: usize = 500;
@@ -30,7 +31,17 @@ pub(crate) struct PixelScope {
 
 /// The pixels that differ outside the masks.
 pub(crate) fn all_pixels<'p>(page: &PageDiff, pictures: Sides<&'p Picture>) -> PixelDiff<'p> {
-    PixelDiff::new(pictures, &mask_rects(&page.aligned), scale(&page.aligned))
+    let aligned = &page.aligned;
+    let mut diff = PixelDiff::empty(pictures, scale(aligned));
+    diff.compare(&document_area(aligned).rect(), &[]);
+    for Sides { before, after } in pane_pairs(aligned) {
+        let common = Bounds { y: after.shown.y, ..before.shown }.common(after.shown).map_or(Area::NONE, Area::of);
+        diff.follow(&common.rect(), PerAxis { x: 0.0, y: after.shown.y - before.shown.y });
+    }
+    for mask in all_masks(aligned) {
+        diff.ignore(&mask.rect());
+    }
+    diff
 }
 
 /// What differs in the pictures, outside the masks, the changed elements and the free targets.
@@ -43,47 +54,147 @@ pub(crate) struct Unexplained<'p> {
 pub(crate) fn unexplained<'p>(page: &PageDiff, pictures: Sides<&'p Picture>, scope: &PixelScope) -> Unexplained<'p> {
     let aligned = &page.aligned;
     let tree = &aligned.trees.after;
-    let masks = mask_rects(aligned);
-    let mut free = Vec::new();
-    for side in Side::BOTH {
-        free.extend(scope.free.iter().filter_map(|places| places[side]).map(|it| whole_area(&aligned.trees[side], it)));
+    let mut diff = PixelDiff::empty(pictures, scale(aligned));
+    let mut followed = Layer::of_document(page, scope).compare(&mut diff);
+    if !aligned.unfolded().trees.after.panes.is_empty() {
+        followed.extend(Layer::of_panes(page, scope).compare(&mut diff));
     }
-    // Where anything may have been painted.
-    let mut repainted = free.clone();
-    repainted.extend(masks.iter().map(Area::of_rect));
-    repainted.extend(page.changes.iter().chain(&page.taken_over).flat_map(|change| stains(page, change)));
-
-    let swept = aligned.pairs().filter(|pair| has_shifted(aligned, *pair)).flat_map(|pair| swept(aligned, pair));
-    let ignored: Vec<_> = swept.chain(repainted.iter().copied()).map(Area::rect).collect();
-    let mut diff = PixelDiff::new(pictures, &ignored, scale(aligned));
-
-    // Pictures and drawings show more than their elements tell, so they are compared wherever they went.
-    let intact = aligned.pairs().filter_map(|pair| Some((pair, intact_picture(aligned, pair, &repainted)?)));
-    let intact: BTreeMap<Pair, Intact> = intact.take(MOST_FOLLOWED).collect();
-    for (pair, Intact { area, shift }) in &intact {
-        if *shift == IN_PLACE || !is_same_image(aligned, *pair) {
-            diff.follow(area, *shift);
-        }
+    for mask in all_masks(aligned) {
+        diff.ignore(&mask.rect());
     }
+
     let is_compared = |pair: &Pair| {
         is_drawn(tree, pair.after)
             && aligned.paints_on_both_sides(*pair)
             && !tree.node(pair.after).masked
             && !scope.free.iter().any(|element| aligned.is_within(Nodes::Both(*pair), *element))
     };
-    let others = aligned.pairs().filter(|pair| is_compared(pair) && !intact.contains_key(pair));
+    let others = aligned.pairs().filter(|pair| is_compared(pair) && !followed.contains(pair));
     let drawings = others.filter(|pair| !is_known_to_be_the_same(page, *pair)).map(|pair| pair.after).collect();
-
-    for area in free {
-        diff.ignore(&area.rect());
-    }
-    for index in scope.guarded.iter().filter_map(|places| places.after) {
-        diff.follow(&tree.area(index).rect(), IN_PLACE);
-    }
-    for mask in &masks {
-        diff.ignore(mask);
-    }
     Unexplained { pixels: diff, drawings }
+}
+
+/// One part of the pictures: the document, or all the panes.
+struct Layer<'a> {
+    page: &'a PageDiff<'a>,
+    scope: &'a PixelScope,
+    /// The nodes at their places in this layer.
+    aligned: &'a Alignment<'a>,
+    /// What it is made of.
+    whole: Area,
+    /// The parts of it that lie at one place in both pictures.
+    in_place: Vec<Area>,
+    /// Where anything may have been painted, apart from what its own nodes explain.
+    repainted: Vec<Area>,
+}
+
+impl<'a> Layer<'a> {
+    fn of_document(page: &'a PageDiff, scope: &'a PixelScope) -> Self {
+        let aligned = &page.aligned;
+        let whole = Area::of(aligned.trees.after.snapshot.document_area());
+        Self { page, scope, aligned, whole, in_place: vec![document_area(aligned)], repainted: Vec::new() }
+    }
+
+    fn of_panes(page: &'a PageDiff, scope: &'a PixelScope) -> Self {
+        let aligned = page.aligned.unfolded();
+        let top = aligned.trees.after.snapshot.document_area().height;
+        let whole = Area { y: Span { start: top, ..Span::ALL }, ..Area::ALL };
+        let mut layer = Self { page, scope, aligned, whole, in_place: Vec::new(), repainted: Vec::new() };
+        for panes in pane_pairs(&page.aligned) {
+            let scroller = panes.map(|pane| pane.node);
+            let is_free = scope.free.iter().any(|element| aligned.is_within(Nodes::Both(scroller), *element));
+            let behind = changes_behind(page, scroller);
+            if is_free || behind.iter().any(|change| !stains(page, &page.aligned, change).is_empty()) {
+                layer.repainted.push(Area::of(panes.after.shown));
+            } else if behind.is_empty() && panes.before.shown == panes.after.shown {
+                layer.in_place.push(Area::of(panes.after.shown));
+            }
+        }
+        layer
+    }
+
+    /// Marks its unexplained pixels, and gives the pictures that were compared as a whole.
+    fn compare(&self, diff: &mut PixelDiff) -> BTreeSet<Pair> {
+        let Self { page, scope, aligned, .. } = *self;
+        let tree = &aligned.trees.after;
+        let mut free = Vec::new();
+        for side in Side::BOTH {
+            let own = &aligned.trees[side];
+            let elements = scope.free.iter().filter_map(|places| places[side]);
+            free.extend(elements.map(|index| whole_area(own, index).common(own.facts[index].view).common(self.whole)));
+        }
+        let mut repainted = [&self.repainted[..], &free, &all_masks(&page.aligned)].concat();
+        let stains = page.changes.iter().chain(&page.taken_over).flat_map(|change| stains(page, aligned, change));
+        repainted.extend(stains.map(|stain| self.own_part(stain)));
+
+        let swept = aligned.pairs().filter(|pair| has_shifted(aligned, *pair)).flat_map(|pair| swept(aligned, pair));
+        // A box that scrolls inside a pane has a pane of its own.
+        let inner_scrollers = tree.panes.iter().map(|pane| tree.area(pane.node));
+        let ignored = swept.map(|area| self.own_part(area)).chain(inner_scrollers).chain(repainted.iter().copied());
+        let ignored: Vec<_> = ignored.map(Area::rect).collect();
+        for area in &self.in_place {
+            diff.compare(&area.rect(), &ignored);
+        }
+
+        // Pictures and drawings show more than their elements tell, so they are compared wherever they went.
+        let own = aligned.pairs().filter(|pair| self.holds(pair.after));
+        let intact = own.filter_map(|pair| Some((pair, intact_picture(aligned, pair, &repainted)?)));
+        let intact: BTreeMap<Pair, Intact> = intact.take(MOST_FOLLOWED).collect();
+        for (pair, Intact { area, shift }) in &intact {
+            if *shift == IN_PLACE || !is_same_image(aligned, *pair) {
+                diff.follow(area, *shift);
+            }
+        }
+        for area in free {
+            diff.ignore(&area.rect());
+        }
+        for pair in scope.guarded.iter().filter_map(|places| places.both()).filter(|pair| self.holds(pair.after)) {
+            let areas = aligned.each(pair, |tree, index| tree.area(index).common(tree.pictured_area(index)));
+            let pane_tops = aligned.each(pair, |tree, index| tree.pane_around(index).map_or(0.0, |pane| pane.shown.y));
+            if areas.all(|area| area.surface() > 0.0) {
+                diff.follow(&areas.after.rect(), PerAxis { x: 0.0, y: pane_tops.delta() });
+            }
+        }
+        intact.into_keys().collect()
+    }
+
+    fn holds(&self, index: usize) -> bool {
+        let tree = &self.aligned.trees.after;
+        tree.panes.is_empty() || tree.pane_around(index).is_some()
+    }
+
+    /// The stain of `<html>` or `<body>` has no end. What it does to a pane is asked separately.
+    fn own_part(&self, stain: Area) -> Area {
+        let is_of_panes = !self.aligned.trees.after.panes.is_empty();
+        if is_of_panes && stain == Area::PAGE { Area::NONE } else { stain.common(self.whole) }
+    }
+}
+
+/// The part of the document that both pictures show.
+fn document_area(aligned: &Alignment) -> Area {
+    let areas = aligned.trees.as_ref().map(|tree| Area::of(tree.snapshot.document_area()));
+    areas.before.common(areas.after)
+}
+
+/// The panes of the boxes that scroll on both sides.
+fn pane_pairs<'a>(aligned: &Alignment<'a>) -> Vec<Sides<&'a Pane>> {
+    let panes = aligned.unfolded().trees.as_ref().map(|tree| tree.panes);
+    let with_earlier = |after: &'a Pane| {
+        let before = panes.before.iter().find(|before| aligned.partners.after[after.node] == Some(before.node))?;
+        Some(Sides::new(before, after))
+    };
+    panes.after.iter().filter_map(with_earlier).collect()
+}
+
+/// The changes of a box that scrolls and of what shows through it. Those repeat in each windowful of its pane.
+fn changes_behind<'a>(page: &'a PageDiff, scroller: Pair) -> Vec<&'a NodeChange> {
+    let aligned = page.aligned.unfolded();
+    let is_behind = |(side, index): (Side, usize)| {
+        let tree = &aligned.trees[side];
+        let is_inside = index != scroller[side] && tree.holds(scroller[side], index);
+        !is_inside && whole_stain(tree, index).overlaps(tree.area(scroller[side]).grown(-RIM / 8.0))
+    };
+    page.changes.iter().chain(&page.taken_over).filter(|change| change.nodes.each().any(is_behind)).collect()
 }
 
 /// Whether a canvas or an SVG is known to show what it did, though its pixels cannot be laid over the earlier ones.
@@ -110,16 +221,12 @@ fn scale(aligned: &Alignment) -> f64 {
     aligned.trees.after.snapshot.scale
 }
 
-fn mask_rects(aligned: &Alignment) -> Vec<Rect> {
-    masks(aligned.trees.as_ref()).into_iter().map(Area::rect).collect()
-}
-
 fn is_drawn(tree: &Tree, index: usize) -> bool {
     matches!(tree.tag(index), "canvas" | "svg")
 }
 
 /// Where a change other than a shift may show.
-fn stains(page: &PageDiff, change: &NodeChange) -> Vec<Area> {
+fn stains(page: &PageDiff, aligned: &Alignment, change: &NodeChange) -> Vec<Area> {
     let shows_by_itself = match change.kind {
         ChangeKind::Semantics | ChangeKind::Reordered | ChangeKind::Unnamed | ChangeKind::FocusHidden => false,
         // What a layout property does is in the boxes that it moves.
@@ -129,7 +236,7 @@ fn stains(page: &PageDiff, change: &NodeChange) -> Vec<Area> {
     if !shows_by_itself {
         return Vec::new();
     }
-    change.nodes.each().map(|(side, index)| whole_stain(&page.aligned.trees[side], index)).collect()
+    change.nodes.each().map(|(side, index)| whole_stain(&aligned.trees[side], index)).collect()
 }
 
 /// Even a shift within the tolerance explains its pixels.
@@ -210,7 +317,7 @@ fn intact_picture(aligned: &Alignment, pair: Pair, repainted: &[Area]) -> Option
     let is_on_plain = backdrop.is_none_or(|backdrop| tree.style(backdrop).get("background-image") == "none");
     let is_seen_whole = |side: Side| {
         let tree = &aligned.trees[side];
-        tree.area_in_view(pair[side]) == tree.area(pair[side])
+        tree.area(pair[side]).common(tree.pictured_area(pair[side])) == tree.area(pair[side])
             && !repainted.iter().any(|other| other.overlaps(areas[side]))
             && nodes_across(tree, pair[side], areas[side]).next().is_none()
     };

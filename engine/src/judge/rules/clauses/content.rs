@@ -6,7 +6,7 @@
 //! if that follows its own text. It excuses no style and no damage.
 
 use super::shared::{TargetDifference, element_diff, rearranges};
-use crate::judge::diff::{EditsInside, Element, PageDiff, PixelScope, SceneDiff};
+use crate::judge::diff::{Area, EditsInside, Element, PageDiff, PixelScope, SceneDiff};
 use crate::judge::rules::rule::{ChangeRule, ChangedNode, Finding, Judgement, Rule, Variation};
 use crate::model::bounded::counted;
 use crate::model::clause::Purpose;
@@ -18,9 +18,13 @@ pub struct Content<'a> {
 
 impl Content<'_> {
     fn is_repainted(&self, page: &PageDiff) -> bool {
-        let tree = &page.aligned.trees.after;
         let Some(element) = self.target.places.after else { return false };
-        page.repainted.iter().any(|region| region.overlaps(&tree.area(element).rect(), 0.0))
+        page.repainted.iter().any(|region| {
+            let tree = page.aligned.later_tree_at(region);
+            let panes =
+                tree.panes.iter().filter(|pane| tree.holds(element, pane.node)).map(|pane| Area::of(pane.shown));
+            panes.chain([tree.area(element)]).any(|area| region.overlaps(&area.rect(), 0.0))
+        })
     }
 
     /// Content may come and go, but not the target itself, and not by fading out.

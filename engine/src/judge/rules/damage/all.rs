@@ -17,8 +17,8 @@ pub fn diff_page<'a>(
     damage.extend(controls::find(&aligned));
     damage.extend(covered::find(&aligned)?);
     if let Some(both) = pictures {
-        damage.extend(unreadable::find(&aligned, both, &Sight::new(&aligned, pictures)));
-        damage.extend(blank::find_blank(&aligned, both));
+        damage.extend(unreadable::find(aligned.unfolded(), both, &Sight::new(&aligned, pictures)));
+        damage.extend(blank::find_blank(aligned.unfolded(), both));
     }
     if aligned.trees.all(|tree| !tree.is_empty()) {
         damage.extend(cut_off::find(&aligned));

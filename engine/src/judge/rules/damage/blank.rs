@@ -4,7 +4,7 @@
 //! since a plain swatch is a fair image.
 
 use super::stacking::lies_under_something;
-use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Tree, pictured_area};
+use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Tree};
 use crate::model::picture::{NOISE, Picture};
 use crate::model::sides::Sides;
 
@@ -46,7 +46,7 @@ pub fn find_blank(aligned: &Alignment, pictures: Sides<&Picture>) -> Vec<NodeCha
 /// Whether a node's box, grown by `margin`, has one colour. Nothing, if the picture does not show all of it.
 fn is_plain(tree: &Tree, picture: &Picture, index: usize, margin: f64) -> Option<bool> {
     let area = tree.area(index);
-    if area.width().min(area.height()) < SMALLEST || tree.area_in_view(index).common(pictured_area(tree)) != area {
+    if area.width().min(area.height()) < SMALLEST || area.common(tree.pictured_area(index)) != area {
         return None;
     }
     let block = picture.block(&area.grown(margin).common(Area::PAGE).rect(), tree.snapshot.scale);

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use super::stacking::lies_under_something;
-use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Sight, Span, Tree, pictured_area};
+use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Sight, Span, Tree};
 use crate::model::picture::{Picture, Rgb};
 use crate::model::sides::Sides;
 
@@ -34,6 +34,10 @@ pub fn find(aligned: &Alignment, pictures: Sides<&Picture>, sight: &Sight) -> Ve
         let has_its_colour =
             |other: &usize| is_writing(old, *other) && old.style(*other).get("color") == new.style(index).get("color");
         let was_already_poor = match earlier {
+            // An old picture ends where a new one goes on.
+            Some(earlier) if old.area(earlier).common(old.pictured_area(earlier)).surface() == 0.0 => {
+                !old.snapshot.has_details() && has_its_colour(&earlier)
+            }
             Some(earlier) => was_no_better(earlier),
             None => old.indexes().filter(has_its_colour).any(|it| was_no_better(it) && !lies_under_something(old, it)),
         };
@@ -59,12 +63,12 @@ fn is_writing(tree: &Tree, index: usize) -> bool {
 /// darkest. Nothing, if the picture does not show most of it.
 fn contrast(tree: &Tree, picture: &Picture, index: usize) -> Option<f64> {
     let node = tree.node(index);
-    let shown = tree.facts[index].view.common(pictured_area(tree));
+    let shown = tree.pictured_area(index);
     let mut ratios = Vec::new();
     for line in node.boxes() {
         // Neither a field's border nor a neighbouring line's letters may count.
         let inset = if node.is_text() { line.height / 6.0 } else { (line.height / 5.0).clamp(3.0, 8.0) };
-        let whole = Area::of(*line);
+        let whole = tree.placed(index, *line);
         let band = Area { x: whole.x.grown(if node.is_text() { 0.0 } else { -inset }), y: whole.y.grown(-inset) };
         let squares = (band.width() / line.height.max(4.0)).round().max(1.0);
         for step in 0..squares as usize {

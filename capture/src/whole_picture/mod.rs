@@ -1,0 +1,121 @@
+//! The picture of all that a person can scroll to: the document, and below it the content of each box that scrolls.
+
+mod panes;
+
+use observer_engine::model::geometry::Rect;
+use observer_engine::model::picture::Picture;
+use observer_engine::model::snapshot::{Bounds, Pane, Snapshot};
+use serde_json::json;
+use tokio::time::Instant;
+
+use self::panes::Panes;
+use crate::metrics::Metrics;
+use crate::snapshot::Unfinished;
+use crate::tab::Tab;
+use crate::{Job, Result, runtime_failure};
+
+/// The browser takes no larger screenshot, in device pixels.
+const LONGEST_SIDE: f64 = 16_384.0;
+/// A larger picture would take gigabytes to compare.
+const MOST_PIXELS: f64 = 150e6;
+/// The room between two parts of the picture, in CSS pixels.
+const GAP: f64 = 32.0;
+
+/// A screenshot of the top of the document.
+pub(crate) struct Document {
+    pub png: Vec<u8>,
+    /// None, if the viewport shows just that.
+    pub clip: Option<Rect>,
+    /// All of the document that can be scrolled to.
+    area: Bounds,
+}
+
+pub(crate) async fn first_strip(tab: &Tab, job: &Job, whole_page: bool) -> Result<Document> {
+    if !whole_page {
+        return Ok(Document { png: tab.screenshot(None).await?, clip: None, area: Bounds::default() });
+    }
+    let metrics = Metrics::of(tab).await?;
+    let area = metrics.document;
+    let longest = (LONGEST_SIDE / job.scene.scale()).floor();
+    let size = job.scene.viewport;
+    let is_viewport = [area.width, area.height] == [size.width, size.height].map(|side| f64::from(side.get()));
+    let clip = (!is_viewport).then(|| Rect::new(area.x, 0.0, area.width.min(longest), area.height.min(longest)));
+    Ok(Document { png: tab.screenshot(clip).await?, clip, area })
+}
+
+/// Adds the rest of the document and the panes, and notes in the snapshot where each is. What is missing joins `unseen`.
+pub(crate) async fn whole_picture(
+    tab: &Tab,
+    document: Document,
+    unfinished: &mut Unfinished,
+    unseen: &mut Vec<String>,
+    limit: Instant,
+) -> Result<Vec<u8>> {
+    let Unfinished { snapshot, scrollers, .. } = unfinished;
+    let scale = snapshot.scale;
+    let page = page_area(snapshot, document.area, unseen);
+    snapshot.pictured = Some(page);
+    let is_all_there = document.clip.is_none_or(|clip| clip.width >= page.width && clip.height >= page.height);
+    if is_all_there && scrollers.is_empty() {
+        return Ok(document.png);
+    }
+
+    tab.run_everywhere::<()>("freeze", json!([])).await;
+    let panes = Panes::new(tab, scrollers, page, document.area.x);
+    let mut planned = Vec::new();
+    let mut size = page;
+    for (index, content) in panes.contents(snapshot) {
+        let shown = Bounds { x: 0.0, y: size.height + GAP, ..content };
+        let grown = size.union(shown);
+        if grown.width * grown.height * scale * scale > MOST_PIXELS {
+            unseen.push(format!("the content of {} is too large to be pictured", panes.name(index, snapshot)));
+        } else {
+            size = grown;
+            planned.push((index, Pane { node: scrollers[index].node, content, shown }));
+        }
+    }
+
+    let mut picture = Picture::blank(size, scale);
+    let longest = (LONGEST_SIDE / scale).floor();
+    for tile in tiles(page, longest) {
+        let is_first = tile.x == 0.0 && tile.y == 0.0;
+        let clip = Rect::new(tile.x + document.area.x, tile.y, tile.width, tile.height);
+        let png = if is_first { &document.png } else { &tab.screenshot(Some(clip)).await? };
+        picture.paste(&Picture::decode(png).map_err(runtime_failure)?, tile, scale);
+    }
+    for (index, pane) in planned {
+        if panes.picture(index, &pane, &mut picture, scale, limit).await? {
+            snapshot.panes.push(pane);
+        } else {
+            let name = panes.name(index, snapshot);
+            unseen.push(format!("there was no time to picture the content of {name}; raise `timeoutMs`"));
+        }
+    }
+    Ok(picture.to_png())
+}
+
+/// The part of the document that is pictured. Far below its content there is only the empty room of a virtual list.
+fn page_area(snapshot: &Snapshot, document: Bounds, unseen: &mut Vec<String>) -> Bounds {
+    let scale = snapshot.scale;
+    let content_end = snapshot.content_extent(0).map_or(0.0, |extent| extent.y + extent.height);
+    let worthwhile = (content_end + 2.0 * snapshot.viewport.height).max(LONGEST_SIDE / scale).floor();
+    let wanted = document.height.min(worthwhile);
+    let height = wanted.min((MOST_PIXELS / (document.width * scale * scale)).floor());
+    if height < wanted {
+        unseen.push(format!("the page is too large to be pictured below {height} px"));
+    }
+    Bounds { x: 0.0, y: 0.0, width: document.width, height }
+}
+
+fn tiles(area: Bounds, side: f64) -> Vec<Bounds> {
+    let starts = |length: f64| (0..(length / side).ceil() as u32).map(move |step| f64::from(step) * side);
+    let row = |y: f64| {
+        starts(area.width).map(move |x| Bounds {
+            x,
+            y,
+            width: side.min(area.width - x),
+            height: side.min(area.height - y),
+        })
+    };
+    starts(area.height).flat_map(row).collect()
+}
