@@ -19,6 +19,7 @@
  * @property {number} fastTimers how many could drive an animation
  * @property {number} frameLoops
  * @property {number} messages how many were sent to workers
+ * @property {number} installing how many service workers are on their way
  * @property {boolean} watchesScrolling
  */
 
@@ -39,9 +40,11 @@ function watchScripts({ seed, fixedDate, stoppedTimers }) {
     if (worker) worker.prototype.postMessage = noting(worker.prototype.postMessage, () => (messages += 1));
   }
 
+  const serviceWorkers = watchServiceWorkers();
+
   /** @type {Record<string, (argument: any) => unknown>} */
   const requests = {
-    state: () => ({ ...timers.state(), messages, watchesScrolling: scrolling.isWatched() }),
+    state: () => ({ ...timers.state(), messages, ...serviceWorkers, watchesScrolling: scrolling.isWatched() }),
     beginSpan: timers.beginSpan,
     tick: timers.tick,
     beginTour: scrolling.beginTour,
@@ -51,6 +54,27 @@ function watchScripts({ seed, fixedDate, stoppedTimers }) {
     const { request, argument } = /** @type {CustomEvent} */ (event).detail;
     apply(dispatchEvent, window, [new CustomEvent("frontend-observer:answer", { detail: requests[request](argument) })]);
   });
+}
+
+function watchServiceWorkers() {
+  const state = { installing: 0 };
+  const container = window.ServiceWorkerContainer?.prototype;
+  if (!container) return state;
+  const { register } = container;
+  container.register = async function (...args) {
+    state.installing += 1;
+    const done = () => (state.installing -= 1);
+    let worker;
+    try {
+      const registration = await register.apply(this, args);
+      worker = registration.installing;
+      return registration;
+    } finally {
+      if (worker) worker.addEventListener("statechange", done, { once: true });
+      else done();
+    }
+  };
+  return state;
 }
 
 /**

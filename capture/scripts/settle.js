@@ -68,7 +68,7 @@ function probe({ masks, wholePage }) {
   return {
     touched,
     moving: animated ? `an animation of ${describe(animated)}` : moved,
-    waiting: script.timers > 0 ? "a timer" : imminent(),
+    waiting: imminent(script),
     loading: loadingMedia(elements, masked),
     repeats,
     animates: script.frameLoops > 0 || (mayDraw && script.fastTimers > 0),
@@ -147,7 +147,10 @@ function firstChange(elements, masked) {
   return changed ? describe(changed) : pageChanged ? "the document" : undefined;
 }
 
-function imminent() {
+/** @param {ScriptState} script */
+function imminent(script) {
+  if (script.timers > 0) return "a timer";
+  if (script.installing > 0) return "a service worker";
   if (document.fonts.status === "loading") return "a web font";
   const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
   return refresh && parseFloat(refresh) <= 2 && /[;,]/.test(refresh) ? "a refresh" : undefined;
@@ -159,8 +162,10 @@ function imminent() {
  */
 function loadingMedia(elements, masked) {
   /** @param {HTMLVideoElement} video */
-  const lacksItsFrame = (video) =>
-    video.seeking || (video.networkState === video.NETWORK_LOADING && video.readyState < video.HAVE_CURRENT_DATA);
+  const isFetched = (video) =>
+    video.networkState === video.NETWORK_LOADING || (video.networkState === video.NETWORK_IDLE && video.preload !== "none");
+  /** @param {HTMLVideoElement} video */
+  const lacksItsFrame = (video) => video.seeking || (video.readyState < video.HAVE_CURRENT_DATA && !video.error && isFetched(video));
   /** @param {Element} element */
   const isLoading = (element) =>
     (element instanceof HTMLImageElement && !element.complete) ||

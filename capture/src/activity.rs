@@ -78,7 +78,7 @@ impl Activity {
             "Network.webSocketWillSendHandshakeRequest" => {
                 self.channels.speaks(&id, &text(&params["request"]["headers"]["Sec-WebSocket-Protocol"]));
             }
-            "Network.webSocketFrameSent" => self.channels.was_asked(&id),
+            "Network.webSocketHandshakeResponseReceived" | "Network.webSocketFrameSent" => self.channels.was_asked(&id),
             "Network.webSocketFrameReceived" => self.channels.heard(&id, &text(&params["response"]["payloadData"])),
             "Network.webSocketClosed" | "Network.webTransportClosed" => self.channels.closed(&id),
             "Network.responseReceived" => {
@@ -90,10 +90,12 @@ impl Activity {
                     self.channels.opened(&id, &text(&response["url"]), false);
                 }
             }
-            "Network.dataReceived" => self.traffic.received(&id),
+            "Network.dataReceived" => self.traffic.received(&id, params["dataLength"].as_u64().unwrap_or(0)),
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 self.traffic.ended(&id);
                 self.channels.closed(&id);
+                // A worker starts on its task when it has loaded what it needs.
+                self.channels.was_asked(session);
             }
             "Target.attachedToTarget" => {
                 let target = &params["targetInfo"];

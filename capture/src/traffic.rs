@@ -62,9 +62,17 @@ struct Open {
     scripted: bool,
     /// Whether its address says so, or it is the next of a series.
     is_long_poll: bool,
+    is_head: bool,
     since: Instant,
-    /// Once its response has begun: whether that names a length.
-    sized: Option<bool>,
+    response: Response,
+}
+
+enum Response {
+    NotBegun,
+    /// It names no length, so it may be a stream.
+    Unsized,
+    /// So many bytes are still to come. If the page does not read a response, its end is never reported.
+    Sized(u64),
 }
 
 impl Traffic {
@@ -97,7 +105,17 @@ impl Traffic {
         self.changes += 1;
         self.open.insert(
             id,
-            Open { url, identity, loader, frame, scripted, is_long_poll, since: Instant::now(), sized: None },
+            Open {
+                url,
+                identity,
+                loader,
+                frame,
+                scripted,
+                is_long_poll,
+                is_head: params["request"]["method"] == "HEAD",
+                since: Instant::now(),
+                response: Response::NotBegun,
+            },
         );
     }
 
@@ -110,19 +128,24 @@ impl Traffic {
             self.ended(id);
             return Answer::Stream;
         }
-        let sized = response["headers"]
-            .as_object()
-            .is_some_and(|headers| headers.keys().any(|name| name.eq_ignore_ascii_case("content-length")));
+        let mut headers = response["headers"].as_object().into_iter().flatten();
+        let length = headers.find(|(name, _)| name.eq_ignore_ascii_case("content-length"));
+        let length = length.and_then(|(_, length)| length.as_str()?.parse().ok());
         if let Some(open) = self.open.get_mut(id) {
-            (open.since, open.sized) = (Instant::now(), Some(sized));
+            open.since = Instant::now();
+            open.response = match length {
+                _ if open.is_head || matches!(response["status"].as_u64(), Some(204 | 304)) => Response::Sized(0),
+                Some(length) => Response::Sized(length),
+                None => Response::Unsized,
+            };
         }
         Answer::Other
     }
 
-    /// A response of known length is awaited for as long as it keeps arriving.
-    pub fn received(&mut self, id: &str) {
-        if let Some(open) = self.open.get_mut(id).filter(|open| open.sized == Some(true)) {
-            open.since = Instant::now();
+    pub fn received(&mut self, id: &str, bytes: u64) {
+        if let Some(Open { response: Response::Sized(left), since, .. }) = self.open.get_mut(id) {
+            *left = left.saturating_sub(bytes);
+            *since = Instant::now();
         }
     }
 
@@ -152,11 +175,18 @@ impl Traffic {
     ///
     /// Only time tells a long poll from a slow answer. So while the page looks busy, every request counts.
     pub fn awaited(&self, page_looks_busy: bool) -> Option<&str> {
-        // A response that has begun and stalls is a stream, or the page does not read it, and then it never ends either.
-        let may_stay_open = |open: &Open| open.scripted && (open.is_long_poll || open.sized.is_some());
+        let patience = |open: &Open| match open.response {
+            _ if !open.scripted => Duration::MAX,
+            // A compressed response has more bytes than it names.
+            Response::Sized(0) => PATIENCE / 4,
+            _ if page_looks_busy => Duration::MAX,
+            Response::Unsized => PATIENCE,
+            Response::NotBegun if open.is_long_poll => PATIENCE,
+            Response::NotBegun | Response::Sized(_) => Duration::MAX,
+        };
         self.open
             .values()
-            .filter(|open| page_looks_busy || !may_stay_open(open) || open.since.elapsed() < PATIENCE)
+            .filter(|open| open.since.elapsed() < patience(open))
             .min_by_key(|open| open.since)
             .map(|open| open.url.as_str())
     }

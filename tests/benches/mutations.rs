@@ -1,13 +1,14 @@
 //! How often `check` finds a seeded regression and names its cause first, and how often an honest edit alarms it.
 //!
-//! The first part checks without clauses. The second checks a requested change with its permission.
+//! The first part checks without clauses. The second checks a requested change with its permission. The third checks
+//! the pages of both sets without any edit.
 //!
-//! - `MUTATION_PART`: `1` or `2`. Without it, both run.
+//! - `MUTATION_PART`: `1`, `2` or `3`. Without it, all run.
 //! - `MUTATION_SET`: `tuning` (the default) or `held-out`.
 //! - `MUTATION_SEED`: chooses the trials.
 //! - `MUTATION_PAGE`: only the page of this name.
 //! - `MUTATION_COUNT`: in the first part, how many regressions, with a quarter as many refactors. In the second, how
-//!   many CSS properties are tried on each page. The default is all of them.
+//!   many CSS properties are tried on each page. The default is all of them. In the third, how many checks.
 //! - `MUTATION_ONLY=page:seed`: repeats one trial of the first part, and prints the product's whole output.
 
 #[path = "mutations/pages.rs"]
@@ -26,6 +27,8 @@ mod plain_trial;
 mod subject;
 #[path = "mutations/survey.rs"]
 mod survey;
+#[path = "mutations/unchanged.rs"]
+mod unchanged;
 #[path = "mutations/workers.rs"]
 mod workers;
 
@@ -47,13 +50,19 @@ fn main() {
     let pages: Vec<&Page> = pages.iter().filter(is_wanted).collect();
     let seed = number("MUTATION_SEED").unwrap_or(default_seed);
     let part = number("MUTATION_PART");
-    if part != Some(2) {
+    let runs = |number: usize| part.is_none_or(|part| part == number);
+    if runs(1) {
         println!("Without clauses: set {set}, seed {seed}");
         plain::run(&pages, seed, number("MUTATION_COUNT").unwrap_or(220));
     }
-    if part != Some(1) {
+    if runs(2) {
         println!("\nWith a permission: set {set}, seed {seed}");
         permitted::run(&pages, seed, number("MUTATION_COUNT").unwrap_or(usize::MAX));
+    }
+    if runs(3) {
+        println!("\nWithout an edit");
+        let all: Vec<&Page> = TUNING.iter().chain(HELD_OUT).filter(is_wanted).collect();
+        unchanged::run(&all, number("MUTATION_COUNT").unwrap_or(500));
     }
 }
 

@@ -181,7 +181,7 @@ fn an_unreachable_grid_blocks_the_check() {
     let url = format!("http://127.0.0.1:{}", closed.number);
     assert_snapshot!(project.run(&["check", "--webdriver", &url]).naming(&url, "the Grid"), @"
     Check: BLOCKED
-    Blocker: candidate-capture-failed - browser-runtime-failure: [the Grid]/ gave no browser: webdriver server did not respond (legacy client): client error (Connect); check `--webdriver`
+    Blocker: candidate-capture-failed - browser-runtime-failure: [the Grid]/ gave no browser: Connection refused (os error 111); check `--webdriver`
     [exit 3]
     ");
 }

@@ -97,6 +97,9 @@ pub fn run(args: Args) -> Result<u8> {
         files::replace(&root.join(name), content.replace("{port}", &address.port().to_string()).as_bytes())?;
     }
     files::replace(&root.join(".gitignore"), b".frontend-observer/\n")?;
+    // A check uses only a server that runs in its own folder.
+    let root = root.canonicalize().at(&root)?;
+    std::env::set_current_dir(&root).at(&root)?;
     let site = root.clone();
     std::thread::spawn(move || Waiter::default().wait(serve(listener, site)));
     say!("Serving a sample site at http://{address} from {}", root.display());

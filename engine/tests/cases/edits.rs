@@ -177,7 +177,7 @@ fn a_row_inserted_at_the_top_of_a_long_table_is_one_addition() {
     FAIL
     unexpected (added) it: table#it > tbody > tr:nth-of-type(1) "Order 0" added, which moves or resizes 2000 elements
     unexpected (resized) it: height 12502 -> 12527
-    pixels differ, most in page: body > div
+    pixels differ, most in it: table#it > tbody
     draft: --request "{tbody} gains 'Order 0'" --expect "it.height +25"
     "#);
 }

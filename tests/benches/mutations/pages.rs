@@ -79,6 +79,14 @@ pub const HELD_OUT: &[Page] = &[
 ];
 
 impl Page {
+    /// A site with this page at `/`, with its animations and without the mutating script.
+    pub fn serve_untouched(&self) -> Site {
+        let (root, file) = self.source.files();
+        let (site, _) = self.serve();
+        site.route("/", Reply::new(without_outside(fs::read_to_string(root.join(file)).unwrap())));
+        site
+    }
+
     /// A site with this page at `/`, and the paths of its images.
     pub fn serve(&self) -> (Site, Vec<String>) {
         let (root, file) = self.source.files();
@@ -138,8 +146,8 @@ fn bundle(file: &str, modules: &Path) -> PathBuf {
     esbuild.arg(here().join("apps").join(file)).args(["--bundle", "--minify", "--jsx=automatic"]);
     esbuild.arg(format!("--outfile={}", folder.join("app.js").display())).env("NODE_PATH", modules);
     Outcome::from(esbuild.output().unwrap()).exits(0);
-    let page =
-        "<!doctype html><meta charset=utf-8><body style='margin:0'><div id=root></div><script src=/app.js></script>";
+    let page = "<!doctype html><meta charset=utf-8><meta name=viewport content='width=device-width'>\
+         <body style='margin:0'><div id=root></div><script src=/app.js></script>";
     fs::write(folder.join("index.html"), page).unwrap();
     folder
 }

@@ -36,10 +36,10 @@ fn a_bad_config_is_refused_with_its_place() {
     });
     assert_snapshot!(table(refusals), @r#"
     {"page":{}}
-        [stderr] error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
+        [stderr] error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
         [exit 1]
     {"pages":{"a":{"path":"/","masks":[]}}}
-        [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.a.masks: unknown field `masks`, expected one of `path`, `viewports`, `login`, `targets`, `steps`, `mask`, `cookies`, `headers`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
+        [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.a.masks: unknown field `masks`, expected one of `path`, `viewports`, `login`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
         [exit 1]
     {"pages":{"a":{"path":"a"}}}
         [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.a.path: invalid value: "a", expected a path that starts with `/`
@@ -60,7 +60,7 @@ fn a_bad_config_is_refused_with_its_place() {
         [stderr] error [project-config-invalid]: frontend-observer.json: at $.targets[0].name: `page` stands for the whole page; expected another name
         [exit 1]
     {"steps":[{"tap":"a"}]}
-        [stderr] error [project-config-invalid]: frontend-observer.json: at $.steps[0]: unknown variant `tap`, expected one of `click`, `hover`, `type`, `press`, `select`, `scroll`, `waitFor`
+        [stderr] error [project-config-invalid]: frontend-observer.json: at $.steps[0]: unknown variant `tap`, expected one of `click`, `hover`, `focus`, `type`, `press`, `select`, `scroll`, `waitFor`
         [exit 1]
     {"steps":[{"press":"Return"}]}
         [stderr] error [project-config-invalid]: frontend-observer.json: at $.steps[0].press: invalid value: "Return", expected one character or a key such as `Enter`, `Tab`, `Escape` or `ArrowDown`, after any of `Control+`, `Shift+`, `Alt+` and `Meta+`

@@ -86,7 +86,13 @@ fn a_request_that_is_given_up_needs_a_review_until_a_mock_settles_it() {
     let workspace = project(&site, json!({ "timeoutMs": 10_000 }));
     workspace.line("capture baseline").exits(0);
     workspace.line("approve baseline").exits(0).says("the page may be incomplete");
-    assert_snapshot!(workspace.line("check"), @"");
+    assert_snapshot!(workspace.line("check"), @"
+    Check: REVIEW_REQUIRED
+    1 of 1 scene must be looked at
+      look  the page may be incomplete: http://127.0.0.1:[port]/api/orders did not finish; answer it in `mocks`, or raise `timeoutMs`
+    Inspect: frontend-observer show [id]
+    [exit 2]
+    ");
 
     workspace.configure(json!({ "mocks": [{ "url": "/api/orders", "pending": true }] }));
     workspace.succeeds(&["capture baseline --replace", "approve baseline", "check"]);
@@ -97,7 +103,7 @@ fn an_idle_stream_is_no_reason_for_a_review() {
     let site = Site::with_page("");
     site.route("/live", Reply::new("").header("Content-Type", "text/event-stream").staying_open())
         .route("/poll", Reply::new("").after_ms(600_000));
-    assert_snapshot!(verdict_on(&site, json!({}), &late("new EventSource('/live'); fetch('/poll'); show()"), ""), @"");
+    assert_snapshot!(verdict_on(&site, json!({}), &late("new EventSource('/live'); fetch('/poll'); show()"), ""), @r#"FAIL: text "Paid" -> "Due""#);
 }
 
 #[test]
@@ -106,7 +112,7 @@ fn what_never_ends_is_captured_the_same_way_each_time_and_what_ends_is_captured_
         // Carousels stay at their first slide.
         "show(); let at = 0; const next = () => { out.textContent = `Slide ${++at}`; setTimeout(next, 700) }; setTimeout(next, 700)",
         "show(); let at = 0; setInterval(() => out.textContent = `Slide ${++at}`, 3000)",
-        "show(); (function spin() { out.style.rotate = `${Date.now() / 10 % 360}deg`; requestAnimationFrame(spin) })()",
+        "show(); out.style = 'width:50px;margin:50px'; (function spin() { out.style.rotate = `${Date.now() / 10 % 360}deg`; requestAnimationFrame(spin) })()",
         "show(); const pen = document.body.appendChild(document.createElement('canvas')).getContext('2d'), start = performance.now();
          (function draw() { pen.reset(); pen.fillRect((performance.now() - start) / 7 % 200, Math.random() * 99, 9, 9); requestAnimationFrame(draw) })()",
         // These come to an end, or stop changing the page.
@@ -121,7 +127,7 @@ fn what_never_ends_is_captured_the_same_way_each_time_and_what_ends_is_captured_
 #[test]
 fn the_clock_also_stands_for_temporal() {
     let page = "<p id=out></p><script>out.textContent = Temporal.Now.plainDateTimeISO().toString() + '«|!»'</script>";
-    assert_snapshot!(verdict_on(&Site::with_page(""), json!({ "clock": "2026-01-31T09:00:00Z" }), page, ""), @"");
+    assert_snapshot!(verdict_on(&Site::with_page(""), json!({ "clock": "2026-01-31T09:00:00Z" }), page, ""), @r#"FAIL: text "2026-01-31T09:00:00" -> "2026-01-31T09:00:00!""#);
 }
 
 #[test]

@@ -39,20 +39,27 @@ fn mocks_answer_from_a_file_and_from_a_har_file_but_never_for_the_apps_own_code(
         { "har": "mocks/session.har" },
     ]);
     let workspace = project(&site, json!({ "mocks": mocks }));
-    assert_snapshot!(workspace.line("capture other"), @"");
+    assert_snapshot!(workspace.line("capture other"), @"
+    [stderr] [invalid-request] a mock cannot be read: mocks/orders.json: there is no such file; check the path
+    [stderr] error [observation-failure]: nothing was captured
+    [exit 1]
+    ");
     workspace.write("mocks/orders.json", "\u{feff}7");
     workspace.write("mocks/session.har", json!({ "log": { "entries": entries } }).to_string());
     assert_eq!(title(&workspace), "today,7,Jörg,live,401,7");
     workspace.line("capture baseline").exits(0).never_says("note");
 
     workspace.configure(json!({ "mocks": [{ "url": "/api/orders" }] }));
-    assert_snapshot!(workspace.line("capture baseline --replace"), @"");
+    assert_snapshot!(workspace.line("capture baseline --replace"), @"
+    [stderr] error [project-config-invalid]: frontend-observer.json: at $.mocks[0]: expected one kind of answer: a `file` or a `status`, a `har`, or `pending`
+    [exit 1]
+    ");
 }
 
 #[test]
 fn a_focus_step_shows_the_keyboards_focus() {
     let page = "<style>button:focus-visible { outline: 4px solid «blue|red» }</style><button>Pay</button>";
-    assert_snapshot!(verdict_on(&Site::with_page(""), json!({ "steps": [{ "focus": "button" }] }), page, ""), @"");
+    assert_snapshot!(verdict_on(&Site::with_page(""), json!({ "steps": [{ "focus": "button" }] }), page, ""), @"FAIL: outline #0000ff solid 4px -> #ff0000 solid 4px");
 }
 
 #[test]
@@ -63,7 +70,7 @@ fn a_mask_holds_inside_a_frame_of_another_origin() {
         Reply::new(format!("<p class=live>Visit {}</p>", visits.fetch_add(1, Ordering::Relaxed)))
     });
     let page = format!("<p>«Tea|Coffee»</p><iframe src=//localhost:{}/frame></iframe>", site.port);
-    assert_snapshot!(verdict_on(&site, json!({ "mask": [".live"] }), &page, ""), @"");
+    assert_snapshot!(verdict_on(&site, json!({ "mask": [".live"] }), &page, ""), @r#"FAIL: text "Tea" -> "Coffee""#);
 }
 
 #[test]
@@ -97,12 +104,25 @@ fn a_stored_login_that_cannot_work_says_why() {
         workspace.write("auth.json", state.to_string());
         workspace.transcript(&["capture other --replace"])
     });
-    assert_snapshot!(outcomes.concat(), @"");
+    assert_snapshot!(outcomes.concat(), @"
+    $ capture other --replace
+        [stderr] [invalid-request] the login failed: auth.json: the login has expired cookies (session); sign in again and save a new storage state
+        [stderr] error [observation-failure]: nothing was captured
+        [exit 1]
+    $ capture other --replace
+        [stderr] [invalid-request] the login failed: auth.json: the login's storage is for another origin (https://staging.test); save it at http://127.0.0.1:[port]
+        [stderr] error [observation-failure]: nothing was captured
+        [exit 1]
+    $ capture other --replace
+        Captured 1 scene as `other`
+          note  the login has expired cookies (session); sign in again and save a new storage state (in home@desktop)
+        [exit 0]
+    ");
 }
 
 #[test]
 fn a_phone_has_touch_a_mobile_agent_and_the_layout_that_its_viewport_tag_asks_for() {
-    let probe = "<script>document.title = [innerWidth, matchMedia('(pointer: coarse) and (hover: none)').matches,
+    let probe = "<script>document.title = [document.documentElement.clientWidth, matchMedia('(pointer: coarse) and (hover: none)').matches,
         navigator.maxTouchPoints > 0, /Mobile/.test(navigator.userAgent), navigator.userAgentData.mobile]</script>";
     let site = Site::with_page(&format!("<meta name=viewport content='width=device-width'>{probe}"));
     let workspace = project(&site, json!({ "viewports": { "phone": "375x667 mobile" } }));

@@ -186,7 +186,7 @@ fn the_schema_and_the_program_agree_on_a_config() {
         workspace.line("status").exits(1).stderr
     });
     assert_snapshot!(refusals.concat(), @r#"
-    error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
+    error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
     error [project-config-invalid]: frontend-observer.json: at $.pages: expected at least one page, like {"home": {"path": "/"}}
     error [project-config-invalid]: frontend-observer.json: at $.pages.a: missing field `path`
     error [project-config-invalid]: frontend-observer.json: at $.pages.a.locale: null is not allowed; give a value or leave it out
@@ -200,7 +200,7 @@ fn the_schema_and_the_program_agree_on_a_config() {
     error [project-config-invalid]: frontend-observer.json: at $.colorScheme: unknown variant `sepia`, expected `light` or `dark`
     error [project-config-invalid]: frontend-observer.json: at $.clock: invalid value: "noon", expected a time like 2026-01-31T09:00:00Z
     error [project-config-invalid]: frontend-observer.json: at $.explicitState: expected at least one of `theme`, `applicationState` and `authenticatedState`
-    error [project-config-invalid]: frontend-observer.json: at $.steps[0]: unknown variant `tap`, expected one of `click`, `hover`, `type`, `press`, `select`, `scroll`, `waitFor`
+    error [project-config-invalid]: frontend-observer.json: at $.steps[0]: unknown variant `tap`, expected one of `click`, `hover`, `focus`, `type`, `press`, `select`, `scroll`, `waitFor`
     error [project-config-invalid]: frontend-observer.json: at $.login: expected either `path` and `steps`, or `storageState`
     error [project-config-invalid]: frontend-observer.json: at $.targets[20]: expected at most 20 targets
     error [project-config-invalid]: frontend-observer.json: at $.targets[0]: missing field `name`

@@ -15,7 +15,7 @@ const CHART: &str = "<canvas id=chart width=100 height=60></canvas><script>chart
 #[test]
 fn text_that_is_scrolled_away_in_an_app_shell_must_stay_readable() {
     let page = format!("{SHELL}{FAR_DOWN}<p style='color:«#222|#fefefe»'>Totals</p>");
-    assert_snapshot!(verdict(&page, "--allow '{p} restyle'"), @"");
+    assert_snapshot!(verdict(&page, "--allow '{p} restyle'"), @"FAIL: unreadable, at a contrast of 1.0:1");
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn an_honest_edit_in_an_app_shell_passes_with_all_that_it_moves() {
          {FAR_DOWN}<canvas id=chart></canvas><input placeholder=Filter></main><button style='position:fixed;right:9px;bottom:9px'>+</button>
          <script>chart.getContext('2d').fillRect(10, 10, 30, 20)</script>"
     );
-    assert_snapshot!(verdict(&page, "--request '{.card}.padding = 24px' --allow 'page reflow'"), @"");
+    assert_snapshot!(verdict(&page, "--request '{.card}.padding = 24px' --allow 'page reflow'"), @"PASS: {.card}.padding = 24px: 8px -> 24px");
 }
 
 #[test]
@@ -33,14 +33,14 @@ fn a_chart_is_seen_at_the_far_end_of_a_scroller_inside_a_scroller() {
     let wide = format!(
         "<div style='overflow-x:auto'><div style='width:2000px;height:900px;text-align:right'>{CHART}</div></div>"
     );
-    assert_snapshot!(verdict(&format!("{SHELL}{FAR_DOWN}{wide}"), ""), @"");
+    assert_snapshot!(verdict(&format!("{SHELL}{FAR_DOWN}{wide}"), ""), @"REVIEW_REQUIRED: no element explains a change of 600 pixels, most of it in page: canvas#chart, 30x20 at 1910,3094");
 }
 
 #[test]
 fn a_chart_is_seen_to_the_side_of_the_page_and_far_down_in_a_frame() {
-    assert_snapshot!(verdict(&format!("<div style='width:2000px;text-align:right'>{CHART}</div>"), ""), @"");
+    assert_snapshot!(verdict(&format!("<div style='width:2000px;text-align:right'>{CHART}</div>"), ""), @"REVIEW_REQUIRED: no element explains a change of 600 pixels, most of it in page: canvas#chart, 30x20 at 1918,38");
     let frame = format!("<iframe width=400 height=300 srcdoc=\"{FAR_DOWN}{CHART}\"></iframe>");
-    assert_snapshot!(verdict(&frame, ""), @"");
+    assert_snapshot!(verdict(&frame, ""), @"REVIEW_REQUIRED: no element explains a change of 600 pixels, most of it in page: canvas#chart, 30x20 at 18,2170");
 }
 
 #[test]
@@ -72,16 +72,16 @@ fn what_is_hidden_again_when_it_leaves_the_view_is_captured_as_it_was_met() {
          addEventListener('scroll', () => {{ clearTimeout(timer); timer = setTimeout(() => {{
            const {{ top, bottom }} = card.getBoundingClientRect(); card.classList.toggle('seen', top < 500 && bottom > 100) }}, 60) }})</script>"
     );
-    assert_snapshot!(verdict(&by_class, ""), @"");
+    assert_snapshot!(verdict(&by_class, ""), @r#"FAIL: text "Prices rise" -> "Prices fall""#);
     let by_mounting = format!(
         "{SHELL}{card}<script>const text = card.textContent;
          new IntersectionObserver(([it]) => card.textContent = it.isIntersecting ? text : '').observe(card)</script>"
     );
-    assert_snapshot!(verdict(&by_mounting, ""), @"");
+    assert_snapshot!(verdict(&by_mounting, ""), @r#"FAIL: text "Prices rise" -> "Prices fall""#);
     let by_css = format!(
         "<style>@keyframes in {{ from {{ opacity: 0 }} }} #card {{ animation: in both; animation-timeline: view(); animation-range: entry }}</style>{card}"
     );
-    assert_snapshot!(verdict(&by_css, ""), @"");
+    assert_snapshot!(verdict(&by_css, ""), @r#"FAIL: text "Prices rise" -> "Prices fall""#);
 }
 
 #[test]
@@ -92,12 +92,12 @@ fn an_endless_list_and_a_virtual_one_are_captured_the_same_way_each_time() {
         const add = () => list.insertAdjacentHTML('beforeend', `<p style='height:700px'>«Row|Line» ${list.children.length}</p>`);
         const load = async () => { if (!isInView || isLoading) return; isLoading = true; await fetch('/rows'); add(); isLoading = false; setTimeout(load, 80) };
         add(); new IntersectionObserver((all) => { isInView = all.at(-1).isIntersecting; load() }).observe(more)</script>";
-    assert_snapshot!(verdict_on(&site, json!({}), endless, ""), @"");
+    assert_snapshot!(verdict_on(&site, json!({}), endless, ""), @r#"FAIL: text "Row 0" -> "Line 0""#);
     let virtual_list = "<div id=list style='height:400px;overflow:auto'><div id=room style='height:4000000px;position:relative'></div></div><script>
         const draw = () => { const first = Math.floor(list.scrollTop / 40); room.innerHTML = Array.from({ length: 12 }, (_, at) =>
           `<div style='position:absolute;top:${(first + at) * 40}px'>«Row|Line» ${first + at}</div>`).join('') };
         list.onscroll = draw; draw()</script>";
-    assert_snapshot!(verdict(virtual_list, ""), @"");
+    assert_snapshot!(verdict(virtual_list, ""), @r#"FAIL: text "Row 0" -> "Line 0""#);
 }
 
 #[test]
@@ -106,14 +106,14 @@ fn a_menu_that_scrolling_closes_is_captured_open() {
         "<button onclick='menu.hidden = false'>Open</button><p id=menu hidden>«Save|Safe»</p>{FAR_DOWN}
          <script>addEventListener('scroll', () => menu.hidden = true)</script>"
     );
-    assert_snapshot!(verdict_on(&Site::with_page(""), json!({ "steps": [{ "click": "button" }] }), &page, ""), @"");
+    assert_snapshot!(verdict_on(&Site::with_page(""), json!({ "steps": [{ "click": "button" }] }), &page, ""), @r#"FAIL: text "Save" -> "Safe""#);
 }
 
 #[test]
 fn a_header_that_an_ancestor_keeps_from_sticking_fails() {
     let sticky = "<header style='position:sticky;top:0;height:50px;background:#ccd'>Shop</header>";
-    assert_snapshot!(verdict(&format!("<div style='«|overflow-x:hidden»'>{sticky}{FAR_DOWN}</div>"), ""), @"");
-    assert_snapshot!(verdict(&format!("«|<div>»{sticky}«|</div>»{FAR_DOWN}"), ""), @"");
+    assert_snapshot!(verdict(&format!("<div style='«|overflow-x:hidden»'>{sticky}{FAR_DOWN}</div>"), ""), @"FAIL: position sticky -> scrolls away, since an ancestor now has `overflow`");
+    assert_snapshot!(verdict(&format!("«|<div>»{sticky}«|</div>»{FAR_DOWN}"), ""), @"FAIL: position sticky -> scrolls away, since its parent now ends sooner");
     let fixed = "<header style='position:fixed;top:0;left:0;background:#ccd'>Shop</header>";
-    assert_snapshot!(verdict(&format!("<body style='margin:0;«|will-change:transform»'>{fixed}{FAR_DOWN}"), ""), @"");
+    assert_snapshot!(verdict(&format!("<body style='margin:0;«|will-change:transform»'>{fixed}{FAR_DOWN}"), ""), @"FAIL: position fixed -> scrolls away, since an ancestor now contains it");
 }

@@ -52,7 +52,11 @@ fn another_copys_server_is_never_used_and_this_copys_is() {
     let mut config = second.json("frontend-observer.json");
     config.as_object_mut().unwrap().remove("server");
     second.write("frontend-observer.json", config.to_string());
-    assert_snapshot!(second.line("check").naming(&elsewhere, "the first copy"), @"");
+    assert_snapshot!(second.line("check").naming(&elsewhere, "the first copy"), @"
+    Check: BLOCKED
+    Blocker: candidate-capture-failed - navigation-failure: the server at http://127.0.0.1:[port] runs in [the first copy], and not in this working copy; set `server.command` in the config, or start this copy's server on another port and pass `--base-url`
+    [exit 3]
+    ");
 
     first.configure(json!({ "server": { "command": "exit 9" } }));
     first.line("check").exits(0);

@@ -132,7 +132,7 @@ fn each_ticket_passes_when_done_right_and_names_the_file_when_not() {
     assert_snapshot!(table(rows), @r#"
     Brand colour
         wrong: color #2563eb -> #7c3aed: background-color became #6d28d9, src/index.css:7 ":root, :host { --color-brand }"
-        too far: background-color #991b1b -> #7c3aed, src/index.css:null ".m_347db0ec { background }"
+        too far: background-color #991b1b -> #7c3aed, src/index.css:8 ":root, :host { --color-late }"
         - **Changed:** `color #2563eb -> #7c3aed`, on `"Orders Settings" (nav) and 3 more`, in all scenes, from `src/index.css:7 :root, :host { --color-brand }`
     Round buttons
         wrong: {button}.border-radius = 16px: 4px -> 12px, in 3 of 3 matches, src/ui.jsx:3 "<Button>"

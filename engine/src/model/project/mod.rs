@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod config;
+mod http;
 mod lock;
 mod mock;
 mod overrides;
@@ -14,9 +15,10 @@ mod version_2;
 
 pub use acceptance::{Acceptance, ContractPaths, ReferencePaths};
 pub use config::{CONFIG_FILE, Config, DevServer, Generation, Login};
+pub use http::{HeaderName, HttpStatus};
 pub use lock::{LOCK_FILE, Lock, LockError};
 pub use mock::Mock;
 pub use overrides::Overrides;
 pub use pages::PageEdits;
-pub use scene::{ColorScheme, Cookie, HeaderName, HttpStatus, PagePath, SceneConfig};
+pub use scene::{ColorScheme, Cookie, PagePath, SceneConfig};
 pub use step::{Input, Key, Scroll, Step, Variable};

@@ -6,16 +6,13 @@ use std::ops::{Not, RangeInclusive};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Mock, Step, Variable};
+use super::{HeaderName, HttpStatus, Input, Mock, Step, Variable};
 use crate::model::artifact::Time;
-use crate::model::bounded::{Int, Invalid, NonEmpty, UpTo, is_word};
+use crate::model::bounded::{Invalid, NonEmpty, UpTo, is_word};
 use crate::model::json;
 use crate::model::observation::{ExplicitState, Origin, Readiness, Request, ScrollScenario, Timeout, Viewport};
 use crate::model::path::OutputLocation;
 use crate::model::target::{Selector, Targets};
-
-/// The status of a main document.
-pub type HttpStatus = Int<100, 599>;
 
 const SCALES: RangeInclusive<f64> = 1.0..=4.0;
 
@@ -212,14 +209,6 @@ impl Default for TimeZone {
         Self("UTC".into())
     }
 }
-
-text_type!(
-    /// The name of a header or a cookie.
-    #[derive(PartialEq, Eq, PartialOrd, Ord)]
-    HeaderName,
-    "a name without spaces or separators",
-    |text| is_word(text, 256, "!#$%&'*+-.^_`|~")
-);
 
 /// A cookie for the captured origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -257,7 +257,7 @@ fn a_banner_is_removed_and_another_added_with_one_clause_each() {
       FAIL  unreadable, at a contrast of 1.1:1  header and 2 more
       ok    news added: absent -> visible
       ok    page reflow (allowed): 4 changes
-      edit  "News" added                        aside#news
+      edit  "News" added                        news
     Change: [id] News
     Flags: this result holds only with --scene "home@phone"
     Inspect: frontend-observer show [id]

@@ -25,7 +25,8 @@ pub fn verdict_on(site: &Site, keys: Value, page: &str, flags: &str) -> String {
     let (before, after) = before_and_after(page);
     site.page(&before);
     let workspace = project(site, keys).approved();
-    workspace.line("check").exits(0).never_says("note");
+    let unchanged = workspace.line("check").never_says("note");
+    assert_eq!(unchanged.code, Some(0), "{before}\n{unchanged}");
     site.page(&after);
     let result = workspace.line(&format!("check --json {flags}")).json();
     format!("{}: {}", result["status"].as_str().unwrap(), result["findings"][0]["text"].as_str().unwrap_or_default())
