@@ -1,5 +1,6 @@
 //! What a browser is asked to do, and what it gives back.
 
+use observer_engine::model::id::Digest;
 use observer_engine::model::observation::{Measurement, NetworkPolicy, Request};
 use observer_engine::model::project::SceneConfig;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,8 @@ pub struct Job {
     /// Style rules that hold some boxes at a size, from before the page's scripts run.
     pub held_boxes: Option<String>,
     pub mocks: Mocks,
+    /// The picture of the whole page that the capture will be compared with.
+    pub known_picture: Option<Digest>,
     pub retake: Retake,
 }
 
@@ -46,6 +49,7 @@ impl Job {
             session: None,
             held_boxes: None,
             mocks: Mocks::default(),
+            known_picture: None,
             retake: Retake::default(),
         }
     }

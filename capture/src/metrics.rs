@@ -7,6 +7,7 @@ use crate::Result;
 use crate::tab::Tab;
 
 /// In CSS pixels, from the document's top left corner.
+#[derive(Clone, Copy)]
 pub(crate) struct Metrics {
     /// All that can be scrolled to.
     pub document: Bounds,

@@ -1,12 +1,15 @@
 //! All the evidence about a page, from one moment at which it was at rest.
 
 use observer_engine::model::geometry::Rect;
+use observer_engine::model::id::Digest;
 use observer_engine::model::observation::Reading;
 use observer_engine::model::picture::{Picture, pictures_differ};
+use observer_engine::model::snapshot::Bounds;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
+use crate::metrics::Metrics;
 use crate::settle::{CAP, Look, POLL, ROUND_MS, Settler};
 use crate::snapshot::Unfinished;
 use crate::tab::{ScriptError, Tab};
@@ -49,12 +52,11 @@ struct Measured {
 impl Shutter<'_> {
     /// Measures the page between two looks, and keeps the result if the second finds no change and a second screenshot
     /// equals the first. In the end it keeps the result regardless. It gives nothing if a script never rests, and the
-    /// page must be loaded again with its time in hand.
-    pub async fn take(&self, settler: &mut Settler<'_>) -> Result<Option<Moment>> {
+    /// page must be loaded again with its time in hand. `look` is the last that was taken.
+    pub async fn take(&self, settler: &mut Settler<'_>, mut look: Look) -> Result<Option<Moment>> {
         let mut unrest = Unrest::Moving("it loaded too slowly".into());
         let mut limit = self.last_call.min(Instant::now() + CAP);
         let can_retake = self.job.retake.stopped_timers.is_none();
-        let mut look = settler.look().await?;
         while Instant::now() < limit {
             match look {
                 Look::Restless => return Ok(None),
@@ -64,7 +66,10 @@ impl Shutter<'_> {
                     limit = self.last_call.min(Instant::now() + CAP);
                 }
                 Look::Still | Look::Changed(_) => {
-                    let (screenshot, measured) = tokio::join!(self.tab.screenshot(None), self.measure());
+                    let (picture, measured) = match Metrics::of(self.tab).await {
+                        Ok(metrics) => tokio::join!(self.picture(metrics), self.measure(metrics)),
+                        Err(problem) => (Err(problem.clone()), Err(problem)),
+                    };
                     look = settler.look().await?;
                     if let Look::Changed(reason) = &look {
                         unrest = Unrest::Moving(reason.clone());
@@ -74,14 +79,17 @@ impl Shutter<'_> {
                         continue;
                     }
                     // The screenshot's own frame can run scripts that set a title or a state.
-                    let measured = if settler.page.touched { self.measure().await? } else { measured? };
-                    let screenshot = screenshot?;
-                    let second = self.second_picture().await?;
+                    let measured = if settler.page.touched {
+                        self.measure(Metrics::of(self.tab).await?).await?
+                    } else {
+                        measured?
+                    };
+                    let picture = picture?;
                     let may_be_drawn_on = can_retake && settler.page.may_draw;
-                    if self.agree(&screenshot, &second, &measured).await?
-                        && (!may_be_drawn_on || self.stays_drawn(&second, &measured, settler).await?)
+                    if let Some(screenshot) = self.agreeing_viewport(&picture, &measured).await?
+                        && (!may_be_drawn_on || self.stays_drawn(&picture, &measured, settler).await?)
                     {
-                        return Ok(Some(self.moment(screenshot, measured, second, None)));
+                        return Ok(Some(self.moment(screenshot, measured, picture, None)));
                     } else if may_be_drawn_on {
                         return Ok(None);
                     }
@@ -94,16 +102,27 @@ impl Shutter<'_> {
         if can_retake && settler.page.repeats && matches!(unrest, Unrest::Moving(_)) {
             return Ok(None);
         }
-        let (screenshot, measured) = tokio::try_join!(self.tab.screenshot(None), self.measure())?;
-        Ok(Some(self.moment(screenshot, measured, self.second_picture().await?, Some(unrest))))
+        let metrics = Metrics::of(self.tab).await?;
+        let (screenshot, measured) = tokio::try_join!(self.tab.screenshot(None), self.measure(metrics))?;
+        let picture = self.picture(metrics).await?;
+        Ok(Some(self.moment(screenshot, measured, picture, Some(unrest))))
     }
 
-    fn moment(&self, screenshot: Vec<u8>, measured: Measured, second: Document, unrest: Option<Unrest>) -> Moment {
-        let whole_page = measured.snapshot.filter(|_| self.whole_page).map(|snapshot| (snapshot, second));
+    fn moment(&self, screenshot: Vec<u8>, measured: Measured, picture: Document, unrest: Option<Unrest>) -> Moment {
+        let whole_page = measured.snapshot.filter(|_| self.whole_page).map(|snapshot| (snapshot, picture));
         Moment { reading: self.job.secrets.redact_reading(measured.reading), screenshot, whole_page, unrest }
     }
 
-    async fn measure(&self) -> Result<Measured> {
+    /// Of the whole page if that is wanted, and otherwise of the viewport.
+    async fn picture(&self, metrics: Metrics) -> Result<Document> {
+        if self.whole_page {
+            first_strip(self.tab, self.job, metrics).await
+        } else {
+            Document::viewport(self.tab).await
+        }
+    }
+
+    async fn measure(&self, metrics: Metrics) -> Result<Measured> {
         let targets = &self.job.request.targets;
         if self.locate {
             self.tab.run::<()>("locate", json!([targets])).await?;
@@ -114,26 +133,39 @@ impl Shutter<'_> {
             return Err(ScriptError::Navigated.into());
         }
         let needs_snapshot = self.whole_page || !self.job.scene.mask.is_empty();
-        let snapshot = if needs_snapshot { Some(snapshot::take(self.tab, self.job).await?) } else { None };
+        let snapshot = if needs_snapshot { Some(snapshot::take(self.tab, self.job, metrics).await?) } else { None };
         Ok(Measured { reading, snapshot })
     }
 
-    /// The whole page if that is wanted, which saves picturing the viewport twice.
-    async fn second_picture(&self) -> Result<Document> {
-        first_strip(self.tab, self.job, self.whole_page).await
-    }
+    /// A picture of the viewport, if a second screenshot agrees with the first. One that is the baseline's very picture
+    /// needs no second.
+    async fn agreeing_viewport(&self, first: &Document, measured: &Measured) -> Result<Option<Vec<u8>>> {
+        let decode = |png: &[u8], rows: usize| Picture::decode_top(png, rows).map_err(runtime_failure);
+        let size = self.job.scene.viewport;
+        let screen = Bounds { x: 0.0, y: 0.0, width: size.width.get().into(), height: size.height.get().into() };
+        let is_at_top = measured.snapshot.as_ref().is_some_and(|unfinished| unfinished.snapshot.viewport == screen);
+        let is_known = self.job.known_picture == Some(Digest::of(&first.png));
+        let rows = (screen.height * self.job.scene.scale()).round() as usize;
+        match first.clip {
+            None if is_known => return Ok(Some(first.png.clone())),
+            Some(clip) if is_known && is_at_top && clip.width == screen.width => {
+                return Ok(Some(decode(&first.png, rows)?.to_png()));
+            }
+            _ => {}
+        }
 
-    async fn agree(&self, viewport: &[u8], second: &Document, measured: &Measured) -> Result<bool> {
+        let viewport = self.tab.screenshot(None).await?;
         let masks = measured.snapshot.as_ref().map(Unfinished::masks_in_viewport).unwrap_or_default();
-        if second.clip.is_none() {
-            return self.same(viewport, &second.png, &masks);
-        }
-        let first = Picture::decode(viewport).map_err(runtime_failure)?;
-        if Picture::decode_top(&second.png, first.height).map_err(runtime_failure)? == first {
-            return Ok(true);
-        }
-        // The page is scrolled, or draws differently when it is pictured whole.
-        self.same(viewport, &self.tab.screenshot(None).await?, &masks)
+        let agrees = if first.clip.is_none() {
+            self.same(&first.png, &viewport, &masks)?
+        } else if decode(&first.png, rows)? == decode(&viewport, rows)? {
+            true
+        } else {
+            // The page is scrolled, or draws differently when it is pictured whole.
+            let masks = measured.snapshot.as_ref().map(Unfinished::masks).unwrap_or_default();
+            self.same(&first.png, &self.tab.screenshot(first.clip).await?, &masks)?
+        };
+        Ok(agrees.then_some(viewport))
     }
 
     /// Two frames of a slow animation can be equal, and a canvas out of view is in neither.

@@ -172,7 +172,8 @@ impl Visit<'_> {
         if let Some(scenario) = &job.scene.scroll_scenario {
             settler.allow_rounds(ALL_ROUNDS);
             let shutter = Shutter { tab, job, whole_page: false, locate: true, last_call };
-            let Some(moment) = shutter.take(settler).await? else { return with_time_in_hand(settler) };
+            let look = settler.look().await?;
+            let Some(moment) = shutter.take(settler, look).await? else { return with_time_in_hand(settler) };
             before_scroll = Some(moment.reading);
             tab.run::<()>("scrollScenario", json!([scenario.action])).await?;
         }
@@ -181,8 +182,8 @@ impl Visit<'_> {
         let mut has_toured = false;
         let shutter = Shutter { tab, job, whole_page, locate: before_scroll.is_none(), last_call };
         settler.allow_rounds(ALL_ROUNDS);
-        settler.look().await?;
         let moment = loop {
+            let mut look = settler.look().await?;
             if settler.page.reveals_on_scroll && !has_toured {
                 if matches!(settler.rest(self.limit(), ALL_ROUNDS).await?, Look::Restless) {
                     return with_time_in_hand(settler);
@@ -196,8 +197,9 @@ impl Visit<'_> {
                 }
                 has_toured = true;
                 settler.allow_rounds(ALL_ROUNDS);
+                look = settler.look().await?;
             }
-            let Some(moment) = shutter.take(settler).await? else { return with_time_in_hand(settler) };
+            let Some(moment) = shutter.take(settler, look).await? else { return with_time_in_hand(settler) };
             // A page may begin to scroll only when its data has come.
             if has_toured || !settler.page.reveals_on_scroll || moment.unrest.is_some() {
                 break moment;

@@ -66,6 +66,7 @@ fn odiff() -> Command {
 struct Edit {
     project: Workspace,
     snapshots: [Vec<u8>; 2],
+    pictures: Sides<Picture>,
     inserts: bool,
 }
 
@@ -86,14 +87,15 @@ impl Edit {
             let digest = project.acts().pop().unwrap()["body"]["scenes"]["home@desktop"]["snapshot"].as_str().unwrap().to_owned();
             zstd::decode_all(fs::File::open(project.path(&format!(".frontend-observer/blobs/{}/{digest}.zst", &digest[..2]))).unwrap()).unwrap()
         });
-        Self { project, snapshots, inserts }
+        let pictures = Picture::decode_pair(&project.bytes("before.png"), &project.bytes("after.png")).unwrap();
+        Self { project, snapshots, pictures, inserts }
     }
 
-    /// From the stored bytes to the explanation.
+    /// From the stored bytes of the snapshots, and the decoded pictures, to the explanation.
     fn compare(&self) -> Duration {
         let started = Instant::now();
         let [before, after] = self.snapshots.each_ref().map(|bytes| Snapshot::parse(bytes).unwrap());
-        let diff = diff_page(Sides::new(&before, &after), None, 0.5).unwrap();
+        let diff = diff_page(Sides::new(&before, &after), Some(self.pictures.as_ref()), 0.5).unwrap();
         assert_eq!(change_lines(&diff, &Vec::from_iter(&diff.changes)).len(), 1 + usize::from(self.inserts));
         started.elapsed()
     }

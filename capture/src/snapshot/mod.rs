@@ -73,7 +73,7 @@ fn origin_of(job: &Job) -> String {
     url.map(|url| url.origin().ascii_serialization()).unwrap_or_default()
 }
 
-pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
+pub(crate) async fn take(tab: &Tab, job: &Job, metrics: Metrics) -> Result<Unfinished> {
     let too_many = |count: usize| {
         Diagnostic::invalid(format!(
             "the page has {count} visible elements, and at most {MAX_ELEMENTS} can be compared; capture it with less data"
@@ -83,7 +83,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job) -> Result<Unfinished> {
     if count > MAX_ELEMENTS {
         return Err(too_many(count));
     }
-    let (marks, metrics) = tokio::try_join!(read_marks(tab, job), Metrics::of(tab))?;
+    let marks = read_marks(tab, job).await?;
     let styles = PROPERTIES.map(|property| property.name);
     let origin = origin_of(job);
     let foreign_sheets = foreign_sheets(tab, &origin).await;

@@ -30,11 +30,14 @@ pub(crate) struct Document {
     area: Bounds,
 }
 
-pub(crate) async fn first_strip(tab: &Tab, job: &Job, whole_page: bool) -> Result<Document> {
-    if !whole_page {
-        return Ok(Document { png: tab.screenshot(None).await?, clip: None, area: Bounds::default() });
+impl Document {
+    /// For a capture that needs no more than that.
+    pub async fn viewport(tab: &Tab) -> Result<Self> {
+        Ok(Self { png: tab.screenshot(None).await?, clip: None, area: Bounds::default() })
     }
-    let metrics = Metrics::of(tab).await?;
+}
+
+pub(crate) async fn first_strip(tab: &Tab, job: &Job, metrics: Metrics) -> Result<Document> {
     let area = metrics.document;
     let longest = (LONGEST_SIDE / job.scene.scale()).floor();
     let size = job.scene.viewport;

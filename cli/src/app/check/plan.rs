@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
             };
             let scene_terms = scene_terms
                 .map_err(|problem| BlockerCode::BaselineArtifactInvalid.because(format!("{problem}; run `verify`")))?;
-            let compared_with = baseline.and_then(|baseline| baseline.captured.capture.snapshot);
+            let compared_with = baseline.map(|baseline| baseline.captured.capture.clone());
             scenes.push(WantedScene { name: name.clone(), config: scene_config, compared_with });
             terms.insert(name.clone(), scene_terms);
         }

@@ -43,23 +43,21 @@ pub(super) struct Serving<'a> {
     pub waiter: &'a Waiter,
 }
 
-impl Serving<'_> {
-    /// For a config without `server`. Only what is known to be another working copy's is refused.
-    pub fn use_running(&self) -> Result<Served> {
-        if !self.is_chosen
-            && answers(self.origin) == Some(true)
-            && let Owner::OtherCopy(folder) = self.owner()
-        {
-            return Err(failure(format!(
-                "the server at {} runs in {}, and not in this working copy; set `server.command` in the config, or start \
-                 this copy's server on another port and pass `--base-url`",
-                self.origin,
-                folder.display()
-            )));
-        }
-        Ok(Served { origin: self.origin.clone(), process: None, _turn: None })
+/// For a config without `server`. Only what is known to be another working copy's is refused.
+pub(super) fn refuse_other_copy(project: &Project, origin: &Origin) -> Result<()> {
+    if answers(origin) == Some(true)
+        && let Owner::OtherCopy(folder) = Listeners::now().owner(origin.port, project.root())
+    {
+        return Err(failure(format!(
+            "the server at {origin} runs in {}, and not in this working copy; set `server.command` in the config, or start \
+             this copy's server on another port and pass `--base-url`",
+            folder.display()
+        )));
     }
+    Ok(())
+}
 
+impl Serving<'_> {
     /// Uses a server that the user has started in this working copy, and otherwise runs `server.command`.
     pub fn use_or_start(&self, server: &DevServer) -> Result<Served> {
         let turn = self.wait_for_turn()?;

@@ -18,7 +18,7 @@ use observer_engine::model::snapshot::Snapshot;
 use observer_engine::model::source::SourceQuery;
 
 use super::browsers::Browsers;
-use super::dev_server::Serving;
+use super::dev_server::{Serving, refuse_other_copy};
 use super::site::Site;
 use super::source::{CaptureOrder, Deliver, SceneSource, WantedScene};
 use crate::app::log::StoredBlobs;
@@ -39,13 +39,26 @@ impl SceneSource for Pages<'_> {
         config.network_policy(&scenes[0].config, &options.overrides).page_url(&origin.to_string())?;
         let is_chosen = options.overrides.base_url.is_some();
         let serving = Serving { project, origin, is_chosen, secrets: &secrets, waiter: &self.browsers.waiter };
-        let served = match &config.server {
-            Some(server) => serving.use_or_start(server)?,
-            None => self.browsers.expect_server(origin).and_then(|()| serving.use_running())?,
-        };
-        let site = Site { order, secrets, origin, served_at: &served.origin };
+        let served = config.server.as_ref().map(|server| serving.use_or_start(server)).transpose()?;
+        if served.is_none() {
+            self.browsers.expect_server(origin)?;
+        }
+        let site = Site { order, secrets, origin, served_at: served.as_ref().map_or(origin, |served| &served.origin) };
+        // Finding out whose server it is takes a while, and nothing is recorded before this returns.
+        thread::scope(|scope| {
+            let ownership =
+                scope.spawn(|| if served.is_some() || is_chosen { Ok(()) } else { refuse_other_copy(project, origin) });
+            let visited = self.visit_all(site, deliver);
+            ownership.join().unwrap_or_else(|panic| resume_unwind(panic)).and(visited)
+        })
+    }
+}
+
+impl Pages<'_> {
+    fn visit_all(&mut self, site: Site, deliver: Deliver) -> Result<()> {
+        let order = site.order;
         self.browsers.start()?;
-        let login = match scenes.iter().find(|scene| scene.config.login) {
+        let login = match order.scenes.iter().find(|scene| scene.config.login) {
             Some(first) => Some(site.log_in(&first.config, self.browsers)?),
             None => None,
         };
@@ -117,6 +130,8 @@ impl Visits<'_> {
             Ok(job) => job,
             Err(problem) => return Ok(Err(problem)),
         };
+        let earlier = wanted.compared_with.as_ref();
+        job.known_picture = earlier.and_then(|earlier| earlier.full_page);
         if scene.login {
             match self.login.clone().transpose() {
                 Ok(session) => job.session = session,
@@ -134,7 +149,8 @@ impl Visits<'_> {
         let mut blobs = NewBlobs::default();
         let mut capture = Capture::new(&observation, scene.clone(), platform, screenshot, &mut blobs);
         if let Some(page) = whole_page {
-            let snapshot = self.with_charts_held(browser, job, page.snapshot, wanted.compared_with)?;
+            let snapshot =
+                self.with_charts_held(browser, job, page.snapshot, earlier.and_then(|earlier| earlier.snapshot))?;
             capture.snapshot = Some(blobs.add(snapshot.into()));
             capture.unseen = page.unseen;
             capture.full_page = Some(blobs.add(page.screenshot));

@@ -53,6 +53,7 @@ impl Site<'_> {
             session: None,
             held_boxes: None,
             mocks: Mocks::load(&scene.mocks, |file| self.order.project.read_inside(file))?,
+            known_picture: None,
             retake: Retake::default(),
         })
     }

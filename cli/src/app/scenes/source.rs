@@ -8,7 +8,6 @@ use std::num::NonZeroUsize;
 use observer_capture::Lead;
 use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::Diagnostic;
-use observer_engine::model::id::Digest;
 use observer_engine::model::name::{Alias, SceneName};
 use observer_engine::model::project::{Config, Overrides, SceneConfig};
 use observer_engine::model::source::SourceQuery;
@@ -48,8 +47,8 @@ pub(crate) struct CaptureOrder<'a> {
 pub(crate) struct WantedScene {
     pub name: SceneName,
     pub config: SceneConfig,
-    /// The snapshot that it will be compared with. A chart of another size is drawn once more at the size it has there.
-    pub compared_with: Option<Digest>,
+    /// The capture that it will be compared with. A chart of another size is drawn once more at the size it has there.
+    pub compared_with: Option<Capture>,
 }
 
 /// Is handed one scene's capture, whose blobs are stored, or the reason that it has none. The page is still open.
