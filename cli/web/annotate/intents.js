@@ -205,7 +205,7 @@ export function intentFields(item, items, vocabulary, put) {
       intend(chosen, { amount: chosen?.amount?.[1] ?? "", category: chosen?.category ?? "", name: `region-${items.indexOf(item) + 1}` });
     })),
     wish?.isNamed && field("Its name", h("input", { name: "region", value: details.name, onchange: (event) => intend(wish, { ...details, name: event.target.value.trim() }) })),
-    wish?.blanks?.map(({ key, label, example }) => field(label, h("input", { name: key, value: details.texts?.[key], placeholder: example,
+    wish?.blanks?.map((/** @type {Blank} */ { key, label, example }) => field(label, h("input", { name: key, value: details.texts?.[key], placeholder: example,
       onchange: (event) => intend(wish, { ...details, texts: { ...details.texts, [key]: event.target.value.trim() } }) }))),
     wish?.amount && field(wish.amount[0], h("input", { type: "number", name: "amount", min: 0, step: "any", value: details.amount,
       onchange: (event) => intend(wish, { ...details, amount: Math.abs(event.target.value) || "" }) })),
