@@ -95,8 +95,26 @@ function styleOf(element) {
   return { display, position, overflowX, overflowY };
 }
 
-/** The page and the located targets, now. */
-function read() {
+/**
+ * An element's role and name. A name that may be made of masked text is left out.
+ * @param {Element} element
+ * @param {Set<Element>} masked
+ */
+function storedSemantics(element, masked) {
+  const semantics = semanticsOf(element);
+  if (!semantics?.name || masked.size === 0) return semantics;
+  const { labels, ariaLabelledByElements } = /** @type {HTMLInputElement} */ (element);
+  const sources = [element, ...(labels ?? []), ...(ariaLabelledByElements ?? [])];
+  const isMasked = sources.some((source) => masked.has(source) || allElements(source).some((inner) => masked.has(inner)));
+  return isMasked ? { ...semantics, name: "[masked]" } : semantics;
+}
+
+/**
+ * The page and the located targets, now.
+ * @param {string[]} masks
+ */
+function read(masks) {
+  const masked = masks.length > 0 ? underMasks(masks, allElements()) : new Set();
   const root = document.documentElement;
   const scroller = document.scrollingElement ?? root;
   /** @param {Element} element */
@@ -106,7 +124,7 @@ function read() {
     style: styleOf(element),
     visibility: getComputedStyle(element).visibility,
     metrics: metricsOf(element),
-    semantics: semanticsOf(element),
+    semantics: storedSemantics(element, masked),
     state: stateOf(element),
     inside: located.flatMap((other, index) => (other.element !== element && other.element?.contains(element) ? index : [])),
   });

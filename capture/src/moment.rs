@@ -127,7 +127,7 @@ impl Shutter<'_> {
         if self.locate {
             self.tab.run::<()>("locate", json!([targets])).await?;
         }
-        let reading = Reading::deserialize(self.tab.run::<Value>("read", json!([])).await?)
+        let reading = Reading::deserialize(self.tab.run::<Value>("read", json!([self.job.scene.mask])).await?)
             .map_err(|error| ScriptError::Threw(error.to_string()))?;
         if reading.targets.len() != targets.len() {
             return Err(ScriptError::Navigated.into());

@@ -1,16 +1,22 @@
-//! The values of environment variables, and keeping them out of everything that a capture returns.
+//! The values of environment variables and other tokens, and keeping them out of everything that a capture returns.
 
 use std::collections::BTreeMap;
 
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::observation::Reading;
 use observer_engine::model::project::{Input, Variable};
+use observer_engine::model::snapshot::SECRET;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Result;
 
 /// Shorter values occur by chance in any text.
 const SHORTEST: usize = 4;
+/// A word that nobody has called a secret is taken for one from this length on.
+const SHORTEST_TOKEN: usize = 16;
+/// The same, for a word of the config that has both letters and digits.
+const SHORTEST_PASSWORD: usize = 8;
 
 /// It has no `Debug`, so that it cannot be printed by accident.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,7 +43,40 @@ impl Secrets {
         Ok(secrets)
     }
 
-    pub(crate) fn hide(&mut self, value: &str) {
+    /// Adds the values that the config spells out, if they look like a password or a token. Others, such as a search
+    /// term or a theme's name, are what the scene is there to show.
+    pub fn hide_literals<'a>(&mut self, inputs: impl IntoIterator<Item = &'a Input>) {
+        for input in inputs {
+            let Input::Literal(text) = input else { continue };
+            let word = ["Bearer ", "Basic ", "Token "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+            let is_mixed = word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
+            self.hide_word(word, if is_mixed { SHORTEST_PASSWORD } else { SHORTEST_TOKEN });
+        }
+    }
+
+    /// Adds a value of a cookie or of the storage, if it may be a token. So may any string in it, if it is JSON.
+    pub(crate) fn hide_tokens_in(&mut self, value: &str) {
+        let mut open = vec![Value::from(value)];
+        while let Some(value) = open.pop() {
+            match value {
+                Value::String(text) => {
+                    self.hide_word(text.strip_prefix("Bearer ").unwrap_or(&text), SHORTEST_TOKEN);
+                    open.extend(serde_json::from_str::<Value>(&text));
+                }
+                Value::Array(items) => open.extend(items),
+                Value::Object(members) => open.extend(members.into_values()),
+                Value::Null | Value::Bool(_) | Value::Number(_) => {}
+            }
+        }
+    }
+
+    fn hide_word(&mut self, word: &str, shortest: usize) {
+        if word.chars().count() >= shortest && !word.contains(char::is_whitespace) {
+            self.hide(word);
+        }
+    }
+
+    fn hide(&mut self, value: &str) {
         if value.chars().count() < SHORTEST {
             return;
         }
@@ -71,7 +110,7 @@ impl Secrets {
     pub fn redact(&self, text: &mut String) {
         for spelling in &self.spellings {
             if text.contains(spelling) {
-                *text = text.replace(spelling, "[secret]");
+                *text = text.replace(spelling, SECRET);
             }
         }
     }
@@ -79,7 +118,7 @@ impl Secrets {
     pub(crate) fn redact_diagnostic(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         self.redact(&mut diagnostic.message);
         for detail in diagnostic.details.values_mut() {
-            if let serde_json::Value::String(text) = detail {
+            if let Value::String(text) = detail {
                 self.redact(text);
             }
         }

@@ -25,7 +25,7 @@ pub struct Session {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Cookie {
     name: String,
-    pub value: String,
+    value: String,
     domain: String,
     path: String,
     /// Seconds since 1970, or -1 for a cookie that lasts for the session.
@@ -55,6 +55,12 @@ struct Item {
 }
 
 impl Session {
+    /// Those of its cookies and of its storage.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
+        let items = self.origins.iter().flat_map(|origin| origin.local_storage.iter().chain(&origin.session_storage));
+        self.cookies.iter().map(|cookie| cookie.value.as_str()).chain(items.map(|item| item.value.as_str()))
+    }
+
     /// Reads a storage-state file. An error never quotes a value from it.
     pub fn parse(bytes: &[u8]) -> Result<Self, JsonError> {
         json::parse(bytes).map_err(|error| match error {

@@ -18,9 +18,6 @@ use crate::tour::tour;
 use crate::whole_picture::whole_picture;
 use crate::{Evidence, Job, Result, Retake, Session, WholePage, runtime_failure};
 
-/// Cookies shorter than this are settings, not tokens.
-const SHORTEST_TOKEN: usize = 16;
-
 /// What the browser says of itself.
 pub(crate) struct Identity {
     pub version: String,
@@ -46,10 +43,8 @@ struct Visit<'a> {
 }
 
 pub(crate) async fn visit(tab: &Tab, mut job: Job, goal: Goal, browser: &Identity) -> Result<Visited> {
-    for cookie in
-        job.session.iter().flat_map(|session| &session.cookies).filter(|cookie| cookie.value.len() >= SHORTEST_TOKEN)
-    {
-        job.secrets.hide(&cookie.value);
+    for value in job.session.iter().flat_map(Session::values) {
+        job.secrets.hide_tokens_in(value);
     }
     let (started, allowed) = (Instant::now(), millis(job.request.timeout_ms.get()));
     let [last_call, last_picture] = [0.7, 0.9].map(|share| started + allowed.mul_f64(share));

@@ -122,3 +122,12 @@ pub fn read_frames(bytes: &[u8], head: &mut Head) -> Result<Vec<Vec<Entry>>, Sto
         frames.push(entries);
     }
 }
+
+/// The whole frames at the start of a stretch, wherever their entries claim to stand.
+pub fn read_unchained_frames(mut bytes: &[u8]) -> Vec<Vec<Entry>> {
+    let mut frames = Vec::new();
+    while let Ok(Found::Whole(frame)) = Frame::read(&mut bytes) {
+        frames.extend(frame.entries());
+    }
+    frames
+}

@@ -10,8 +10,6 @@ use serde_json::Value;
 
 use crate::Workspace;
 
-const LOG_FOLDER: &str = ".frontend-observer/log";
-
 /// An entry of a log that is being written again.
 #[derive(Clone)]
 pub struct Forged {
@@ -38,18 +36,18 @@ impl Workspace {
             }
             entries.push(NewEntry { stream: act["stream"].as_str().unwrap().into(), act: bytes, signature });
         }
-        let folder = self.path(LOG_FOLDER);
+        let folder = self.path(&self.stored("log"));
         std::fs::remove_dir_all(&folder).unwrap();
         Log::at(&folder).lock().unwrap().append(Position::START, entries).unwrap();
-        for derived in ["evidence", "index"] {
-            std::fs::remove_dir_all(self.path(&format!(".frontend-observer/{derived}"))).ok();
+        for derived in [".frontend-observer/evidence", &self.stored("index")] {
+            std::fs::remove_dir_all(self.path(derived)).ok();
         }
         std::fs::remove_file(self.path(".frontend-observer/catalog.json")).ok();
     }
 
     /// The log's entries, as [`Self::forge`] hands them to its edit.
     pub fn forgeable(&self) -> Vec<Forged> {
-        let entries = Log::at(self.path(LOG_FOLDER)).read(Position::START).unwrap().flat_map(Result::unwrap);
+        let entries = Log::at(self.path(&self.stored("log"))).read(Position::START).unwrap().flat_map(Result::unwrap);
         let open = |entry: Entry| Forged {
             act: serde_json::from_slice(&entry.act).unwrap(),
             signature: entry.signature,
@@ -60,9 +58,9 @@ impl Workspace {
 
     /// The file that holds the blob with this digest, as a path in the project.
     pub fn blob(&self, digest: &Value) -> String {
-        let files = self.files(".frontend-observer/blobs");
+        let files = self.files(&self.stored("blobs"));
         let file = files.keys().find(|file| file.file_stem().unwrap() == digest.as_str().unwrap()).unwrap();
-        format!(".frontend-observer/blobs/{}", file.display())
+        self.stored(&format!("blobs/{}", file.display()))
     }
 
     /// The files in a ZIP archive, by name.

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use observer_capture::Supervised;
+use observer_store::git::Checkout;
+use observer_store::{BlobStore, Hash};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -115,6 +117,26 @@ impl Workspace {
 
     pub fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().join(self.name).join(relative)
+    }
+
+    /// The path of a part of the store, such as `log`. In a git repository the store is in git's folder.
+    pub fn stored(&self, part: &str) -> String {
+        match Checkout::around(&self.path("")) {
+            Some(checkout) => checkout.common.join("frontend-observer/project").join(part).display().to_string(),
+            None => format!(".frontend-observer/{part}"),
+        }
+    }
+
+    /// The content of each blob in the store, by its digest.
+    pub fn blobs(&self) -> BTreeMap<String, Vec<u8>> {
+        let store = BlobStore::at(self.path(&self.stored("blobs")));
+        store
+            .list()
+            .unwrap()
+            .into_iter()
+            .map(Hash::from)
+            .map(|digest| (digest.to_string(), store.get(digest).unwrap()))
+            .collect()
     }
 
     /// Where the binary keeps its temporary files.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use observer_engine::model::bounded::px;
 use observer_engine::model::geometry::PerAxis;
 use observer_engine::model::id::Digest;
-use observer_engine::model::snapshot::{Bounds, Node, Snapshot, TEXT};
+use observer_engine::model::snapshot::{Bounds, Node, PROPERTIES, Snapshot, TEXT};
 
 use super::address::{portable, portable_value};
 use super::attributes::kept_attributes;
@@ -18,6 +18,9 @@ use crate::Job;
 
 /// The attributes that say what an element without text shows.
 const SHAPE_ATTRIBUTES: [&str; 7] = ["d", "points", "href", "xlink:href", "stop-color", "value", "max"];
+
+/// The elements that show something without having text.
+const PICTURES: [&str; 8] = ["img", "svg", "canvas", "video", "iframe", "input", "textarea", "select"];
 
 pub(super) struct Builder<'a> {
     pub dump: &'a Dump,
@@ -41,6 +44,19 @@ impl<'a> Builder<'a> {
         self.dump.string(index)
     }
 
+    fn value_of(&self, styles: &[isize], property: &str) -> &'a str {
+        let at = PROPERTIES.iter().position(|known| known.name == property);
+        at.and_then(|at| styles.get(at)).map_or("", |value| self.string(*value))
+    }
+
+    /// The box that an element's children are cut off at. `around` is that of its parent.
+    fn clip_inside(&self, styles: &[isize], rect: Bounds, around: Option<Bounds>) -> Option<Bounds> {
+        if self.value_of(styles, "overflow").contains("visible") || self.value_of(styles, "display") == "inline" {
+            return around;
+        }
+        Some(around.map_or(rect, |around| around.common(rect).unwrap_or_default()))
+    }
+
     fn redacted(&self, text: &str) -> String {
         let mut text = text.to_owned();
         self.job.secrets.redact(&mut text);
@@ -62,6 +78,8 @@ impl<'a> Builder<'a> {
 
         // For each node: the snapshot's node that its children go into, and whether a mask without a box is above it.
         let mut homes: Vec<(Option<usize>, bool)> = Vec::with_capacity(boxes.len());
+        // For each node in a mask: the box that its children are cut off at, if there is one.
+        let mut clips: Vec<Option<Bounds>> = vec![None; boxes.len()];
         for (index, own) in boxes.iter().enumerate() {
             let (parent, in_mask) =
                 usize::try_from(nodes.parent_index[index]).map_or((frame, false), |parent| homes[parent]);
@@ -70,7 +88,17 @@ impl<'a> Builder<'a> {
             let Some(&first) = own.first().filter(|_| !parent.is_some_and(|parent| self.snapshot.nodes[parent].masked))
             else {
                 if let Some(mask) = parent.filter(|parent| self.snapshot.nodes[*parent].masked) {
-                    own.iter().for_each(|at| self.snapshot.push_masked_text(mask, &lines[*at]));
+                    let around = nodes.parent(index).and_then(|parent| clips[parent]);
+                    let is_picture = PICTURES.contains(&tag.as_str());
+                    clips[index] = around;
+                    for &at in own {
+                        let (styles, rect) = (&layout.styles[at], place(layout.bounds[at]));
+                        let around = around.filter(|_| tag == TEXT || self.value_of(styles, "position") != "fixed");
+                        let shown = lines[at].iter().chain(is_picture.then_some(&rect));
+                        let shown = shown.filter_map(|line| around.map_or(Some(*line), |clip| line.common(clip)));
+                        self.snapshot.push_masked_text(mask, &Vec::from_iter(shown));
+                        clips[index] = self.clip_inside(styles, rect, around);
+                    }
                 }
                 homes.push((parent, masked));
                 continue;
@@ -83,6 +111,9 @@ impl<'a> Builder<'a> {
                 masked,
                 ..Node::default()
             };
+            if masked {
+                clips[index] = self.clip_inside(&layout.styles[first], node.rect, None);
+            }
             if tag == TEXT {
                 let text = self.redacted(self.string(nodes.node_value[index]));
                 self.snapshot.push_text(node, &text, &lines[first]);

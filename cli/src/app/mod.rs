@@ -6,11 +6,11 @@
 //! | To | Call |
 //! |---|---|
 //! | Get a baseline | [`init()`], [`capture()`], [`approve()`] |
-//! | Judge the pages | [`check()`], then [`html_report`] or [`context`] |
+//! | Judge the pages | [`check()`] or [`gate()`], then [`html_report`] or [`context`] |
 //! | Take a request to a new baseline | [`changes`], [`annotations`], [`references`] |
 //! | Read the history | [`status()`], [`log()`], [`show`], [`blame()`] |
 //! | Prove it | [`verify()`], [`bundle()`], [`verify_bundle`], [`trust`] |
-//! | Share and maintain the log | [`sync()`], [`import()`], [`export`], [`replay()`], [`gc()`] |
+//! | Share and maintain the log | [`sync()`], [`import()`], [`redact()`], [`export`], [`replay()`], [`gc()`] |
 //! | Work on artifact folders | [`formats`] |
 
 // Each folder imports only from those that `tests/tests/layout/main.rs` lists before it.
@@ -18,6 +18,7 @@ mod artifacts;
 mod audit;
 pub mod changes;
 mod check;
+mod gate;
 mod log;
 mod project;
 mod query;
@@ -40,7 +41,8 @@ pub use self::check::{
     Approved, AttemptOptions, CheckOptions, Checked, Crop, Proposal, approve, check, context, crops, html_report,
     propose_approval,
 };
-pub use self::log::{Point, Recorded, log};
+pub use self::gate::{GateOptions, gate};
+pub use self::log::{Adopted, Point, Recorded, SetAside, log};
 pub(crate) use self::log::{earliest_moment, latest_moment};
 pub use self::project::{Error, Project, Result};
 pub(crate) use self::project::{random_bytes, read_context, read_image, read_json, read_targets, read_wrapped};
@@ -52,4 +54,6 @@ pub use self::query::{
 pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, capture};
 pub(crate) use self::scenes::{Waiter, Watcher};
 pub use self::setup::{Examination, InitOptions, Initialized, doctor, init};
-pub use self::share::{Adopted, Collected, Imported, SetAside, Synced, Written, export, gc, import, replay, sync};
+pub use self::share::{
+    Collected, Imported, Keep, Redacted, Synced, Unwanted, Written, export, gc, import, mend, redact, replay, sync,
+};

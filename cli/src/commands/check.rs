@@ -48,6 +48,10 @@ pub struct ReportFlags {
 }
 
 impl ReportFlags {
+    pub fn writes_markdown_to(&self, path: &Path) -> bool {
+        self.markdown.as_deref() == Some(path)
+    }
+
     fn write(&self, checked: &Checked) -> Result<()> {
         if let Some(path) = &self.junit {
             write_in_place(path, &render::junit(&checked.report))?;
@@ -71,7 +75,7 @@ fn write_in_place(path: &Path, document: &str) -> Result<()> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let mut options = CheckOptions { alias: args.alias, run: args.run.options(), attempt: None };
+    let mut options = CheckOptions { alias: args.alias, run: args.run.options(), ..CheckOptions::default() };
     options.run.overrides.clauses = args.clauses.typed();
     let mut watcher = if args.watch { Some(Watcher::new(&project()?)?) } else { None };
     let mut browsers = args.run.origin.browser.browsers();
@@ -87,18 +91,23 @@ pub fn run(args: Args) -> Result<u8> {
 
 /// Runs one check, and prints its result.
 pub fn once(options: &CheckOptions, browsers: &mut Browsers, as_json: bool, files: &ReportFlags) -> Result<Checked> {
-    let Checked { report, act } = with_progress(|progress| app::check(here(), options, browsers, progress))?;
+    let checked = with_progress(|progress| app::check(here(), options, browsers, progress))?;
+    show(&checked, as_json, files)?;
+    Ok(checked)
+}
+
+/// Prints a result, and writes its reports.
+pub fn show(checked: &Checked, as_json: bool, files: &ReportFlags) -> Result<()> {
+    let Checked { report, act } = checked;
     if as_json {
-        say_json(&report.to_json(act))
+        say_json(&report.to_json(*act))
     } else {
-        report::print(&report, act)
+        report::print(report, *act)
     }
     if !report.has_scenes {
         for warning in &report.worst().warnings {
             note!("warning: {warning}");
         }
     }
-    let checked = Checked { report, act };
-    files.write(&checked)?;
-    Ok(checked)
+    files.write(checked)
 }

@@ -60,8 +60,10 @@ const GROUPS: [(&str, &[Entry]); 6] = [
         "Sharing and upkeep",
         &[
             ("sync", &["--pull"]),
+            ("gate", &["--html report.html", "--base origin/main --trust-root admin.pub"]),
             ("import", &["evidence.zip"]),
             ("export", &["january --at 2026-01-31"]),
+            ("redact", &["3f9c --scene account -m 'It shows a real address'"]),
             ("gc", &[]),
             ("replay", &[]),
         ],

@@ -25,6 +25,7 @@ mod evaluate_contract;
 mod evaluate_reference_fidelity;
 mod export;
 mod flags;
+mod gate;
 mod gc;
 mod help;
 mod import;
@@ -35,6 +36,7 @@ mod man;
 mod mcp;
 mod observe;
 mod progress;
+mod redact;
 mod reference;
 mod replay;
 mod report;
@@ -74,6 +76,7 @@ enum Command {
     Capture(capture::Args),
     Approve(approve::Args),
     Check(check::Args),
+    Gate(gate::Args),
     View(view::Args),
     Change(change::Args),
     Annotation(annotation::Args),
@@ -90,6 +93,7 @@ enum Command {
     Bundle(bundle::Args),
     Import(import::Args),
     Sync(sync::Args),
+    Redact(redact::Args),
     Gc(gc::Args),
     Replay(replay::Args),
     Export(export::Args),
@@ -113,7 +117,8 @@ enum Command {
 pub fn main() -> ExitCode {
     // From a check, 1 would read as FAIL.
     let words: Vec<_> = words().take(2).collect();
-    let is_check = words.first().is_some_and(|first| first == "check") || words == ["change", "check"];
+    let is_check =
+        words.first().is_some_and(|first| first == "check" || first == "gate") || words == ["change", "check"];
     let failure = if is_check { Status::Blocked.exit_code() } else { FAILURE };
     let Cli { command, verbose } = match cli().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
@@ -137,6 +142,8 @@ pub fn main() -> ExitCode {
         Command::Bundle(args) => bundle::run(args),
         Command::Import(args) => import::run(args),
         Command::Sync(args) => sync::run(args),
+        Command::Redact(args) => redact::run(args),
+        Command::Gate(args) => gate::run(args),
         Command::Gc(args) => gc::run(args),
         Command::Replay(_) => replay::run(),
         Command::Export(args) => export::run(args),

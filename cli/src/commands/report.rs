@@ -58,9 +58,9 @@ pub fn print(report: &Report, act: Option<ActId>) {
 fn say_scope(report: &Report) {
     if let Some(change) = &report.change {
         say!("Change: {} {}", change.id.short(), change.title);
-        for remark in change.remarks() {
-            say!("Note: {remark}");
-        }
+    }
+    for remark in report.all_remarks() {
+        say!("Note: {remark}");
     }
     if !report.overrides.is_empty() {
         say!("Flags: this result holds only with {}", report.overrides.flags().join(" "));

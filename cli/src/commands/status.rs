@@ -27,6 +27,9 @@ pub fn run(args: Args) -> Result<u8> {
     }
     say!("Branch: {}", status.branch);
     say!("Log: {}, head {:.12}", counted(status.seq as usize, "act"), status.hash);
+    if let Some(count) = status.unshared {
+        say!("Not shared: the last {}; `sync` publishes them", counted(count as usize, "act"));
+    }
     say!("Baselines:");
     let width = widest(status.scenes.iter().map(|scene| &scene.scene));
     for scene in &status.scenes {

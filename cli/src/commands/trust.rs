@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use observer_engine::history::trust::{Email, Policy, Role};
+use observer_engine::model::project::LOCK_FILE;
 
 use super::common::{SUCCESS, project};
 use super::flags::JsonFlag;
@@ -68,6 +69,7 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
         }
     };
     let project = project()?;
+    let is_changed = command.is_some();
     let trust = match command {
         Some(command) => trust::change(&project, &command)?,
         None => trust::show(&project)?,
@@ -81,6 +83,9 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
     let width = widest(trust.signers.values().map(|signer| &signer.email));
     for (key, signer) in &trust.signers {
         say!("  {:width$}  {:8}  {}", signer.email, signer.role, key.fingerprint());
+    }
+    if is_changed {
+        say!("Next: run `sync`, and commit {LOCK_FILE}, so that `gate` notices if the log loses this act");
     }
     Ok(SUCCESS)
 }

@@ -13,8 +13,8 @@ pub fn junit(report: &Report) -> String {
     }
     if let Some(change) = &report.change {
         suite.add_properties([("change", change.title.as_str())]);
-        suite.add_properties(change.remarks().iter().map(|remark| ("remark", remark.as_str())));
     }
+    suite.add_properties(report.all_remarks().iter().map(|remark| ("remark", remark.as_str())));
     let mut document = quick_junit::Report::new("frontend-observer");
     document.add_test_suite(suite);
     document.to_string().expect("writing to memory cannot fail")

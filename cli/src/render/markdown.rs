@@ -19,8 +19,8 @@ pub fn markdown(report: &Report, act: Option<ActId>) -> String {
     }
     if let Some(change) = &report.change {
         blocks.push(format!("Judged by change `{}`: {}", change.id.short(), quote(change.title.as_str())));
-        blocks.extend(change.remarks().iter().take(MAX_FINDINGS).map(|remark| format!("**Note:** {}", quote(remark))));
     }
+    blocks.extend(report.all_remarks().iter().take(MAX_FINDINGS).map(|remark| format!("**Note:** {}", quote(remark))));
     if !report.overrides.is_empty() {
         blocks.push(format!("This result holds only with {}.", quote(&report.overrides.flags().join(" "))));
     }

@@ -65,6 +65,9 @@ fn admit_body(state: State, act: &Act) -> Result<(), Refusal> {
         Body::Promote(body) => admit_promotion(body),
         Body::Start(body) => admit_start(state, body),
         Body::Step(body) => admit_step(state, act, body),
-        Body::Trust(body) => admit_trust(state.trust(), body),
+        Body::Trust(body) => {
+            demand(act.kind == body.kind(), "its kind is not that of its body")?;
+            admit_trust(state.trust(), body)
+        }
     }
 }

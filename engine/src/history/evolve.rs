@@ -8,6 +8,7 @@ use crate::model::id::ActId;
 pub fn evolve(projections: &mut Projections<dyn KeyValue + '_>, id: ActId, act: &Act, signer: Option<&PublicKey>) {
     let mut fold = Fold { projections, id, act, signer };
     fold.envelope();
+    fold.withdrawals();
     match &act.body {
         Body::Capture(body) => fold.capture(body),
         Body::Check(body) => {

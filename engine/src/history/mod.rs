@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `decide` | The [`Decider`], which turns a command into admitted acts |
 //! | `admit`, `evolve`, `stream` | Whether an act may enter the log, and recording it once it has |
+//! | [`gate`] | Whether the lock file and the config are what was approved |
 //! | [`trust`] | Who may sign what |
 //! | [`change`] | What may be done with a change, what judges it, and its handoff |
 //! | `workflow` | The manifest that shows one scene of a change |
@@ -20,6 +21,7 @@ pub mod annotation;
 pub mod change;
 pub mod context;
 pub mod correction;
+pub mod gate;
 pub mod trust;
 
 mod act;

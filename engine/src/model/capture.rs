@@ -53,7 +53,7 @@ impl Capture {
         };
         Self {
             ambiguous: observation.request_config.targets.names().filter(unclear).cloned().collect(),
-            config,
+            config: config.recorded(),
             url: observation.request_config.target_url.clone(),
             platform,
             browser: observation.browser.value().map(|browser| browser.version.clone()).unwrap_or_default(),
@@ -67,7 +67,8 @@ impl Capture {
         }
     }
 
-    pub(crate) fn blobs(&self) -> impl Iterator<Item = Digest> + use<> {
+    /// Its manifest, pictures and snapshot.
+    pub fn blobs(&self) -> impl Iterator<Item = Digest> + use<> {
         [self.manifest, self.screenshot].into_iter().chain(self.snapshot).chain(self.full_page)
     }
 

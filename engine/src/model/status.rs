@@ -80,6 +80,8 @@ pub enum BlockerCode {
     ReferenceNotEvaluated,
     ReferenceEvidenceUnavailable,
     ProjectStateWriteFailure,
+    LogNotVerified,
+    BaseNotFound,
     /// A rule of the active change.
     #[serde(untagged)]
     Rule(Rule),

@@ -1,6 +1,6 @@
 //! Views: the folders that show stored evidence in my-frontend-observer's layout. No decision reads one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +40,13 @@ impl Artifact {
     /// The names are the engine's own constants.
     pub fn new(path: RelativePath, files: impl IntoIterator<Item = (&'static str, Digest)>) -> Self {
         Self { path, files: files.into_iter().map(|(name, digest)| (FileName(name.into()), digest)).collect() }
+    }
+
+    /// The same folder, without the files that are one of these blobs.
+    pub fn without(&self, blobs: &BTreeSet<Digest>) -> Self {
+        let mut rest = self.clone();
+        rest.files.retain(|_, digest| !blobs.contains(digest));
+        rest
     }
 
     pub(crate) fn in_evidence(segments: &[&str], manifest: &impl Serialize, blobs: &mut NewBlobs) -> Self {

@@ -254,7 +254,8 @@ impl Project {
         let alias = &alias.parse().unwrap();
         let scenes: Vec<_> = scenes.iter().map(|glob| glob.parse().unwrap()).collect();
         self.decide(|decider, Situation { config, lock, .. }| {
-            let request = ApprovalRequest { config, lock, alias, scenes: &scenes, message: None, seen };
+            let request =
+                ApprovalRequest { config, lock, acceptance: None, alias, scenes: &scenes, message: None, seen };
             decider.approve(&request).map(|(_, notes)| notes)
         })
     }

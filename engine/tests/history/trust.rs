@@ -100,7 +100,7 @@ fn only_an_admin_changes_the_trust_whatever_the_policy() {
 fn without_a_policy_an_approval_needs_no_signature() {
     let project =
         given(a_capture().under(NO_POLICY).without_key()).when(Project::approve).then_recorded(&[Kind::Approve]);
-    assert!(!project.baseline(&home()).approval.unwrap().vouched);
+    assert_eq!(project.baseline(&home()).approval.unwrap().role, None);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_decision_needs_the_signature_of_an_approver() {
         .then_refused("role-required", "`review` needs an approver, and author@example.com is an author");
     let project =
         given(a_capture().under(SIGNED).by(Role::Approver)).when(Project::approve).then_recorded(&[Kind::Approve]);
-    assert!(project.baseline(&home()).approval.unwrap().vouched);
+    assert_eq!(project.baseline(&home()).approval.unwrap().role, Some(Role::Approver));
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod wording;
 use std::collections::BTreeMap;
 
 use askama::Template;
-use observer_engine::history::trust::PublicKey;
+use observer_engine::history::trust::{PublicKey, TrustBody};
 use observer_engine::history::{Act, Body, Projections, evolve};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::id::{ActId, Nonce};
@@ -100,6 +100,10 @@ fn row_outside_changes(signed: &SignedAct, only_change: Option<ActId>) -> Option
     let is_shown = |landed: ActId| only_change.is_none_or(|only| only == landed);
     let mut comment = None;
     let mut what = match &signed.act.body {
+        Body::Trust(body @ TrustBody::Redact { reason, .. }) => {
+            comment = Some(reason.as_str().into());
+            wording::trust_act(body)
+        }
         Body::Trust(body) => format!("Changed who is trusted: {}", wording::trust_act(body)),
         Body::Approve(body) if !body.change.is_some_and(is_shown) => {
             comment = body.message.as_ref().map(|message| message.as_str().into());

@@ -95,10 +95,11 @@ fn attempt_card(
     state: State,
     gallery: &mut Gallery,
 ) -> Result<AttemptCard, String> {
-    let report = Report::read(&attempt.report, gallery.blobs)?;
+    let is_withdrawn = state.withdrawn().contains(&attempt.report);
+    let results = if is_withdrawn { Vec::new() } else { Report::read(&attempt.report, gallery.blobs)?.scenes };
     let mut scenes = Vec::new();
     let mut quiet = Vec::new();
-    for result in &report.scenes {
+    for result in &results {
         let frozen = request.scenes.get(&result.scene);
         let is_asked_to_change = frozen.and_then(|frozen| frozen.scope.as_ref()).is_some_and(asks_for_something);
         if result.status == Status::Pass && !is_asked_to_change {

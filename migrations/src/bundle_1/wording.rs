@@ -59,6 +59,7 @@ pub fn trust_act(body: &TrustBody) -> String {
         }
         TrustBody::Revoke { keys } => format!("revoke {}", fingerprints(keys)),
         TrustBody::Policy(policy) => format!("policy: {}", demands(policy)),
+        TrustBody::Redact { blobs, .. } => format!("Withdrew evidence (files: {})", blobs.len()),
     }
 }
 

@@ -6,60 +6,10 @@ use insta::assert_snapshot;
 use observer_tests::{Outcome, Reply, Workspace};
 
 use crate::common::keys::Keys;
-use crate::common::prebuilt::{self, commit_two_pages};
+use crate::common::prebuilt::commit_two_pages;
 use crate::common::shop::{page, shop};
-use crate::common::verifying::forge_a_pass;
-use crate::common::{empty_folder, image, side_by_side};
-
-const REF: &str = "refs/frontend-observer/log";
-
-struct Team {
-    remote: Workspace,
-    /// The clone that approved both pages, pushed main and synced.
-    first: Workspace,
-}
-
-impl Team {
-    /// Home's header has grown by 10 since its approval.
-    fn new() -> Self {
-        Self::around(prebuilt::committed())
-    }
-
-    fn around(first: Workspace) -> Self {
-        let remote = Workspace::default();
-        remote.git(&["init", "-q", "--bare", "-b", "main"]);
-        first.git(&["remote", "add", "origin", remote.path("").to_str().unwrap()]);
-        first.git(&["push", "-q", "origin", "main"]);
-        assert_eq!(first.line("sync").exits(0).label("Sent"), "2 acts");
-        Self { remote, first }
-    }
-
-    fn fresh_clone(&self) -> Workspace {
-        let clone = empty_folder();
-        clone.git(&["clone", "-q", "--depth", "1", &format!("file://{}", self.remote.path("").display()), "."]);
-        clone
-    }
-
-    fn synced_clone(&self) -> Workspace {
-        let clone = self.fresh_clone();
-        clone.line("sync --pull").exits(0);
-        clone
-    }
-
-    /// The author records a passing attempt in the first clone, and publishes it.
-    fn attempt(&self, keys: &Keys) {
-        keys.acting_as("author", &self.first).succeeds(&[&start_taller(10, "home"), "change check"]);
-        self.first.line("sync").exits(0);
-    }
-}
-
-fn start_taller(pixels: u32, scene: &str) -> String {
-    format!("change start Taller --activate --request 'header.height +{pixels} in {scene}' --allow 'page reflow'")
-}
-
-fn act_ids(workspace: &Workspace) -> BTreeSet<String> {
-    workspace.acts().iter().map(|act| act["id"].to_string()).collect()
-}
+use crate::common::team::{Team, act_ids, start_taller};
+use crate::common::{image, side_by_side};
 
 /// Records four acts, each while a sync may be putting others before it. Gives every act that the clone has held.
 fn work_while_syncing(clone: &Workspace, alias: &str) -> BTreeSet<String> {
@@ -140,7 +90,7 @@ fn of_two_conflicting_reviews_one_is_published_and_one_is_kept_aside() {
     let aside = synced["setAside"].as_array().unwrap();
     assert_eq!(aside.iter().map(|act| &act["kind"]).collect::<Vec<_>>(), ["review", "approve", "land"]);
     assert_snapshot!(observer_tests::normalised(aside[0]["reason"].as_str().unwrap()), @"someone acted on change [id] first; it is now correction-requested, by Tester <tester@example.test>");
-    assert!(other.read(&format!(".frontend-observer/{}", aside[0]["file"].as_str().unwrap())).contains("Fine by me"));
+    assert!(other.read(aside[0]["file"].as_str().unwrap()).contains("Fine by me"));
 
     // The capture had nothing to do with it, and has only moved.
     assert_eq!(synced["sent"], 1);
@@ -180,43 +130,6 @@ fn of_two_conflicting_reviews_one_is_published_and_one_is_kept_aside() {
         Remote head: 9 [id]
         [exit 0]
     ");
-}
-
-#[test]
-fn a_force_pushed_forged_or_deleted_remote_is_refused() {
-    let team = Team::new();
-    let fresh = team.fresh_clone();
-    let early = team.remote.git(&["rev-parse", REF]);
-    team.attempt(&Keys::new());
-    let before = team.first.acts();
-
-    team.remote.git(&["update-ref", REF, &early]);
-    assert_snapshot!(team.first.line("sync"), @"
-    [stderr] error [remote-rewritten]: refs/frontend-observer/log no longer extends the 7 entries that this clone saw there. Nothing was adopted. If it was reset on purpose, remove [tmp]/project/.frontend-observer/sync/[id]
-    [exit 1]
-    ");
-
-    let forger = team.synced_clone();
-    forger.line(&start_taller(99, "home")).exits(0);
-    forger.line("change check").exits(1);
-    forge_a_pass(&forger);
-    forger.line("sync").exits(0);
-    assert_snapshot!(team.first.line("sync --pull"), @"
-    [stderr] error [remote-rewritten]: refs/frontend-observer/log no longer extends the 7 entries that this clone saw there. Nothing was adopted. If it was reset on purpose, remove [tmp]/project/.frontend-observer/sync/[id]
-    [exit 1]
-    ");
-    assert_snapshot!(fresh.line("sync --pull"), @"
-    [stderr] error [log-refused]: nothing was adopted, because the other log does not verify: entry 7 (attempt [id]): home@desktop is recorded as PASS, but its evidence gives FAIL
-    [exit 1]
-    ");
-
-    team.remote.git(&["update-ref", "-d", REF]);
-    assert_snapshot!(team.first.line("sync"), @"
-    [stderr] error [remote-rewritten]: refs/frontend-observer/log no longer extends the 7 entries that this clone saw there. Nothing was adopted. If it was reset on purpose, remove [tmp]/project/.frontend-observer/sync/[id]
-    [exit 1]
-    ");
-    assert_eq!(team.first.acts(), before);
-    assert_eq!(fresh.kinds(), "");
 }
 
 #[test]

@@ -196,13 +196,14 @@ fn gits_key_signs_through_an_agent_and_ssh_keygen_accepts_the_signature() {
     let _agent = workspace.background("ssh-agent", &["-D", "-a", socket.to_str().unwrap()]);
     eventually("the agent listens", || socket.exists());
     // The rest of this error is in the words of ssh-keygen, which differ between its versions.
-    workspace.line("capture baseline").exits(1).says("error [signing-failed]");
+    workspace.line("capture first").exits(0).says("recorded without a signature");
+    workspace.line("approve first").exits(1).says("error [signing-failed]");
     workspace.tool("ssh-add", &[&keys.private("admin")]).exits(0);
     workspace.succeeds(&["capture baseline", "bundle --output all.zip"]);
 
     let files = workspace.unzip("all.zip");
-    workspace.write("act.json", &files["acts/00000001.json"]);
-    workspace.write("act.sig", &files["acts/00000001.sig"]);
+    workspace.write("act.json", &files["acts/00000002.json"]);
+    workspace.write("act.sig", &files["acts/00000002.sig"]);
     workspace.write("allowed", format!("tester@example.test {public_key}"));
     let mut verify = workspace.program("ssh-keygen", &["-Y", "verify", "-f", "allowed", "-s", "act.sig"]);
     verify.args(["-I", "tester@example.test", "-n", "frontend-observer"]);

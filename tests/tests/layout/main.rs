@@ -14,7 +14,10 @@ const LAYERS: [(&str, &[&str]); 4] = [
     ("engine/src", &["model", "judge", "history"]),
     ("engine/src/judge", &["comparison", "diff", "rules", "explain", "contracts", "report", "scene"]),
     ("cli/src", &["app", "commands"]),
-    ("cli/src/app", &["project", "log", "scenes", "artifacts", "check", "changes", "audit", "share", "query", "setup"]),
+    (
+        "cli/src/app",
+        &["project", "log", "scenes", "artifacts", "check", "changes", "audit", "share", "gate", "query", "setup"],
+    ),
 ];
 
 fn all_imports() -> Vec<Import> {

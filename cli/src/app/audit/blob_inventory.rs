@@ -1,6 +1,6 @@
 //! The blobs that a log names, held against those that are stored.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use observer_engine::model::id::Digest;
 use observer_store::{BlobStore, StoreError};
@@ -41,8 +41,9 @@ impl BlobInventory {
         self.previous = blobs;
     }
 
-    /// Reads every blob that is pinned or stored.
-    pub fn take_stock(mut self, store: &BlobStore) -> Stock {
+    /// Reads every blob that is stored, or pinned and not withdrawn.
+    pub fn take_stock(mut self, store: &BlobStore, withdrawn: &BTreeSet<Digest>) -> Stock {
+        self.pinned.retain(|digest, _| !withdrawn.contains(digest));
         let (stored, unlisted) = match store.list() {
             Ok(stored) => (stored, None),
             Err(problem) => (Default::default(), Some(problem)),

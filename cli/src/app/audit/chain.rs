@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use observer_engine::history::change::Rederived;
+use observer_engine::history::trust::PublicKey;
 use observer_engine::history::{Body, Kind, Refusal, admit, admit_signer, evolve};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::counted;
 use observer_engine::model::id::ActId;
 use observer_engine::model::status::Rule;
-use observer_store::{Checkpoint, Entry, Hash, Head};
+use observer_store::{Checkpoint, Entry, Hash, Head, require_touch};
 
-use super::rederive::{ATTEMPTS_AT_ONCE, WaitingAttempt, judge_again};
+use super::rederive::{ATTEMPTS_AT_ONCE, JudgedAttempt, WaitingAttempt, judge_again};
 use super::verification::{Anchors, Finding, Level, Standing, Verification};
 use crate::app::log::{Projections, Recorded, Unverified};
 use crate::app::project::Result;
@@ -22,8 +24,13 @@ pub(crate) struct Audit<'a> {
     seen: HashSet<[u8; 16]>,
     findings: Vec<Finding>,
     waiting: Vec<WaitingAttempt>,
-    /// The statuses under earlier rules that today's rules do not give.
-    not_established: Vec<String>,
+    /// The attempts that were not confirmed. A later redaction may explain that, so they wait for the end.
+    doubted: Vec<JudgedAttempt>,
+    /// The statuses that can be neither proved nor disproved, each with its attempt.
+    not_established: Vec<(ActId, String)>,
+    redactions: Vec<String>,
+    /// The hardware signatures without a touch, each with its key. A later revocation may excuse them.
+    untouched: Vec<(PublicKey, String)>,
     /// Without them, no attempt is judged again.
     blobs: Option<&'a (dyn Blobs + Sync)>,
     anchors: &'a Anchors,
@@ -71,7 +78,10 @@ impl<'a> Audit<'a> {
             seen: HashSet::new(),
             findings: Vec::new(),
             waiting: Vec::new(),
+            untouched: Vec::new(),
+            doubted: Vec::new(),
             not_established: Vec::new(),
+            redactions: Vec::new(),
             blobs,
             anchors,
             at_checkpoint: None,
@@ -85,8 +95,30 @@ impl<'a> Audit<'a> {
 
     /// All that is wrong with the entries so far.
     pub fn findings(&mut self) -> &[Finding] {
-        self.judge_waiting_attempts();
+        self.settle_attempts();
+        self.settle_touches();
         &self.findings
+    }
+
+    fn judge_touch(&mut self, Recorded { seq, act, signature, signer, .. }: &Recorded) {
+        let (Err(problem), Some(key)) = (require_touch(signature), signer) else { return };
+        let problem = format!("entry {seq}: {problem}");
+        // Otherwise an untouched key could name a new admin, who could then revoke it.
+        if matches!(act.body, Body::Trust(_)) {
+            self.add_finding(Level::Signed, problem);
+        } else {
+            self.untouched.push((key.clone(), problem));
+        }
+    }
+
+    /// An act cannot be taken back. So once an admin has revoked its key, a missing touch no longer spoils the log.
+    fn settle_touches(&mut self) {
+        let revoked = self.projections.state().trust().revoked;
+        for (key, problem) in std::mem::take(&mut self.untouched) {
+            if !revoked.contains(&key) {
+                self.add_finding(Level::Signed, format!("{problem}; an admin must revoke {}", key.fingerprint()));
+            }
+        }
     }
 
     pub fn add_finding(&mut self, level: Level, message: impl fmt::Display) {
@@ -111,8 +143,9 @@ impl<'a> Audit<'a> {
     pub fn entry(&mut self, Parsed { head, act }: Parsed, all_present: bool) -> Option<Recorded> {
         let recorded = match act {
             Ok(Unverified { recorded, forgery }) => {
-                if let Some(problem) = forgery {
-                    self.add_finding(Level::Signed, problem);
+                match forgery {
+                    Some(problem) => self.add_finding(Level::Signed, problem),
+                    None => self.judge_touch(&recorded),
                 }
                 self.judge_act(&recorded, all_present);
                 Some(recorded)
@@ -155,7 +188,10 @@ impl<'a> Audit<'a> {
             && self.blobs.is_some()
             && let Some(rederivation) = act.rederivation(state)
         {
-            self.waiting.push(WaitingAttempt { place: place(), rederivation });
+            self.waiting.push(WaitingAttempt { id: *id, place: place(), rederivation });
+        }
+        if act.kind == Kind::Redact {
+            self.redactions.push(format!("{}, by {}: {}", place(), act.actor, act.body.summary()));
         }
         let decides = act.body.decides(act.kind);
         let is_vouched_for = signer.is_some() && admitted.is_ok() && state.trust().root.is_some();
@@ -179,17 +215,30 @@ impl<'a> Audit<'a> {
 
     fn judge_waiting_attempts(&mut self) {
         let Some(blobs) = self.blobs else { return };
-        for rederived in judge_again(std::mem::take(&mut self.waiting), blobs) {
-            for problem in rederived.disagreements {
-                self.add_finding(Level::ReDerived, problem);
+        let judged = judge_again(std::mem::take(&mut self.waiting), blobs);
+        self.doubted.extend(judged.into_iter().filter(|attempt| attempt.rederived != Rederived::default()));
+    }
+
+    fn settle_attempts(&mut self) {
+        self.judge_waiting_attempts();
+        let withdrawn = self.projections.state().withdrawn();
+        for JudgedAttempt { id, place, rederived, lacking } in std::mem::take(&mut self.doubted) {
+            if !lacking.is_empty() && lacking.is_subset(&withdrawn) {
+                self.not_established
+                    .push((id, format!("{place} cannot be judged again, as its evidence was withdrawn")));
+                continue;
             }
-            self.not_established.extend(rederived.not_established);
+            for problem in rederived.disagreements {
+                self.add_finding(Level::ReDerived, format!("{place}: {problem}"));
+            }
+            self.not_established.extend(rederived.not_established.iter().map(|it| (id, format!("{place}: {it}"))));
         }
     }
 
     /// Completes `result` with each level and every finding. No level holds unless the chain was read `to_its_end`.
     pub fn conclude(&mut self, mut result: Verification, to_its_end: bool) -> Verification {
-        self.judge_waiting_attempts();
+        self.settle_attempts();
+        self.settle_touches();
         let bases = [
             (Level::Intact, Ok("the chain, the acts and the evidence agree".into())),
             (Level::ReDerived, self.rederived()),
@@ -216,7 +265,11 @@ impl<'a> Audit<'a> {
             let acts = counted(self.tally.imported, "act");
             result.notes.push(format!("{acts} imported from another tool, and not witnessed by this one"));
         }
-        result.notes.append(&mut self.not_established);
+        result.notes.append(&mut self.redactions);
+        for (attempt, note) in std::mem::take(&mut self.not_established) {
+            result.unconfirmed.push(attempt);
+            result.notes.push(note);
+        }
         result.findings = std::mem::take(&mut self.findings);
         result.seq = self.head.seq;
         result.hash = self.head.hash.to_string();
@@ -229,7 +282,7 @@ impl<'a> Audit<'a> {
         }
         if !self.not_established.is_empty() {
             let verdicts = counted(self.not_established.len(), "verdict");
-            return Err(format!("today's rules do not confirm {verdicts} of earlier rules; see the notes"));
+            return Err(format!("{verdicts} could not be confirmed; see the notes"));
         }
         Ok(format!("{} judged again from the evidence", counted(self.tally.attempts, "attempt")))
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use observer_engine::history::trust::{Email, Policy, PublicKey, Role, Trust, TrustBody};
 use observer_engine::history::{Body, Kind};
 use observer_engine::model::json;
+use observer_engine::model::project::Lock;
 use observer_engine::model::status::Rule;
 use observer_store::{Checkpoint, public_key};
 
@@ -48,9 +49,9 @@ pub enum TrustCommand {
     Policy(Policy),
 }
 
-/// Records one trust act, which the first admin or a later one must sign.
+/// Records one trust act, which the first admin or a later one must sign. The lock file then names it.
 pub fn change(project: &Project, command: &TrustCommand) -> Result<Trust> {
-    Ledger::open(project)?.decide(|decider| {
+    let trust = Ledger::open(project)?.decide(|decider| {
         let body = match command.clone() {
             TrustCommand::Add { email, key, role } => TrustBody::Add { email, key, role },
             TrustCommand::Policy(policy) => TrustBody::Policy(policy),
@@ -60,7 +61,12 @@ pub fn change(project: &Project, command: &TrustCommand) -> Result<Trust> {
         };
         decider.act(Kind::Trust, Body::Trust(body))?;
         Ok(decider.state().trust())
-    })
+    })?;
+    let guard = project.guard()?;
+    if let Some(lock) = project.lock()? {
+        guard.write_lock(&Lock { trust: trust.last_change, ..lock })?;
+    }
+    Ok(trust)
 }
 
 /// The signers and the policy now.

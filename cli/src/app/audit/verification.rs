@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use observer_engine::history::trust::PublicKey;
+use observer_engine::model::id::ActId;
 use observer_store::Checkpoint;
 use serde::Serialize;
 
@@ -67,6 +68,9 @@ pub struct Verification {
     pub absent_blobs: usize,
     pub findings: Vec<Finding>,
     pub notes: Vec<String>,
+    /// The attempts whose status could be neither proved nor disproved. The notes say why.
+    #[serde(skip)]
+    pub unconfirmed: Vec<ActId>,
 }
 
 impl Verification {

@@ -13,7 +13,7 @@ use observer_store::{Entry, Position, StoreError, files};
 use super::blob_inventory::BlobInventory;
 use super::chain::{Audit, Parsed};
 use super::verification::{Anchors, Level, Verification};
-use crate::app::log::{Presence, StoredBlobs, Unverified, ViewInventory, read_ahead, views};
+use crate::app::log::{Presence, StoredBlobs, Unverified, ViewInventory, read_ahead, set_aside_acts, views};
 use crate::app::project::{Project, Result};
 
 /// Reads everything, trusts no index, writes nothing, and lists every finding.
@@ -51,7 +51,7 @@ fn walk<'a>(project: &'a Project, mut audit: Audit<'a>) -> Verification {
     }
 
     let Walk { views_on_disk, unsure, blobs, mut audit, notes, .. } = walk;
-    let stock = blobs.take_stock(&project.blobs());
+    let stock = blobs.take_stock(&project.blobs(), &audit.projections.state().withdrawn());
     let differences = unsure.values().flat_map(|view| views::differences(&project.path(&view.path), view));
     for problem in stock.problems.into_iter().chain(differences) {
         audit.add_finding(Level::Intact, problem);
@@ -98,6 +98,7 @@ impl Walk<'_> {
             if self.position != before {
                 continue;
             }
+            let stored = stored.filter(|_| !views::catalog_is_behind(self.project, self.position.head));
             if stored.is_some_and(|stored| !stored.is_empty() && stored != catalog(self.audit.projections.state())) {
                 self.audit.add_finding(Level::Intact, format!("{STATE_DIR}/{CATALOG} differs from the log"));
             }
@@ -148,6 +149,10 @@ impl Walk<'_> {
 
     /// Only a log that was read to its end can show that no act explains a folder.
     fn stray_folders(&mut self) {
+        // A sync in another working tree may have set this one's acts aside.
+        for act in set_aside_acts(self.project).unwrap_or_default() {
+            act.body.views().for_each(|view| _ = self.views_on_disk.claim(&view));
+        }
         for folder in self.views_on_disk.unexplained() {
             self.audit.add_finding(Level::Intact, format!("{folder} is not in the log"));
         }
@@ -165,14 +170,21 @@ impl Walk<'_> {
             Ok(Some(lock)) if state.project().is_some_and(|project| project != lock.project) => {
                 self.audit.add_finding(Level::Intact, format!("{LOCK_FILE} names another project than the log"));
             }
+            Ok(Some(lock)) if state.project().is_none() && !lock.baselines.is_empty() => {
+                let problem = format!("the log is empty, although {LOCK_FILE} names approvals; run `sync --pull`");
+                self.audit.add_finding(Level::Intact, problem);
+            }
             Ok(Some(lock)) => {
+                if lock.trust.is_some_and(|act| !state.trust().acts.contains(&act)) {
+                    self.notes.push(format!("{LOCK_FILE} names a trust act that this log does not have"));
+                }
                 let has_signers = state.trust().root.is_some();
                 let mut unknown = 0;
                 let mut unvouched = 0;
                 for (scene, act) in &lock.baselines {
                     match state.approval(*act, scene) {
                         None => unknown += 1,
-                        Some(approval) if has_signers && !approval.vouched => unvouched += 1,
+                        Some(approval) if has_signers && approval.role.is_none() => unvouched += 1,
                         Some(_) => {}
                     }
                 }

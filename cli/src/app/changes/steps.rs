@@ -8,6 +8,7 @@ use observer_engine::history::change::{
 use observer_engine::history::{Decider, Refusal};
 use observer_engine::judge::design::Binding;
 use observer_engine::judge::report::Report;
+use observer_engine::model::bounded::counted;
 use observer_engine::model::clause::TypedClause;
 use observer_engine::model::id::ActId;
 use observer_engine::model::name::{Glob, Title};
@@ -20,7 +21,7 @@ use serde_json::Value;
 use super::view::{ChangeSummary, ChangeView};
 use super::working_copy::{WorkingCopy, annotation_items};
 use crate::app::check::append_approving;
-use crate::app::log::Ledger;
+use crate::app::log::{Ledger, unshared};
 use crate::app::project::{Environment, Error, Project, Result, branch, one_scene, stamp};
 
 /// What a new change asks for. It needs clauses, a draft, a design or an annotation.
@@ -220,13 +221,22 @@ pub fn land(project: &Project, which: Option<&str>, message: Option<&Message>) -
     let change = ledger.find_change(which, &context.branch)?;
     let pages = ledger.read(|state| state.request(&change).pages)?;
     let with_pages = config.with_pages(&pages).map_err(|problem| Error::project("project-config-invalid", problem))?;
-    append_approving(&mut ledger, &context, Some(&with_pages).filter(|new| **new != config), |decider, lock| {
-        if lock.catch_up(decider.state(), &change, &config) {
-            return Ok((view(decider, &change), vec!["it had landed already, and the lock file now says so".into()]));
-        }
-        let (landed, notes) = decider.land(&change, message, &config, lock)?;
-        Ok((view(decider, &landed), notes))
-    })
+    let (view, mut notes) =
+        append_approving(&mut ledger, &context, Some(&with_pages).filter(|new| **new != config), |decider, lock| {
+            if lock.catch_up(decider.state(), &change, &config) {
+                return Ok((
+                    view(decider, &change),
+                    vec!["it had landed already, and the lock file now says so".into()],
+                ));
+            }
+            let (landed, notes) = decider.land(&change, message, &config, lock)?;
+            Ok((view(decider, &landed), notes))
+        })?;
+    let unshared = unshared(project, ledger.position().head)?;
+    if unshared > 0 {
+        notes.push(format!("{} not shared yet; run `sync` before you push", counted(unshared as usize, "act")));
+    }
+    Ok((view, notes))
 }
 
 /// An approval that was made separately.

@@ -4,11 +4,11 @@ use observer_engine::history::{Approval, ApprovalRequest, Body, Captured, Contex
 use observer_engine::judge::preview;
 use observer_engine::judge::report::{Finding, findings};
 use observer_engine::model::bounded::Text;
-use observer_engine::model::id::ActId;
+use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::name::{Alias, Glob, SceneName};
 use observer_engine::model::project::{Config, Lock};
 
-use crate::app::log::Ledger;
+use crate::app::log::{Ledger, LoadedAcceptance};
 use crate::app::project::{Environment, Project, Result, stamp};
 
 /// A recorded approval, which the lock file now names.
@@ -35,14 +35,23 @@ pub fn propose_approval(project: &Project, alias: &Alias, scenes: &[Glob]) -> Re
     let config = project.config()?;
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
+    let acceptance = acceptance_block(&config, &mut ledger);
     let lock = &lock_or_latest(&mut ledger, &context)?;
     let (pairs, _) = ledger.rehearse(&context, &stamp(), |decider| {
-        let (act, _) =
-            decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message: None, seen: None })?;
+        let (act, _) = decider.approve(&ApprovalRequest {
+            config: &config,
+            lock,
+            acceptance,
+            alias,
+            scenes,
+            message: None,
+            seen: None,
+        })?;
         let state = decider.state();
         let with_earlier = |scene: &SceneName| {
             let approval = state.approval(act, scene)?;
             let earlier = approval.supersedes.and_then(|earlier| state.approval(earlier, scene));
+            let earlier = earlier.filter(|earlier| !state.has_withdrawn(&earlier.captured.capture));
             Some((scene.clone(), earlier.map(|earlier| earlier.captured.capture), approval.captured))
         };
         Ok(Vec::from_iter(config.scenes.keys().filter_map(with_earlier)))
@@ -88,8 +97,9 @@ fn approve_seen(
     let config = project.config()?;
     let mut ledger = Ledger::open(project)?;
     let context = ledger.context(Environment::read(project.root()))?;
+    let acceptance = acceptance_block(&config, &mut ledger);
     let (act, notes) = append_approving(&mut ledger, &context, None, |decider, lock| {
-        decider.approve(&ApprovalRequest { config: &config, lock, alias, scenes, message, seen })
+        decider.approve(&ApprovalRequest { config: &config, lock, acceptance, alias, scenes, message, seen })
     })?;
     let scenes = ledger.read(|state| {
         config.scenes.keys().filter_map(|scene| Some((scene.clone(), state.approval(act, scene)?))).collect()
@@ -125,10 +135,15 @@ pub(crate) fn append_approving<T>(
     Ok(outcome)
 }
 
+/// A block that cannot be read is not approved, and every check says what is wrong with it.
+fn acceptance_block(config: &Config, ledger: &mut Ledger) -> Option<Digest> {
+    LoadedAcceptance::read(config.acceptance.as_ref(), ledger).ok()?.configured.body.as_approved()
+}
+
 /// The lock file or, if there is none, this branch's latest approvals.
 fn lock_or_latest(ledger: &mut Ledger, context: &Context) -> Result<Lock> {
     if let Some(lock) = ledger.project.lock()? {
         return Ok(lock);
     }
-    Ok(Lock { project: context.project.clone(), baselines: ledger.read(|state| state.baselines(&context.branch))? })
+    ledger.read(|state| Lock::latest(context.project.clone(), state, &context.branch))
 }

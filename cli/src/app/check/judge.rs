@@ -74,6 +74,7 @@ impl<'a> Check<'a> {
             clauses: plan.typed_clauses.get(scene).map_or(&[], Vec::as_slice),
         };
         let mut outcome = judge_scene(&check, &self.blobs, &stamp());
+        plan.unreviewed.hold_back(&mut outcome, plan.baselines.of(scene).ok());
         self.blobs.store(&std::mem::take(&mut outcome.blobs))?;
         Ok(outcome)
     }
@@ -92,13 +93,19 @@ impl<'a> Check<'a> {
             reports.push(outcome.report);
         }
         // A change starts only if each baseline has its scene, or is one that it drops.
+        let mut dropped = Vec::new();
         if plan.baselines.alias == plan.config.default_baseline && plan.in_force.is_none() {
-            for dropped in SceneReport::of_dropped_scenes(plan.config, &plan.baselines.lock, &overrides.scenes) {
-                scenes.insert(dropped.scene.clone(), CheckedScene::blocked());
+            dropped = SceneReport::of_dropped_scenes(plan.config, &plan.baselines.lock, &overrides.scenes);
+        }
+        let ruling = &plan.unreviewed.ruling;
+        let gone = ruling.objections.iter().filter(|(scene, _)| !plan.config.scenes.contains_key(*scene));
+        for dropped in dropped.into_iter().chain(gone.map(|(scene, why)| SceneReport::dropped(scene, why))) {
+            if scenes.insert(dropped.scene.clone(), CheckedScene::blocked()).is_none() {
                 reports.push(dropped);
             }
         }
         let mut report = Report::new(plan.config, overrides, reports);
+        report.remarks = ruling.remarks.clone();
         report.draft = draft;
         report.change = plan.in_force.map(|InForce { change, request }| ActiveChange {
             id: change.id(),

@@ -12,6 +12,7 @@ mod plan;
 mod run;
 mod sources;
 mod stop;
+mod unreviewed;
 
 pub use self::approve::{Approved, Proposal, approve, propose_approval};
 pub(crate) use self::approve::{append_approving, approve_check};

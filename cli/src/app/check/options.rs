@@ -1,6 +1,7 @@
 //! What a check is asked to do.
 
 use observer_engine::history::change::Coordination;
+use observer_engine::history::gate::Ruling;
 
 use crate::app::scenes::RunOptions;
 
@@ -13,6 +14,8 @@ pub struct CheckOptions {
     pub run: RunOptions,
     /// Makes it an attempt at a change.
     pub attempt: Option<AttemptOptions>,
+    /// Makes it the check of the gate, in which no change is in force.
+    pub(crate) ruling: Option<Ruling>,
 }
 
 /// Which change a check is an attempt at.

@@ -13,8 +13,9 @@ use observer_engine::model::status::BlockerCode;
 use super::baselines::Baselines;
 use super::options::CheckOptions;
 use super::stop::{Stop, or_block};
+use super::unreviewed::Unreviewed;
 use crate::app::log::{Ledger, LoadedAcceptance};
-use crate::app::project::{Project, Result, branch};
+use crate::app::project::{Project, Result, branch, is_ci};
 use crate::app::scenes::WantedScene;
 
 pub(super) struct Plan<'a> {
@@ -31,6 +32,7 @@ pub(super) struct Plan<'a> {
     pub terms: BTreeMap<SceneName, Terms>,
     /// What the clause flags ask of each scene.
     pub typed_clauses: Scope,
+    pub unreviewed: Unreviewed,
 }
 
 impl<'a> Plan<'a> {
@@ -59,7 +61,7 @@ impl<'a> Plan<'a> {
         for name in &baselines.selected {
             let baseline = baselines.of(name).ok();
             let scene_config = match (frozen.get(name), baseline) {
-                (Some(&frozen), _) => frozen.clone(),
+                (Some(&frozen), _) => frozen.with_texts_of(&config.scenes[name]),
                 (None, Some(baseline)) => config.scenes[name].following(&baseline.captured.capture.config, whole_page),
                 (None, None) => config.scenes[name].clone(),
             };
@@ -74,6 +76,17 @@ impl<'a> Plan<'a> {
             terms.insert(name.clone(), scene_terms);
         }
 
+        let unreviewed = match &options.ruling {
+            Some(ruling) => Unreviewed::of_gate(ruling.clone()),
+            None if options.attempt.is_none() && is_ci() => {
+                let branch = branch(ledger.project.root());
+                or_block(
+                    ledger.read(|state| Unreviewed::in_ci(state, now, &branch)),
+                    BlockerCode::BaselineArtifactInvalid,
+                )?
+            }
+            None => Unreviewed::default(),
+        };
         let mut options = options.clone();
         if let Some(request) = request
             && request.own_origin
@@ -84,7 +97,7 @@ impl<'a> Plan<'a> {
         let change = in_force.map(|in_force| &in_force.change);
         let pages = || baselines.pages(&ledger.blobs);
         let typed_clauses = scope_of_flags(flags, config, change, terms.values(), pages, &ledger.blobs)?;
-        Ok(Self { config, baselines, options, acceptance, in_force, scenes, terms, typed_clauses })
+        Ok(Self { config, baselines, options, acceptance, in_force, scenes, terms, typed_clauses, unreviewed })
     }
 }
 
@@ -103,10 +116,15 @@ impl InForce {
                 change.may_attempt(state, &branch)?;
                 Some(change)
             }
-            None if state.has_changes() => state.active(&branch(project.root())),
+            None if state.has_changes() && options.ruling.is_none() => state.active(&branch(project.root())),
             // git is not asked for the branch when there is no change to find.
             None => None,
         };
-        Ok(change.map(|change| Self { request: state.request(&change), change }))
+        let request = |change: &Change| match project.lock() {
+            Ok(Some(lock)) => change.request_in_force(state, &lock),
+            // The plan says what is wrong with the lock file.
+            Ok(None) | Err(_) => state.request(change),
+        };
+        Ok(change.map(|change| Self { request: request(&change), change }))
     }
 }

@@ -11,6 +11,7 @@ use observer_engine::model::status::Rule;
 use observer_store::{Index, Log, NewEntry, Position, Signer};
 
 use super::blobs::StoredBlobs;
+use super::move_into_git::move_into_git;
 use super::projections::{Projections, StoredIndex, fold};
 use super::recorded::Recorded;
 use super::views;
@@ -30,7 +31,7 @@ pub(crate) struct Ledger {
 impl Ledger {
     /// Brings the sled index up to date, or does without it.
     pub fn open(project: &Project) -> Result<Self> {
-        let mut ledger = Self::as_saved(project);
+        let mut ledger = Self::as_saved(project)?;
         tracing::debug!("the index was at entry {}", ledger.position.head.seq);
         ledger.catch_up()?;
         ledger.save();
@@ -46,23 +47,24 @@ impl Ledger {
 
     /// Makes the index again from the whole log, and shows each act to `visit`.
     pub fn rebuilt(project: &Project, visit: impl FnMut(&Recorded) + Send) -> Result<Self> {
-        let mut ledger = Self::as_saved(project);
+        let mut ledger = Self::as_saved(project)?;
         ledger.forget();
         ledger.fold(visit)?;
         ledger.save();
         Ok(ledger)
     }
 
-    fn as_saved(project: &Project) -> Self {
+    fn as_saved(project: &Project) -> Result<Self> {
+        move_into_git(project)?;
         let log = project.log();
-        let (index, position) = if project.state("log").exists() {
-            Index::open(&project.state("index"), &log, LAYOUT)
+        let (index, position) = if project.stored("log").exists() {
+            Index::open(&project.stored("index"), &log, LAYOUT)
         } else {
             (Index::default(), Position::START)
         };
         let blobs = StoredBlobs::of(project);
         let projections = Projections::on(StoredIndex { index });
-        Self { project: project.clone(), blobs, log, projections, position, signer: None, environment: None }
+        Ok(Self { project: project.clone(), blobs, log, projections, position, signer: None, environment: None })
     }
 
     /// Moves the projections into memory, and leaves the index to other commands.
@@ -158,9 +160,10 @@ impl Ledger {
     /// The context of this process's acts. The first act of a project or a clone gives it its id.
     pub fn context(&mut self, environment: Environment) -> Result<Context> {
         let logged = self.read(|state| state.project())?;
+        let trust = self.read(|state| state.trust())?;
         let guard = self.project.guard()?;
         self.signer = environment.signer.clone().and_then(Result::ok);
-        Ok(environment.context(guard.project_id(logged)?, guard.clone_id()?))
+        Ok(environment.context(guard.project_id(logged)?, guard.clone_id()?, &trust))
     }
 
     pub fn refresh_catalog(&mut self) -> Result<()> {
@@ -173,6 +176,7 @@ impl Ledger {
     /// Only with the log locked, so that the last catalog written is the newest.
     fn write_catalog(&mut self) -> Result<()> {
         let catalog = self.read(catalog)?;
+        views::note_catalog_head(&self.project, self.position.head)?;
         views::write_catalog(&self.project, &catalog)
     }
 
@@ -216,6 +220,30 @@ impl Ledger {
         context: &Context,
         command: impl Fn(&mut Decider) -> Result<T, Refusal>,
     ) -> Result<(T, Decision)> {
+        let problem = match self.append_signed(context, &command) {
+            Err(problem @ Error::Refused { rule: Rule::SigningFailed, .. }) => problem,
+            outcome => return outcome,
+        };
+        // A key that cannot sign just now stops only a decision, or what the policy wants signed.
+        let keyless = Context { key: None, ..context.clone() };
+        match self.rehearse(&keyless, &stamp(), &command) {
+            Ok((_, decision)) if !decision.acts.iter().any(|(act, _)| act.body.decides(act.kind)) => {
+                let cause = problem.to_string();
+                tracing::warn!(
+                    "this is recorded without a signature: {}",
+                    cause.split("; ").next().unwrap_or_default()
+                );
+                self.append_signed(&keyless, &command)
+            }
+            _ => Err(problem),
+        }
+    }
+
+    fn append_signed<T>(
+        &mut self,
+        context: &Context,
+        command: impl Fn(&mut Decider) -> Result<T, Refusal>,
+    ) -> Result<(T, Decision)> {
         let log = self.log.clone();
         let stamp = stamp();
         loop {
@@ -228,9 +256,7 @@ impl Ledger {
                 continue; // What others appended meanwhile bears on it.
             }
             // `gc` holds the same lock, so what is there now stays.
-            for (act, _) in decision.acts.iter().filter(|(act, _)| act.body.pins()) {
-                self.blobs.require(act.body.blobs())?;
-            }
+            self.blobs.require(decision.acts.iter().flat_map(|(act, _)| act.body.pinned()))?;
             let ids: Vec<_> = entries.iter().map(|entry| ActId::of(&entry.act)).collect();
             views::withdraw_catalog(&self.project, self.position == Position::START)?;
             self.position = writer.append(self.position, entries)?;

@@ -34,9 +34,17 @@ impl RemoteTip {
 /// How many of the log's entries some remote has. Nothing, if it was never shared.
 pub(crate) fn published(project: &Project) -> Result<Option<u64>> {
     let mut most = None;
-    for record in files::list(&project.state("sync"))? {
+    for record in files::list(&project.stored("sync"))? {
         let tip = RemoteTip::parse(&std::fs::read(&record).at(&record)?);
         most = most.max(tip.map(|tip| tip.head.seq));
     }
     Ok(most)
+}
+
+/// How many entries of a log that ends at `head` no remote has. Outside a git repository there is no sharing.
+pub(crate) fn unshared(project: &Project, head: Head) -> Result<u64> {
+    if project.store_in_git().is_none() {
+        return Ok(0);
+    }
+    Ok(head.seq.saturating_sub(published(project)?.unwrap_or(0)))
 }

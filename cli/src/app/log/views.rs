@@ -9,7 +9,7 @@ use observer_engine::history::{Act, CATALOG, ORIGINAL_CATALOG, catalog};
 use observer_engine::model::id::{Digest, Nonce};
 use observer_engine::model::path::{EVIDENCE_DIR, RelativePath, STATE_DIR};
 use observer_engine::model::view::Artifact;
-use observer_store::{StoreError, files};
+use observer_store::{Head, StoreError, files};
 
 use super::blobs::StoredBlobs;
 use super::projections::Projections;
@@ -22,15 +22,15 @@ pub(crate) fn local<'a>(act: &'a Act, clone: Option<&Nonce>) -> impl Iterator<It
 }
 
 /// Creates the folder of a view, unless it is there.
-pub(crate) fn show(folder: &Path, view: &Artifact, blobs: &StoredBlobs) -> Result<()> {
+pub(crate) fn show(folder: &Path, view: &Artifact, blobs: &StoredBlobs) -> Result<(), StoreError> {
     match create(folder, view, blobs) {
         Err(StoreError::Io { .. }) if holds_anything(folder) => Ok(()), // Another process was quicker.
-        created => Ok(created?),
+        created => created,
     }
 }
 
 fn create(folder: &Path, view: &Artifact, blobs: &StoredBlobs) -> Result<(), StoreError> {
-    if holds_anything(folder) {
+    if holds_anything(folder) || view.files.is_empty() {
         return Ok(());
     }
     let contents = view.files.values().map(|digest| blobs.read(digest)).collect::<Result<Vec<_>, _>>()?;
@@ -85,6 +85,21 @@ pub(crate) fn empty_catalog() -> Vec<u8> {
 
 pub(crate) fn write_catalog(project: &Project, catalog: &[u8]) -> Result<()> {
     Ok(files::replace(&project.state(CATALOG), catalog)?)
+}
+
+/// Says which entry the catalog is of, since other working trees add to the same log.
+const CATALOG_HEAD: &str = "catalog.head";
+
+pub(super) fn note_catalog_head(project: &Project, head: Head) -> Result<()> {
+    if project.store_in_git().is_some() {
+        files::replace(&project.state(CATALOG_HEAD), head.to_string().as_bytes())?;
+    }
+    Ok(())
+}
+
+/// Whether another working tree has added to the log since this one wrote its catalog.
+pub(crate) fn catalog_is_behind(project: &Project, head: Head) -> bool {
+    !project.has_own_log() && fs::read_to_string(project.state(CATALOG_HEAD)).ok() != Some(head.to_string())
 }
 
 /// Removes the catalog before an append, so that a crash leaves it missing and never stale.

@@ -5,13 +5,14 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::{self, JoinHandle};
 
-use observer_engine::history::trust::PublicKey;
+use observer_engine::history::trust::{PublicKey, Trust};
 use observer_engine::history::{Context, Git};
 use observer_engine::model::artifact::Stamp;
 use observer_engine::model::bounded::NonEmpty;
 use observer_engine::model::id::Nonce;
 use observer_engine::model::project::LOCK_FILE;
 use observer_store::Signer;
+use observer_store::git::Checkout;
 
 use super::error::Result;
 
@@ -27,6 +28,27 @@ const BRANCH_VARIABLES: [&str; 8] = [
     "BITBUCKET_BRANCH",
 ];
 const RUN_VARIABLES: [&str; 4] = ["CI_JOB_URL", "BUILDKITE_BUILD_URL", "CIRCLE_BUILD_URL", "BUILD_URL"];
+/// Each names what a pull request is to be merged into.
+const BASE_VARIABLES: [&str; 5] = [
+    "GITHUB_BASE_REF",
+    "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
+    "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
+    "BITBUCKET_PR_DESTINATION_BRANCH",
+    "CHANGE_TARGET",
+];
+const SERVICE_VARIABLES: [&str; 6] =
+    ["GITHUB_ACTIONS", "GITHUB_RUN_ID", "GITLAB_CI", "BUILDKITE", "CIRCLECI", "BITBUCKET_BUILD_NUMBER"];
+
+/// Whether a CI service runs this process.
+pub(crate) fn is_ci() -> bool {
+    let mut variables = SERVICE_VARIABLES.into_iter().chain(RUN_VARIABLES).chain(BASE_VARIABLES);
+    variables.any(|name| variable(name).is_some()) || env::var("CI").is_ok_and(|value| value == "true")
+}
+
+/// The branch that this run's pull request is to be merged into.
+pub(crate) fn base_named_by_ci() -> Option<NonEmpty> {
+    BASE_VARIABLES.into_iter().find_map(variable)
+}
 
 pub(crate) fn nonce() -> Nonce {
     random_bytes().into()
@@ -46,6 +68,8 @@ pub(crate) fn stamp() -> Stamp {
 #[derive(Clone)]
 pub(crate) struct Environment {
     actor: NonEmpty,
+    /// Nobody has said who is acting, so a key that the project knows says it better.
+    actor_is_a_guess: bool,
     branch: NonEmpty,
     git: Option<Git>,
     ci: Option<NonEmpty>,
@@ -65,10 +89,13 @@ impl Environment {
         };
         let setting = |key: &str| settings.lines().rev().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '));
         let dirty = status.lines().any(|line| !line.starts_with('#'));
-        let actor = variable("FRONTEND_OBSERVER_ACTOR").or_else(|| git_user(setting)).or_else(system_user);
+        let stated = variable("FRONTEND_OBSERVER_ACTOR");
+        let actor_is_a_guess = stated.is_none() && (is_ci() || setting("user.email").is_none());
+        let actor = stated.or_else(|| git_user(setting)).or_else(system_user);
         Self {
             actor: found_or(actor, "unknown"),
-            branch: branch_or(|| header("# branch.head ")),
+            actor_is_a_guess,
+            branch: branch_or(root, || header("# branch.head ")),
             git: header("# branch.oid ").map(|commit| Git { commit, dirty }),
             signer: signer(setting),
             ci: github_run().or_else(|| RUN_VARIABLES.into_iter().find_map(variable)),
@@ -82,15 +109,17 @@ impl Environment {
         || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    pub fn context(self, project: Nonce, clone: Nonce) -> Context {
+    pub fn context(self, project: Nonce, clone: Nonce, trust: &Trust) -> Context {
         let key = self.signer.map(|signer| key_of(signer?.public_key()));
-        Context { key, project, clone, actor: self.actor, branch: self.branch, git: self.git, ci: self.ci }
+        let owner = key.iter().flatten().find_map(|key| trust.signers.get(key)).filter(|_| self.actor_is_a_guess);
+        let actor = owner.and_then(|owner| text(owner.email.as_str())).unwrap_or(self.actor);
+        Context { key, project, clone, actor, branch: self.branch, git: self.git, ci: self.ci }
     }
 }
 
 /// Quicker than the whole [`Environment`], since git need not look at the files.
 pub(crate) fn branch(root: &Path) -> NonEmpty {
-    branch_or(|| output(git(root, &["branch", "--show-current"])))
+    branch_or(root, || output(git(root, &["branch", "--show-current"])))
 }
 
 /// A public key, from its OpenSSH form without a comment.
@@ -110,8 +139,10 @@ fn output(command: Command) -> Option<NonEmpty> {
     text(&printed)
 }
 
-fn branch_or(checked_out: impl FnOnce() -> Option<NonEmpty>) -> NonEmpty {
-    found_or(BRANCH_VARIABLES.into_iter().find_map(variable).or_else(checked_out), "default")
+fn branch_or(root: &Path, checked_out: impl FnOnce() -> Option<NonEmpty>) -> NonEmpty {
+    // Working trees share a log, and two that have no branch must not share an active change.
+    let of_worktree = || text(&format!("worktree/{}", Checkout::around(root)?.linked_as?));
+    found_or(BRANCH_VARIABLES.into_iter().find_map(variable).or_else(checked_out).or_else(of_worktree), "default")
 }
 
 fn found_or(found: Option<NonEmpty>, otherwise: &str) -> NonEmpty {

@@ -71,7 +71,7 @@ impl From<Refusal> for Error {
         let (code, hint) = match &refusal {
             Refusal::OtherProject { .. } => (
                 "project-mismatch",
-                "restore this project's lock file, or move `.frontend-observer` away to start a new log",
+                "restore this project's lock file. To start a new log, move the store away, which `doctor` names",
             ),
             Refusal::AliasReserved => ("alias-reserved", "choose another alias"),
             Refusal::AliasExists(_) => ("alias-exists", "pass `--replace`, or choose another alias"),

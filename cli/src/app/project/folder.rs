@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 use observer_engine::model::id::Nonce;
 use observer_engine::model::path::{RelativePath, STATE_DIR};
 use observer_engine::model::project::{CONFIG_FILE, Config, LOCK_FILE, Lock};
+use observer_store::git::Checkout;
 use observer_store::{BlobStore, Log, StoreError, files};
 
 use super::environment::nonce;
 use super::error::{Error, Result};
 use super::input::{read_bounded, read_document};
+use super::store_place::store_in_git;
 
 /// A folder with a config. It holds nothing open, so each call sees the files as they are then.
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,
+    /// The working tree that it is in, and its store in that repository.
+    in_git: Option<(Checkout, PathBuf)>,
 }
 
 impl Project {
@@ -34,7 +38,10 @@ impl Project {
     }
 
     pub(crate) fn at(root: &Path) -> Self {
-        Self { root: root.into() }
+        let outside_git = Self { root: root.into(), in_git: None };
+        let Some(checkout) = Checkout::around(root) else { return outside_git };
+        let store = store_in_git(&checkout, root, || Some(outside_git.lock().ok()??.project));
+        Self { in_git: Some((checkout, store)), ..outside_git }
     }
 
     /// The folder of the config, without links.
@@ -52,17 +59,42 @@ impl Project {
         path.strip_prefix(&self.root).ok()?.components().collect::<PathBuf>().to_str()?.parse().ok()
     }
 
-    /// A file or a folder in the state folder.
+    /// A file or a folder in the state folder, which is this working copy's own.
     pub(crate) fn state(&self, name: &str) -> PathBuf {
         self.root.join(STATE_DIR).join(name)
     }
 
+    /// A file or a folder in the store, which holds the log. That is the state folder, until the log is in git's.
+    pub(crate) fn stored(&self, name: &str) -> PathBuf {
+        match self.store_in_git() {
+            Some(store) if !self.has_own_log() => store.join(name),
+            _ => self.state(name),
+        }
+    }
+
+    /// The store that all working trees of its repository share.
+    pub(crate) fn store_in_git(&self) -> Option<&Path> {
+        self.in_git.as_ref().map(|(_, store)| store.as_path())
+    }
+
+    /// Whether the state folder holds a log.
+    pub(crate) fn has_own_log(&self) -> bool {
+        may_exist(&self.state("log"))
+    }
+
+    /// The same folder in each working tree of its repository.
+    pub(crate) fn working_copies(&self) -> Vec<Self> {
+        let Some((checkout, _)) = &self.in_git else { return vec![self.clone()] };
+        let folder = self.root.strip_prefix(&checkout.top).unwrap_or(&self.root);
+        checkout.all_tops().into_iter().map(|top| Self::at(&top.join(folder))).collect()
+    }
+
     pub(crate) fn log(&self) -> Log {
-        Log::at(self.state("log"))
+        Log::at(self.stored("log"))
     }
 
     pub(crate) fn blobs(&self) -> BlobStore {
-        BlobStore::at(self.state("blobs"))
+        BlobStore::at(self.stored("blobs"))
     }
 
     /// Reads and validates the config.
@@ -97,7 +129,7 @@ impl Project {
     pub(crate) fn pulse(&self) -> String {
         let written = [CONFIG_FILE, LOCK_FILE]
             .map(|name| self.root.join(name).metadata().and_then(|about| about.modified()).ok());
-        let all = format!("{written:?} {:?}", std::fs::read(self.state("log/head")).ok());
+        let all = format!("{written:?} {:?}", std::fs::read(self.stored("log/head")).ok());
         observer_engine::model::id::Digest::of(all.as_bytes()).short()
     }
 

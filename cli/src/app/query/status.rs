@@ -16,7 +16,7 @@ use observer_store::Head;
 use serde::Serialize;
 
 use crate::app::changes::ChangeSummary;
-use crate::app::log::{Ledger, LoadedAcceptance, Point, rebuild};
+use crate::app::log::{Ledger, LoadedAcceptance, Point, rebuild, unshared};
 use crate::app::project::{Error, Project, Result, branch};
 
 /// Where a project stands at one entry of its log.
@@ -25,6 +25,9 @@ use crate::app::project::{Error, Project, Result, branch};
 pub struct ProjectStatus {
     pub seq: u64,
     pub hash: String,
+    /// How many of the newest entries no remote has. The past has no such thing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unshared: Option<u64>,
     pub branch: NonEmpty,
     pub scenes: Vec<SceneStatus>,
     /// Each alias's observation of each scene.
@@ -127,14 +130,15 @@ pub(super) fn status_now(ledger: &mut Ledger, config: &Config) -> Result<Project
     let next = obstacle
         .or_else(|| next_step_of_change(status.change.as_ref()?))
         .unwrap_or_else(|| next_step(&status, &config.default_baseline));
-    Ok(ProjectStatus { next: Some(next), ..status })
+    let unshared = Some(unshared(&ledger.project, head)?).filter(|count| *count > 0);
+    Ok(ProjectStatus { next: Some(next), unshared, ..status })
 }
 
 /// What keeps the active change from going on, and the way out.
 fn drift(ledger: &mut Ledger, config: &Config, lock: &Lock, branch: &NonEmpty) -> Option<String> {
     let configured = &LoadedAcceptance::read(config.acceptance.as_ref(), ledger).ok()?.configured;
     let refusal = ledger.read(|state| {
-        let request = state.request(&state.active(branch)?);
+        let request = state.active(branch)?.request_in_force(state, lock);
         request.is_current(state, Situation { config, lock, configured }, Some(request.default_origin(config))).err()
     });
     Some(Error::from(refusal.ok().flatten()?).to_string())
@@ -162,6 +166,7 @@ impl Viewpoint<'_> {
         ProjectStatus {
             seq: head.seq,
             hash: head.hash.to_string(),
+            unshared: None,
             branch: self.branch.clone(),
             policy: state.trust().policy,
             scenes: scenes.map(|scene| self.scene(state, scene, &captured, check.as_ref())).collect(),

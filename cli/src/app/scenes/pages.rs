@@ -7,14 +7,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use observer_capture::{Browser, Evidence, Job, OpenPage, Secrets, Session};
-use observer_engine::judge::diff::boxes_to_hold;
+use observer_engine::judge::diff::{boxes_to_hold, paint_out};
 use observer_engine::model::blob::{Blobs, NewBlobs};
 use observer_engine::model::capture::Capture;
-use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::diagnostic::{Code, Diagnostic};
 use observer_engine::model::id::Digest;
 use observer_engine::model::observation::Observation;
+use observer_engine::model::project::{Login, SceneConfig};
 use observer_engine::model::sides::Sides;
-use observer_engine::model::snapshot::Snapshot;
+use observer_engine::model::snapshot::{SECRET, Snapshot};
 use observer_engine::model::source::SourceQuery;
 
 use super::browsers::Browsers;
@@ -144,6 +145,9 @@ impl Visits<'_> {
                 Err(problem) => return Ok(Err(problem)),
             };
         self.site.name_own_origin_in(&mut evidence);
+        if let Err(problem) = paint_out_hidden(&mut evidence, scene) {
+            return Ok(Err(problem));
+        }
         let Evidence { measurement, platform, screenshot, whole_page } = evidence;
         let observation = Observation::new(self.site.request(scene), &measurement, &stamp());
         let mut blobs = NewBlobs::default();
@@ -182,13 +186,20 @@ impl Visits<'_> {
 
 /// The values of the variables that these scenes use, with those of the login if they need it.
 fn read_secrets(order: &CaptureOrder) -> Result<Secrets, Diagnostic> {
-    let mut variables: Vec<_> = order.scenes.iter().flat_map(|scene| scene.config.variables()).collect();
-    if let Some(login) = &order.config.login
-        && order.scenes.iter().any(|scene| scene.config.login)
-    {
-        variables.extend(login.variables());
+    let login = order.config.login.as_ref().filter(|_| order.scenes.iter().any(|scene| scene.config.login));
+    let variables = order.scenes.iter().flat_map(|scene| scene.config.variables());
+    Secrets::from_environment(variables.chain(login.into_iter().flat_map(Login::variables)))
+}
+
+/// No picture is stored that shows what a mask or a secret hides.
+fn paint_out_hidden(evidence: &mut Evidence, scene: &SceneConfig) -> Result<(), Diagnostic> {
+    let Some(page) = &mut evidence.whole_page else { return Ok(()) };
+    if scene.mask.is_empty() && !page.snapshot.contains(SECRET) {
+        return Ok(());
     }
-    Secrets::from_environment(variables)
+    Snapshot::parse(page.snapshot.as_bytes())
+        .and_then(|snapshot| paint_out(&snapshot, &mut evidence.screenshot, &mut page.screenshot))
+        .map_err(|problem| Diagnostic::new(Code::BrowserRuntimeFailure, problem))
 }
 
 fn workers(order: &CaptureOrder) -> usize {

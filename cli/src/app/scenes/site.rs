@@ -44,12 +44,15 @@ impl Site<'_> {
         if self.served_at != self.origin {
             overrides.base_url = Some(self.served_at.clone());
         }
+        let mut secrets = self.secrets.clone();
+        secrets
+            .hide_literals(scene.inputs().chain(config.login.iter().filter(|_| scene.login).flat_map(Login::inputs)));
         Ok(Job {
             request: self.request_with(scene, &overrides),
             scene: scene.clone(),
             policy: config.network_policy(scene, &overrides),
             accept_insecure_certs: config.accept_insecure_certs || overrides.accept_insecure_certs,
-            secrets: self.secrets.clone(),
+            secrets,
             session: None,
             held_boxes: None,
             mocks: Mocks::load(&scene.mocks, |file| self.order.project.read_inside(file))?,

@@ -159,7 +159,9 @@ fn server(project: &Project, Config { origin, server, .. }: &Config) -> Diagnosi
 fn soundness_of_log(project: &Project) -> Diagnosis {
     let verification = verify(project, &Anchors::default());
     match verification.findings.first() {
-        None => Ok(format!("{}, intact", counted(verification.seq as usize, "act"))),
+        None => {
+            Ok(format!("{}, intact, in {}", counted(verification.seq as usize, "act"), project.stored("log").display()))
+        }
         Some(first) => Err(format!("{first}; `verify` lists every finding, and `replay` restores views")),
     }
 }

@@ -2,40 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use observer_engine::history::{Act, admit_together};
-use observer_engine::model::id::{ActId, Digest, Nonce};
+use observer_engine::history::Body;
+use observer_engine::history::trust::TrustBody;
+use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::path::{EVIDENCE_DIR, RelativePath};
-use observer_engine::model::view::Artifact;
-use observer_store::{Entry, Head, NewEntry, Position, files};
-use serde::Serialize;
+use observer_store::{Entry, Head, NewEntry, Position};
 
-use super::set_aside::{SetAside, set_aside_file, set_aside_line};
+use super::remote_log::Frame;
 use crate::app::audit::{Anchors, Audit};
-use crate::app::log::{Ledger, Recorded, StoredBlobs, published, read_ahead, views};
+use crate::app::log::{Adopted, Recorded, StoredBlobs, read_ahead, readmit, set_aside, views};
 use crate::app::project::{Error, Project, Result, may_exist, nonce};
 
-/// What taking in another log did to this one.
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Adopted {
-    /// Acts that this clone did not have.
-    pub received: usize,
-    /// This clone's unpublished acts that no longer pass.
-    pub set_aside: Vec<SetAside>,
-}
-
-/// `theirs` are frames that follow `base`, an entry that both logs have. Their pinned blobs must be stored already.
-pub(super) fn adopt(project: &Project, base: Head, theirs: &[Vec<Entry>]) -> Result<Adopted> {
+/// `theirs` follow `base`, an entry that both logs have. Their pinned blobs must be stored already.
+///
+/// No entry of this log moves whose number is up to `fixed`.
+pub(super) fn adopt(project: &Project, base: Head, theirs: &[Frame], fixed: Option<u64>) -> Result<Adopted> {
     let log = project.log();
     loop {
-        let Some(adoption) = Adoption::new(project, base, theirs)? else { return Ok(Adopted::default()) };
+        let Some(adoption) = Adoption::new(project, base, theirs, fixed)? else { return Ok(Adopted::default()) };
         let mut writer = log.lock()?;
         if !log.holds(adoption.end) || log.read(adoption.end)?.next().is_some() {
             continue; // Another command has appended meanwhile.
         }
-        StoredBlobs::of(project).require(adoption.pinned.iter().copied())?;
-        for (file, lines) in &adoption.kept {
-            files::replace_durably(&project.state(file), lines.as_bytes())?;
+        let store = project.blobs();
+        if let Some(digest) = adoption.pinned.iter().find(|digest| store.about(digest.0.into()).is_none()) {
+            return Err(refused(format!("it lacks blob {digest}")));
+        }
+        let mut adopted = Adopted { received: adoption.received, set_aside: Vec::new() };
+        for (frame, reason) in &adoption.refused {
+            adopted.set_aside.extend(set_aside(&project.stored(""), frame, reason)?);
         }
         // These go first, since a view that is missing is no fault, and one without its act is.
         views::withdraw_catalog(project, adoption.end == Position::START)?;
@@ -44,14 +39,12 @@ pub(super) fn adopt(project: &Project, base: Head, theirs: &[Vec<Entry>]) -> Res
             views::set_aside(project, folder, &run)?;
         }
         writer.replace(adoption.fork, adoption.end, adoption.frames)?;
-        drop(writer);
-        let mut ledger = Ledger::open(project)?;
-        ledger.refresh_catalog()?;
-        for view in adoption.views.values() {
-            views::show(&project.path(&view.path), view, &ledger.blobs)?;
-        }
-        return Ok(adoption.adopted);
+        return Ok(adopted);
     }
+}
+
+fn refused(problem: impl std::fmt::Display) -> Error {
+    Error::project("log-refused", format!("nothing was adopted, because the other log does not verify: {problem}"))
 }
 
 /// This clone's log, divided where it parts from the other.
@@ -102,20 +95,22 @@ struct Adoption {
     end: Position,
     /// What will follow `fork`.
     frames: Vec<Vec<NewEntry>>,
-    /// The blobs that the other log's acts pin.
+    /// The blobs that the other log's acts pin, apart from those that are withdrawn.
     pinned: BTreeSet<Digest>,
-    /// The views of those acts.
-    views: BTreeMap<RelativePath, Artifact>,
+    /// The blobs that the other log has withdrawn, which this clone did not know.
+    newly_withdrawn: BTreeSet<Digest>,
+    /// The view folders of the acts that stay.
+    shown: BTreeSet<RelativePath>,
     /// The folders that only acts which are set aside explain.
     orphans: BTreeSet<RelativePath>,
-    /// The content of each file of acts that are set aside.
-    kept: BTreeMap<String, String>,
-    adopted: Adopted,
+    /// The frames to set aside, each with the reason.
+    refused: Vec<(Vec<Recorded>, String)>,
+    received: usize,
 }
 
 impl Adoption {
     /// Nothing, if this log has all of `theirs`.
-    fn new(project: &Project, base: Head, theirs: &[Vec<Entry>]) -> Result<Option<Self>> {
+    fn new(project: &Project, base: Head, theirs: &[Frame], fixed: Option<u64>) -> Result<Option<Self>> {
         let mut their_hashes: BTreeMap<_, _> = theirs.iter().flatten().map(|entry| (entry.seq, entry.hash)).collect();
         their_hashes.insert(base.seq, base.hash.into());
         let is_shared = |entry: &Entry| entry.seq < base.seq || their_hashes.get(&entry.seq) == Some(&entry.hash);
@@ -125,14 +120,15 @@ impl Adoption {
         let Fork { position: fork, last_shared, ours, end } = Fork::find(project, is_shared, &mut audit)?;
 
         if last_shared < base.seq {
+            let records = project.stored("sync");
             let problem =
-                "this log lacks entries that it has shared before; restore it, or remove .frontend-observer/sync";
+                format!("this log lacks entries that it has shared; restore it, or remove {}", records.display());
             return Err(Error::project("log-diverged", problem));
         }
         if their_hashes.keys().all(|seq| *seq <= last_shared) {
             return Ok(None);
         }
-        if published(project)?.is_some_and(|seq| last_shared < seq) {
+        if fixed.is_some_and(|seq| last_shared < seq) {
             let problem = format!(
                 "the two logs differ from entry {} on, which this clone has published; published entries are never rewritten",
                 last_shared + 1
@@ -145,10 +141,11 @@ impl Adoption {
             end,
             frames: Vec::new(),
             pinned: BTreeSet::new(),
-            views: BTreeMap::new(),
+            newly_withdrawn: BTreeSet::new(),
+            shown: BTreeSet::new(),
             orphans: BTreeSet::new(),
-            kept: BTreeMap::new(),
-            adopted: Adopted::default(),
+            refused: Vec::new(),
+            received: 0,
         };
         // A frame of ours may reach across `base`. Its shared entries come back first.
         let carried: Vec<_> = ours.iter().flatten().filter(|recorded| recorded.seq <= base.seq).cloned().collect();
@@ -157,8 +154,9 @@ impl Adoption {
         }
         adoption.add_frame(&carried);
         let own = ours.iter().flatten().map(|recorded| recorded.id).collect();
-        adoption.add_theirs(theirs, &own, project.clone_id()?.as_ref(), &mut audit)?;
+        adoption.add_theirs(theirs, &own, &mut audit)?;
         adoption.add_ours(ours, &mut audit);
+        adoption.pinned = &adoption.pinned - &audit.projections.state().withdrawn();
         Ok(Some(adoption))
     }
 
@@ -169,77 +167,42 @@ impl Adoption {
     }
 
     /// Judges the other log's entries after the fork. `own` are the acts that this clone has there.
-    fn add_theirs(
-        &mut self,
-        theirs: &[Vec<Entry>],
-        own: &BTreeSet<ActId>,
-        clone: Option<&Nonce>,
-        audit: &mut Audit,
-    ) -> Result<()> {
+    fn add_theirs(&mut self, theirs: &[Frame], own: &BTreeSet<ActId>, audit: &mut Audit) -> Result<()> {
         for frame in theirs {
             let new = frame.iter().filter(|entry| entry.seq > self.fork.head.seq);
             let acts: Vec<_> = new.filter_map(|entry| audit.entry(entry.clone().into(), true)).collect();
-            self.adopted.received += acts.iter().filter(|recorded| !own.contains(&recorded.id)).count();
-            for act in acts.iter().map(|recorded| &recorded.act).filter(|act| act.body.pins()) {
-                self.pinned.extend(act.body.blobs());
-                self.views.extend(views::local(act, clone).map(|view| (view.path.clone(), view.into_owned())));
+            for Recorded { id, act, .. } in &acts {
+                self.pinned.extend(act.body.pinned());
+                self.shown.extend(act.body.views().map(|view| view.path.clone()));
+                if !own.contains(id) {
+                    self.received += 1;
+                    if let Body::Trust(TrustBody::Redact { blobs, .. }) = &act.body {
+                        self.newly_withdrawn.extend(blobs);
+                    }
+                }
             }
             self.add_frame(&acts);
         }
-        if let Some(finding) = audit.findings().first() {
-            let problem = format!("nothing was adopted, because the other log does not verify: {finding}");
-            return Err(Error::project("log-refused", problem));
-        }
-        Ok(())
+        audit.findings().first().map_or(Ok(()), |finding| Err(refused(finding)))
     }
 
     /// Puts each of this clone's frames on top, or sets it aside as a whole.
     fn add_ours(&mut self, ours: Vec<Vec<Recorded>>, audit: &mut Audit) {
-        let mut still_shown = BTreeSet::new();
         for mut frame in ours {
             frame.retain(|recorded| !audit.has_seen(recorded.id));
-            if let Err(reason) = readmit(audit, &frame) {
-                self.set_aside(&frame, &reason);
+            let folders = frame.iter().flat_map(|recorded| recorded.act.body.views()).map(|view| view.path.clone());
+            let state = audit.projections.state();
+            if let Err(reason) = readmit(state, |id| audit.has_seen(id), &self.newly_withdrawn, &frame) {
+                self.orphans.extend(folders.filter(|folder| folder.below(EVIDENCE_DIR).is_some()));
+                self.refused.push((frame, reason));
                 continue;
             }
+            self.shown.extend(folders);
             for recorded in &frame {
                 audit.assume(recorded);
-                still_shown.extend(recorded.act.body.views().map(|view| view.path.clone()));
             }
             self.add_frame(&frame);
         }
-        self.orphans.retain(|folder| !still_shown.contains(folder) && !self.views.contains_key(folder));
+        self.orphans.retain(|folder| !self.shown.contains(folder));
     }
-
-    fn set_aside(&mut self, frame: &[Recorded], reason: &str) {
-        for recorded in frame {
-            let file = set_aside_file(frame[0].id);
-            self.kept.entry(file.clone()).or_default().push_str(&set_aside_line(recorded, reason));
-            let folders = recorded.act.body.views().map(|view| view.path.clone());
-            self.orphans.extend(folders.filter(|folder| folder.below(EVIDENCE_DIR).is_some()));
-            self.adopted.set_aside.push(SetAside {
-                id: recorded.id,
-                kind: recorded.act.kind.to_string(),
-                summary: recorded.act.body.summary(),
-                reason: reason.into(),
-                file,
-            });
-        }
-    }
-}
-
-/// Whether the rules still admit a frame of this clone, after all that `audit` has seen.
-fn readmit(audit: &Audit, frame: &[Recorded]) -> Result<(), String> {
-    let is_there = |used: &ActId| audit.has_seen(*used) || frame.iter().any(|recorded| recorded.id == *used);
-    if let Some(gone) = frame.iter().flat_map(|recorded| &recorded.act.uses).find(|used| !is_there(used)) {
-        return Err(format!("it rests on act {}, which was set aside", gone.short()));
-    }
-    let acts = frame.iter().map(|recorded| (recorded.id, &recorded.act, recorded.signer.as_ref()));
-    admit_together(audit.projections.state(), acts).map_err(|refusal| refusal.to_string())
-}
-
-/// The blobs that the acts of these entries pin.
-pub(super) fn pinned_by<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> BTreeSet<Digest> {
-    let acts = entries.into_iter().filter_map(|entry| Act::parse(&entry.act).ok());
-    acts.filter(|act| act.body.pins()).flat_map(|act| act.body.blobs()).collect()
 }

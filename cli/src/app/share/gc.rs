@@ -9,8 +9,7 @@ use observer_engine::model::path::RelativePath;
 use observer_store::{At, files};
 use serde::Serialize;
 
-use super::set_aside::set_aside_acts;
-use crate::app::log::log;
+use crate::app::log::{log, set_aside_acts};
 use crate::app::project::{Project, Result, may_exist, stamp};
 
 /// A blob that no act names may be one that a running command is about to.
@@ -40,15 +39,14 @@ impl Holdings {
     }
 }
 
-/// Keeps the checks that are younger than `age`, and this clone's last on each branch, which `approve` may still want.
+/// Keeps the checks that are younger than `age`, and each working copy's last on each branch, which `approve` may still want.
 pub fn gc(project: &Project, age: Duration, dry_run: bool) -> Result<Collected> {
     // No act can pin anything meanwhile, and one that waits finds out if its evidence has gone.
     let chain = project.log();
     let _writer = chain.lock()?;
     let cutoff = stamp().time.unix_ms().saturating_sub(age.as_millis().try_into().unwrap_or(i64::MAX));
-    let clone = project.clone_id()?;
     let store = project.blobs();
-    let stored = store.list()?.into_iter().map(Digest).collect();
+    let stored: BTreeSet<_> = store.list()?.into_iter().map(Digest).collect();
     let mut kept = Holdings::default();
     let mut expired = Holdings::default();
     let mut last_checks = BTreeMap::new();
@@ -59,10 +57,9 @@ pub fn gc(project: &Project, age: Duration, dry_run: bool) -> Result<Collected> 
         } else {
             expired.add(&act, project, &stored)
         }
-        if act.body.check().is_some() {
-            // Of all other clones together, only the very last check is kept.
-            let own_branch = if Some(&act.clone) == clone.as_ref() { Some(act.branch.clone()) } else { None };
-            last_checks.insert(own_branch, act);
+        // A check whose result is not here was made on another machine, or has been dropped.
+        if act.body.check().is_some_and(|check| stored.contains(&check.report)) {
+            last_checks.insert((act.clone.clone(), act.branch.clone()), act);
         }
     }
     for act in last_checks.values().chain(&set_aside_acts(project)?) {

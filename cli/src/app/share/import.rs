@@ -9,9 +9,12 @@ use observer_migrations::Original;
 use observer_store::{At, Head};
 use serde::Serialize;
 
-use super::adopt::{Adopted, adopt, pinned_by};
+use super::adopt::adopt;
+use super::redact::delete_withdrawn;
+use super::remote_log::pinned_by;
+use super::shown::show_all;
 use crate::app::audit::{Anchors, Bundle, VerifiedBundle};
-use crate::app::log::{Ledger, log};
+use crate::app::log::{Adopted, Ledger, log, published};
 use crate::app::project::{Error, Project, Result, branch};
 
 /// What [`import`] took in, and notes on what it did not.
@@ -38,7 +41,7 @@ pub fn import(cwd: &Path, source: &Path) -> Result<Imported> {
 
 fn import_bundle(project: &Project, file: &Path) -> Result<Imported> {
     let bundle = Bundle::open(file)?;
-    let VerifiedBundle { verification, entries, .. } = bundle.verify(&Anchors::default());
+    let VerifiedBundle { verification, entries, projections } = bundle.verify(&Anchors::default());
     if let Some(finding) = verification.findings.first() {
         return Err(refused(format!("{finding}. `verify` lists every finding")));
     }
@@ -53,16 +56,17 @@ fn import_bundle(project: &Project, file: &Path) -> Result<Imported> {
             bundle.about.project
         )));
     }
-    for digest in pinned_by(&entries) {
+    for digest in &pinned_by(&entries) - &projections.state().withdrawn() {
         project.blobs().put(&bundle.get(&digest).map_err(Refusal::Evidence)?)?;
     }
     let frames: Vec<_> = entries.into_iter().map(|entry| vec![entry]).collect();
-    let adopted = adopt(project, Head::EMPTY, &frames)?;
+    let adopted = adopt(project, Head::EMPTY, &frames, published(project)?)?;
+    show_all(project, &delete_withdrawn(project)?)?;
     let mut notes = Vec::new();
     if project.lock()?.is_none() {
         let branch = branch(project.root());
-        let baselines = Ledger::open(project)?.read(|state| state.baselines(&branch))?;
-        project.guard()?.write_lock(&Lock { project: bundle.about.project.clone(), baselines })?;
+        let lock = Ledger::open(project)?.read(|state| Lock::latest(bundle.about.project.clone(), state, &branch))?;
+        project.guard()?.write_lock(&lock)?;
         notes.push(format!("the lock file was written from the latest approvals on branch {branch}"));
     }
     Ok(Imported { adopted, notes })

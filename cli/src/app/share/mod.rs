@@ -1,15 +1,18 @@
-//! Sharing a log and keeping it in order: `sync`, `import`, `gc`, `replay` and `export`.
+//! Sharing a log and keeping it in order: `sync`, `import`, `redact`, `gc`, `replay` and `export`.
 
 mod adopt;
 mod gc;
 mod import;
+mod mend;
+mod publish;
+mod redact;
+mod remote_log;
 mod replay;
-mod set_aside;
+mod shown;
 mod sync;
 
-pub use self::adopt::Adopted;
 pub use self::gc::{Collected, gc};
 pub use self::import::{Imported, import};
+pub use self::redact::{Redacted, Unwanted, redact};
 pub use self::replay::{Written, export, replay};
-pub use self::set_aside::SetAside;
-pub use self::sync::{Synced, sync};
+pub use self::sync::{Keep, Synced, mend, sync};

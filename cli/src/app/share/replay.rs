@@ -13,7 +13,9 @@ use observer_engine::model::project::Lock;
 use observer_engine::model::view::Artifact;
 use observer_store::{Entry, Position, StoreError, files};
 
-use crate::app::log::{Ledger, Point, Presence, Recorded, StoredBlobs, ViewInventory, read_ahead, rebuild, views};
+use crate::app::log::{
+    Ledger, Point, Presence, Recorded, StoredBlobs, ViewInventory, move_into_git, read_ahead, rebuild, views,
+};
 use crate::app::project::{Error, Project, Result, branch, nonce};
 
 /// How many acts were folded, and how many views came of them.
@@ -27,6 +29,7 @@ pub struct Written {
 
 /// Rebuilds the index, the views and a missing lock file. What differs from the log is set aside, never deleted.
 pub fn replay(project: &Project) -> Result<Written> {
+    move_into_git(project)?;
     let views_on_disk = ViewInventory::of(project);
     let clone = project.clone_id()?;
     let mut plan = ViewPlan::new(project)?;
@@ -41,12 +44,13 @@ pub fn replay(project: &Project) -> Result<Written> {
         written.notes.push(views::set_aside(project, folder, &aside)?);
     }
     drop(views_on_disk);
+    let withdrawn = ledger.read(|state| state.withdrawn())?;
     let created = plan.carry_out(&mut written, |view, blobs, notes| {
         let folder = project.path(&view.path);
         if !views::differences(&folder, view).is_empty() {
             notes.push(views::set_aside(project, &view.path, &aside)?);
         }
-        views::complete(&folder, view, blobs)
+        views::complete(&folder, &view.without(&withdrawn), blobs)
     });
 
     if written.acts == 0 {
@@ -58,7 +62,7 @@ pub fn replay(project: &Project) -> Result<Written> {
         && let Some(id) = ledger.read(|state| state.project())?
     {
         let branch = branch(project.root());
-        guard.write_lock(&Lock { project: id, baselines: ledger.read(|state| state.baselines(&branch))? })?;
+        guard.write_lock(&ledger.read(|state| Lock::latest(id.clone(), state, &branch))?)?;
         written.notes.push(format!("the lock file was restored from the latest approvals on branch {branch}"));
     }
     created?;
@@ -83,7 +87,8 @@ pub fn export(project: &Project, into: &Path, at: Option<&Point>) -> Result<Writ
     })?;
     files::replace(&into.join(CATALOG), &catalog(projections.state()))?;
     let place = |view: &Artifact| into.join(views::exported(&view.path));
-    plan.carry_out(&mut written, |view, blobs, _| views::complete(&place(view), view, blobs))?;
+    let withdrawn = Ledger::open(project)?.read(|state| state.withdrawn())?;
+    plan.carry_out(&mut written, |view, blobs, _| views::complete(&place(view), &view.without(&withdrawn), blobs))?;
     Ok(written)
 }
 

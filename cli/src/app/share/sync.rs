@@ -3,22 +3,22 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use observer_engine::history::Act;
-use observer_engine::model::id::Digest;
 use observer_engine::model::project::LOCK_FILE;
-use observer_store::git::{Listing, Remote, SHARED_REF};
-use observer_store::{Entry, Head, Position, files, read_frames, write_frames};
+use observer_store::git::{Remote, SHARED_REF};
+use observer_store::{Head, files};
 use serde::Serialize;
 
-use super::adopt::{Adopted, adopt, pinned_by};
-use crate::app::log::{Ledger, RemoteTip};
+use super::adopt::adopt;
+use super::mend::{follow, rescue};
+use super::publish::{Outgoing, Pushed, publish};
+use super::redact::delete_withdrawn;
+use super::remote_log::{RemoteLog, Stretch, failed, pinned_by};
+use super::shown::show_all;
+use crate::app::log::{Adopted, Ledger, RemoteTip, entries, log, published};
 use crate::app::project::{Error, Project, Result, random_bytes};
 
 /// Each try loses only to a teammate whose own push went through.
 const TRIES: u32 = 25;
-/// Hosts refuse files of 100 MB.
-const SEGMENT_BYTES: usize = 32 << 20;
-const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// What was taken in and sent, and where the remote's log now ends.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -28,213 +28,204 @@ pub struct Synced {
     pub adopted: Adopted,
     /// How many acts of this clone were published.
     pub sent: usize,
+    /// How many entries that the remote had lost were put back.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub restored: usize,
+    /// How many acts wait for the next sync, so that clones which saw more of the lost entries can go first.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub held_back: usize,
     /// The remote's last entry.
     pub seq: u64,
     pub hash: String,
 }
 
-fn failed(problem: impl std::fmt::Display) -> Error {
-    Error::project("sync-failure", problem)
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// Whose history stays, when the remote's is broken or has parted from this clone's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// This clone's is published again. The remote's other acts follow it, if the rules allow them there.
+    Ours,
+    /// The remote's is taken. This clone's other acts follow it, if the rules allow them there.
+    Theirs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Exchange,
+    Pull,
+    Mend(Keep),
 }
 
 /// Verifies and adopts what the remote has, puts this clone's unpublished acts on top and, unless `pull_only`, publishes them.
 pub fn sync(project: &Project, remote: &str, pull_only: bool) -> Result<Synced> {
+    run(project, remote, if pull_only { Mode::Pull } else { Mode::Exchange })
+}
+
+/// Like [`sync`], for a remote that `sync` refuses.
+pub fn mend(project: &Project, remote: &str, keep: Keep) -> Result<Synced> {
+    run(project, remote, Mode::Mend(keep))
+}
+
+fn run(project: &Project, remote: &str, mode: Mode) -> Result<Synced> {
     let remote = Remote::new(project.root(), remote).map_err(failed)?;
     let id = Ledger::project_id(project)?;
     let id =
         id.ok_or_else(|| failed(format!("there is no {LOCK_FILE}, which says whose log to share; get it from git")))?;
-    let _one_at_a_time = files::lock(&project.state("sync.lock"))?;
-    let record = project.state(&format!("sync/{}", remote.key));
-    let seen = RemoteTip::read(&record)?;
-    let mut exchange = Exchange { project, remote, folder: id.to_string(), record, seen };
-    let mut adopted = Adopted::default();
-    let mut refusal = String::new();
-    for round in 0..TRIES {
-        let before = exchange.seen.commit.clone();
-        let (listing, pulled) = exchange.pull()?;
-        adopted.received += pulled.received;
-        adopted.set_aside.extend(pulled.set_aside);
-        if round > 1 && before == exchange.seen.commit {
-            break; // Nobody else moved it, so trying again will not help.
-        }
-        let pushed = if pull_only { Pushed::Acts(0) } else { exchange.push(&listing)? };
-        match pushed {
-            Pushed::Acts(sent) => {
-                let head = exchange.seen.head;
-                return Ok(Synced { adopted, sent, seq: head.seq, hash: head.hash.to_string() });
-            }
-            Pushed::Refused(problem) => refusal = problem,
-        }
-        // A pause of random length keeps two clones from colliding again.
-        let [pause] = random_bytes();
-        std::thread::sleep(Duration::from_millis(pause.into()));
+    let _one_at_a_time = files::lock(&project.stored("sync.lock"))?;
+    let record = project.stored(&format!("sync/{}", remote.key));
+    let mut exchange = Exchange { project, mode, seen: RemoteTip::read(&record)?, record, synced: Synced::default() };
+    let outcome = exchange.until_agreed(&remote, id.as_str());
+
+    let withdrawn = delete_withdrawn(project)?;
+    show_all(project, &withdrawn)?;
+    outcome?;
+    if !withdrawn.is_empty() {
+        remote.let_go_of_earlier_commits().map_err(failed)?;
     }
-    let mut problem = format!("this clone's acts were not published: {refusal}");
-    for act in &adopted.set_aside {
-        problem += &format!("; act {} was set aside in {}", act.id.short(), act.file);
-    }
-    Err(failed(problem))
-}
-
-enum Pushed {
-    /// So many were sent.
-    Acts(usize),
-    /// Why the remote did not take them.
-    Refused(String),
-}
-
-/// The frames that one file on the remote holds.
-type Segment = Vec<Vec<Entry>>;
-
-fn unverifiable(problem: String) -> Error {
-    Error::project("log-refused", format!("nothing was adopted, because the remote's log does not verify: {problem}"))
+    let Head { seq, hash } = exchange.seen.head;
+    Ok(Synced { seq, hash: hash.to_string(), ..exchange.synced })
 }
 
 struct Exchange<'a> {
     project: &'a Project,
-    remote: Remote,
-    /// The project's id, so that several can share one repository.
-    folder: String,
-    record: PathBuf,
-    /// What the remote held when this clone last agreed with it. `record` is the file that says so.
+    mode: Mode,
+    /// What the remote held when this clone last agreed with it.
     seen: RemoteTip,
-}
-
-/// A segment is named after its first entry.
-fn segment_path(segment: &Segment) -> String {
-    let first_frame = &segment[0];
-    format!("log/{:012}", first_frame[0].seq)
-}
-
-fn blob_path(digest: Digest) -> String {
-    format!("blobs/{:.2}/{digest}", digest.to_string())
+    /// The file that says so.
+    record: PathBuf,
+    synced: Synced,
 }
 
 impl Exchange<'_> {
-    fn list(&self, commit: Option<&String>) -> Result<Listing> {
-        match commit {
-            Some(commit) => self.remote.list(commit, &self.folder).map_err(failed),
-            None => Ok(Listing::new()),
+    fn until_agreed(&mut self, remote: &Remote, folder: &str) -> Result<()> {
+        let mut refusal = String::new();
+        let mut last_commit = None;
+        for round in 0..TRIES {
+            let theirs = RemoteLog::fetch(remote, folder)?;
+            if round > 1 && last_commit == theirs.commit {
+                break; // Nobody else moved it, so trying again will not help.
+            }
+            let outgoing = self.pull(&theirs)?;
+            if self.mode == Mode::Pull {
+                return Ok(());
+            }
+            match publish(self.project, &theirs, &outgoing)? {
+                Pushed::NothingToSend => return Ok(()),
+                Pushed::Sent { acts, commit, head } => {
+                    let restored = self.seen.head.seq.saturating_sub(outgoing.after.seq) as usize;
+                    (self.synced.restored, self.synced.sent) = (restored, acts - restored);
+                    self.seen = RemoteTip::write(&self.record, commit, head)?;
+                    return Ok(());
+                }
+                Pushed::Refused(problem) => refusal = problem,
+            }
+            last_commit = theirs.commit;
+            // A pause of random length keeps two clones from colliding again.
+            let [pause] = random_bytes();
+            std::thread::sleep(Duration::from_millis(pause.into()));
         }
+        let mut problem = format!("this clone's acts were not published: {refusal}");
+        for act in &self.synced.adopted.set_aside {
+            problem += &format!("; act {} was set aside in {}", act.id.short(), act.file);
+        }
+        Err(failed(problem))
     }
 
-    /// Adopts what is new on the remote, and also gives all the files that it has.
-    fn pull(&mut self) -> Result<(Listing, Adopted)> {
-        let tip = self.remote.fetch(&self.folder).map_err(failed)?;
-        let extends_what_was_seen = match (&self.seen.commit, &tip) {
-            (Some(seen), Some(tip)) => self.remote.is_ancestor(seen, tip),
-            (Some(_), None) => false,
-            (None, _) => true,
+    /// Takes in what is new on the remote, and says what the remote then lacks.
+    fn pull(&mut self, theirs: &RemoteLog) -> Result<Outgoing> {
+        self.synced.held_back = 0;
+        let seen = self.seen.head;
+        if self.mode == Mode::Mend(Keep::Ours) {
+            self.synced.adopted.add(rescue(self.project, theirs)?);
+            return Ok(Outgoing { after: Head::EMPTY, until: u64::MAX, verified: seen.seq });
+        }
+        let chain = theirs.chain_since(&self.seen).map_err(|problem| broken(&problem))?;
+        if chain.head == Head::EMPTY && seen == Head::EMPTY {
+            self.refuse_to_start_again()?;
+        }
+        let adopted = if chain.holds(seen) {
+            theirs.fetch_blobs(pinned_by(chain.frames.iter().flatten()), &self.project.blobs())?;
+            adopt(self.project, chain.base, &chain.frames, published(self.project)?).map_err(with_way_back)?
+        } else if self.has_entry(chain.head)? {
+            return self.lost_entries(&chain);
+        } else if self.mode == Mode::Mend(Keep::Theirs) {
+            follow(self.project, theirs, &chain, seen)?
+        } else {
+            return Err(parted(seen));
         };
-        if !extends_what_was_seen {
-            return Err(self.rewritten());
+        self.synced.adopted.add(adopted);
+        if let Some(commit) = &theirs.commit {
+            self.seen = RemoteTip::write(&self.record, commit.clone(), chain.head)?;
         }
-        let earlier = self.list(self.seen.commit.as_ref())?;
-        let listing = self.list(tip.as_ref())?;
-        if earlier.iter().any(|(path, object)| listing.get(path) != Some(object)) {
-            return Err(self.rewritten());
-        }
-        let Some(tip) = tip else { return Ok((listing, Adopted::default())) };
-
-        let (frames, head) = self.fetch_frames(&earlier, &listing).map_err(unverifiable)?;
-        self.fetch_blobs(&frames, &listing).map_err(unverifiable)?;
-        let adopted = adopt(self.project, self.seen.head, &frames)?;
-        self.seen = RemoteTip::write(&self.record, tip, head)?;
-        Ok((listing, adopted))
+        Ok(Outgoing { after: chain.head, until: u64::MAX, verified: chain.head.seq })
     }
 
-    fn rewritten(&self) -> Error {
-        let problem = format!(
-            "{SHARED_REF} no longer extends the {} entries that this clone saw there. Nothing was adopted. \
-             If it was reset on purpose, remove {}",
-            self.seen.head.seq,
-            self.record.display()
-        );
-        Error::project("remote-rewritten", problem)
+    fn has_entry(&self, head: Head) -> Result<bool> {
+        let Some(before) = head.seq.checked_sub(1) else { return Ok(true) };
+        Ok(entries(self.project)?.nth(before as usize).transpose()?.is_some_and(|entry| entry.head() == head))
     }
 
-    /// The frames of the segments that are new since `earlier`, and the entry that they end with.
-    fn fetch_frames(&self, earlier: &Listing, listing: &Listing) -> Result<(Vec<Vec<Entry>>, Head), String> {
-        let segments = listing.iter().filter(|(path, _)| path.starts_with("log/") && !earlier.contains_key(*path));
-        let objects: Vec<_> = segments.map(|(_, object)| object.as_str()).collect();
-        let mut frames = Vec::new();
-        let mut head = self.seen.head;
-        self.remote.read(&objects, MAX_FILE_BYTES, |segment| {
-            frames.extend(read_frames(&segment, &mut head).map_err(|error| error.to_string())?);
-            Ok(())
-        })?;
-        if let Some(first) = frames.iter().flatten().next()
-            && let Ok(act) = Act::parse(&first.act)
-            && act.project.as_str() != self.folder
+    /// The remote has the start of what this clone saw there. The rest goes back to the same places.
+    fn lost_entries(&mut self, chain: &Stretch) -> Result<Outgoing> {
+        let seen = self.seen.head.seq;
+        if self.mode == Mode::Pull {
+            let what = match chain.head.seq {
+                0 => "has been deleted, as `git push --mirror` does".into(),
+                seq => format!("has been forced back to entry {seq}"),
+            };
+            let problem = format!(
+                "{SHARED_REF} {what}, and this clone saw {seen} entries there. Run `sync`, which puts them back"
+            );
+            return Err(Error::project("remote-rewritten", problem));
+        }
+        for recorded in log(self.project)?.skip(seen as usize) {
+            self.synced.held_back += usize::from(recorded?.act.body.pins());
+        }
+        Ok(Outgoing { after: chain.head, until: seen, verified: seen })
+    }
+
+    /// A remote without a log is new only if this clone has all that its lock file names.
+    fn refuse_to_start_again(&self) -> Result<()> {
+        let baselines = self.project.lock()?.map(|lock| lock.baselines).unwrap_or_default();
+        let mut ledger = Ledger::open(self.project)?;
+        if baselines.is_empty()
+            || ledger.read(|state| baselines.iter().any(|(it, act)| state.approval(*act, it).is_some()))?
         {
-            return Err(format!("it is that of project {}", act.project));
+            return Ok(());
         }
-        Ok((frames, head))
+        let problem = format!(
+            "{LOCK_FILE} names approvals, but the remote has no log. Either nobody has run `sync`, or {SHARED_REF} was \
+             deleted, as `git push --mirror` does. Run `sync` in a clone that has the log"
+        );
+        Err(Error::project("remote-log-missing", problem))
     }
+}
 
-    /// Stores the blobs that these frames pin, unless they are here and sound.
-    fn fetch_blobs(&self, frames: &[Vec<Entry>], listing: &Listing) -> Result<(), String> {
-        let store = self.project.blobs();
-        let mut wanted = pinned_by(frames.iter().flatten());
-        wanted.retain(|digest| store.get(digest.0.into()).is_err());
-        let mut objects = Vec::new();
-        for digest in &wanted {
-            objects.push(listing.get(&blob_path(*digest)).ok_or_else(|| format!("it lacks blob {digest}"))?.as_str());
+const WAY_BACK: &str =
+    "Run `sync --restore` in a clone that you trust, and then `sync --follow` wherever `sync` asks for it";
+
+fn broken(problem: &str) -> Error {
+    let problem = format!("nothing was adopted, because the remote's log does not verify: {problem}. {WAY_BACK}");
+    Error::project("log-refused", problem)
+}
+
+fn with_way_back(error: Error) -> Error {
+    match error {
+        Error::Project { code: code @ "log-refused", message } => {
+            Error::project(code, format!("{message}. {WAY_BACK}"))
         }
-        let mut digests = wanted.iter();
-        self.remote.read(&objects, MAX_FILE_BYTES, |content| {
-            if let Some(digest) = digests.next()
-                && Digest::of(&content) != *digest
-            {
-                return Err(format!("blob {digest} does not match its digest"));
-            }
-            store.put(&content).map_err(|error| error.to_string())?;
-            Ok(())
-        })
+        other => other,
     }
+}
 
-    fn push(&mut self, listing: &Listing) -> Result<Pushed> {
-        let segments = self.unpublished_segments()?;
-        let unpublished = || segments.iter().flatten().flatten();
-        let Some(head) = unpublished().next_back().map(Entry::head) else { return Ok(Pushed::Acts(0)) };
-
-        let store = self.project.blobs();
-        let new_blobs =
-            pinned_by(unpublished()).into_iter().filter(|digest| !listing.contains_key(&blob_path(*digest)));
-        let blob_files = new_blobs.map(|digest| store.get(digest.0.into()).map(|content| (blob_path(digest), content)));
-        let log_files = segments.iter().map(|frames| write_frames(frames).map(|bytes| (segment_path(frames), bytes)));
-        let files = log_files.chain(blob_files).map(|file| file.map_err(|error| error.to_string()));
-        let message = format!("Entries up to {head}");
-        let commit =
-            self.remote.commit(self.seen.commit.as_deref(), (&self.folder, &message), files).map_err(failed)?;
-        if let Err(problem) = self.remote.push(&commit) {
-            return Ok(Pushed::Refused(problem));
-        }
-        self.seen = RemoteTip::write(&self.record, commit, head)?;
-        Ok(Pushed::Acts(unpublished().count()))
-    }
-
-    /// The entries that the remote does not have. No segment and no frame is empty.
-    fn unpublished_segments(&self) -> Result<Vec<Segment>> {
-        let mut segments = Vec::new();
-        let mut segment = Segment::new();
-        let mut size = 0;
-        for frame in self.project.log().read(Position::START)? {
-            let mut frame = frame?;
-            frame.retain(|entry| entry.seq > self.seen.head.seq);
-            if frame.is_empty() {
-                continue;
-            }
-            size += frame.iter().map(|entry| entry.act.len()).sum::<usize>();
-            segment.push(frame);
-            if size >= SEGMENT_BYTES {
-                segments.push(std::mem::take(&mut segment));
-                size = 0;
-            }
-        }
-        if !segment.is_empty() {
-            segments.push(segment);
-        }
-        Ok(segments)
-    }
+fn parted(seen: Head) -> Error {
+    let problem = format!(
+        "{SHARED_REF} has other entries than the {} that this clone saw there, so nothing was adopted. Run \
+         `sync --restore` to put this clone's back. If a teammate has just done that, run `sync --follow`",
+        seen.seq
+    );
+    Error::project("remote-rewritten", problem)
 }

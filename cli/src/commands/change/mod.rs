@@ -243,7 +243,7 @@ pub fn run(Args { action, format }: Args) -> Result<u8> {
 
 fn attempt(args: &Check, as_json: bool) -> Result<u8> {
     let attempt = AttemptOptions { change: args.which.change.clone(), coordination: args.coordination.read()? };
-    let mut options = CheckOptions { alias: None, run: args.origin.options(), attempt: Some(attempt) };
+    let mut options = CheckOptions { run: args.origin.options(), attempt: Some(attempt), ..CheckOptions::default() };
     options.run.overrides.accept_insecure_certs = args.accept_insecure_certs;
     let checked = super::check::once(&options, &mut args.origin.browser.browsers(), as_json, &args.reports)?;
     if checked.act.is_none() {

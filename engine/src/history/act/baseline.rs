@@ -83,6 +83,9 @@ pub struct ApproveBody {
     /// Scenes that left the config, and so lose their baseline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retired: Vec<SceneName>,
+    /// The digest of the `acceptance` block that goes with these captures, if the config has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub acceptance: Option<Digest>,
     /// The change that it lands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<ActId>,
@@ -115,5 +118,10 @@ pub struct AcceptanceBody {
 impl AcceptanceBody {
     pub(crate) fn digest(&self) -> Digest {
         Digest::of(&json::canonical(self))
+    }
+
+    /// How an approval names it. An empty block has no name.
+    pub fn as_approved(&self) -> Option<Digest> {
+        (*self != Self::default()).then(|| self.digest())
     }
 }

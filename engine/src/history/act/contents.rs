@@ -55,6 +55,7 @@ impl Body {
             | Kind::Review
             | Kind::Govern
             | Kind::Trust
+            | Kind::Redact
             | Kind::Import => matches!(self, Self::Step(step) if step.accepts()),
         }
     }
@@ -120,6 +121,20 @@ impl Body {
         !matches!(self, Self::Check(_))
     }
 
+    /// The blobs that must be kept for it.
+    pub fn pinned(&self) -> Vec<Digest> {
+        if self.pins() { self.blobs() } else { Vec::new() }
+    }
+
+    /// Its blobs, without the manifests that the next step of a change is made from.
+    pub fn evidence(&self) -> Vec<Digest> {
+        let mut blobs = self.blobs();
+        if let Self::Step(step) = self {
+            blobs.retain(|digest| !step.manifests.values().any(|view| view.files.values().any(|it| it == digest)));
+        }
+        if matches!(self, Self::Start(_)) { Vec::new() } else { blobs }
+    }
+
     /// Every blob that it names, each once and in order.
     pub fn blobs(&self) -> Vec<Digest> {
         let mut all: Vec<_> = match self {
@@ -131,7 +146,7 @@ impl Body {
             Self::Check(_) | Self::Step(_) => self.check().into_iter().flat_map(CheckBody::documents).collect(),
             Self::Capture(_) | Self::Approve(_) | Self::Promote(_) | Self::Trust(_) => Vec::new(),
         };
-        all.extend(self.captures().into_iter().flat_map(Capture::blobs));
+        all.extend(self.captures().into_iter().flat_map(|(_, capture)| capture.blobs()));
         all.extend(self.artifacts().into_iter().flat_map(|artifact| artifact.files.values()));
         all.sort_unstable();
         all.dedup();
@@ -152,17 +167,16 @@ impl Body {
             | Self::Step(_)
             | Self::Trust(_) => Alias::current(),
         };
-        let captures = self.captures().into_iter().map(move |capture| Cow::Owned(capture.view(&alias)));
+        let captures = self.captures().into_iter().map(move |(_, capture)| Cow::Owned(capture.view(&alias)));
         captures.chain(self.artifacts().into_iter().map(Cow::Borrowed))
     }
 
-    fn captures(&self) -> Vec<&Capture> {
+    /// The captures that it makes or approves.
+    pub fn captures(&self) -> Vec<(&SceneName, &Capture)> {
         match self {
-            Self::Capture(body) => body.scenes.values().collect(),
-            Self::Approve(body) => body.scenes.values().map(|scene| &scene.capture).collect(),
-            Self::Check(_) | Self::Step(_) => {
-                self.check().into_iter().flat_map(CheckBody::captures).map(|(_, capture)| capture).collect()
-            }
+            Self::Capture(body) => body.scenes.iter().collect(),
+            Self::Approve(body) => body.scenes.iter().map(|(name, scene)| (name, &scene.capture)).collect(),
+            Self::Check(_) | Self::Step(_) => self.check().into_iter().flat_map(CheckBody::captures).collect(),
             Self::Acceptance(_)
             | Self::Output(_)
             | Self::Reference(_)

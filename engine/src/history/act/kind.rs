@@ -29,6 +29,7 @@ pub enum Kind {
     Land,
     Govern,
     Trust,
+    Redact,
     /// A folder of another tool, which is only kept.
     Import,
 }

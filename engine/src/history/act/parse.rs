@@ -50,7 +50,7 @@ fn parse_any_version(bytes: &[u8]) -> serde_json::Result<Act> {
         Kind::ImportReference | Kind::ApproveReference | Kind::Materialize => typed(text, Body::Reference),
         Kind::Annotate => typed(text, Body::Annotate),
         Kind::Promote => typed(text, Body::Promote),
-        Kind::Trust => typed(text, Body::Trust),
+        Kind::Trust | Kind::Redact => typed(text, Body::Trust),
         Kind::Start => typed(text, Body::Start),
         Kind::Activate | Kind::Restore | Kind::Attempt | Kind::Review | Kind::Land | Kind::Govern => {
             typed(text, Body::Step)

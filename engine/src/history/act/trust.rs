@@ -1,12 +1,15 @@
 //! What the acts about signers and policy say.
 
+use std::collections::BTreeSet;
 use std::ops::Not;
 
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use serde::{Deserialize, Serialize};
 use sha2::Digest as _;
 
-use crate::model::bounded::{NonEmpty, is_word, listed};
+use super::kind::Kind;
+use crate::model::bounded::{NonEmpty, Text, counted, is_word, listed, quoted};
+use crate::model::id::Digest;
 
 /// The one stream of all trust acts.
 pub const STREAM: &str = "trust";
@@ -78,6 +81,11 @@ impl Policy {
     pub fn demands_signatures(self) -> bool {
         self.require_signed || self.separate_reviewer
     }
+
+    /// Whether it keeps anyone from making a page the baseline.
+    pub fn demands_review(self) -> bool {
+        self != Self::default()
+    }
 }
 
 impl std::fmt::Display for Policy {
@@ -92,7 +100,7 @@ impl std::fmt::Display for Policy {
     }
 }
 
-/// An act that changes the signers or the policy.
+/// An act of an admin: it changes the signers or the policy, or withdraws evidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum TrustBody {
@@ -107,15 +115,30 @@ pub enum TrustBody {
         keys: Vec<PublicKey>,
     },
     Policy(Policy),
+    /// The acts that pin these blobs stand without them.
+    Redact {
+        blobs: BTreeSet<Digest>,
+        reason: Text<1, 10_000>,
+    },
 }
 
 impl TrustBody {
+    pub(crate) fn kind(&self) -> Kind {
+        match self {
+            Self::Add { .. } | Self::Revoke { .. } | Self::Policy(_) => Kind::Trust,
+            Self::Redact { .. } => Kind::Redact,
+        }
+    }
+
     /// One line for a list of acts.
     pub fn summary(&self) -> String {
         match self {
             Self::Add { email, key, role } => format!("add {email} as {role}, {}", key.fingerprint()),
             Self::Revoke { keys } => format!("revoke {}", listed(keys.iter().map(PublicKey::fingerprint))),
             Self::Policy(policy) => format!("policy: {policy}"),
+            Self::Redact { blobs, reason } => {
+                format!("withdraw {} {}", counted(blobs.len(), "blob"), quoted(reason.as_str()))
+            }
         }
     }
 }

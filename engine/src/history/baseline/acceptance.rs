@@ -57,6 +57,17 @@ impl Configured {
         self.terms.contracts.as_ref().map(|contracts| &contracts.baseline)
     }
 
+    /// Whether it is the block that this approval goes with.
+    pub fn is_approved_with(&self, approval: &Approval) -> bool {
+        approval.acceptance == self.body.as_approved()
+    }
+
+    /// Whether its contracts judge a scene that has this approval.
+    pub(crate) fn has_contracts_for(&self, scene: &SceneName, approval: Option<&Approval>) -> bool {
+        let baseline = approval.map(|it| Baseline { captured: it.captured.clone(), approval: Some(it.clone()) });
+        self.written(scene, baseline.as_ref()).contracts.is_some()
+    }
+
     /// The baseline's approval, if a landing made it and so used up this block's contracts.
     fn retired_by<'a>(&self, baseline: Option<&'a Baseline>) -> Option<&'a Approval> {
         let approval = baseline?.approval.as_ref()?;

@@ -53,6 +53,10 @@ impl Baseline {
                     act.short()
                 )));
             };
+            if state.has_withdrawn(&approval.captured.capture) {
+                let message = "the evidence of the baseline was withdrawn; look at this capture and `approve` it";
+                return Err(BlockerCode::BaselineArtifactInvalid.because(message));
+            }
             return Ok(Self { captured: approval.captured.clone(), approval: Some(approval) });
         }
 

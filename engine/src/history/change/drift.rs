@@ -1,9 +1,9 @@
 //! Whether a working copy still is what a change froze.
 
-use crate::history::act::StartBody;
+use crate::history::act::{FrozenScene, StartBody};
 use crate::history::baseline::{Baseline, Configured};
 use crate::history::refusal::Refusal;
-use crate::history::state::{Change, State};
+use crate::history::state::{Approval, Change, Stage, State};
 use crate::model::bounded::listed;
 use crate::model::name::Alias;
 use crate::model::observation::Origin;
@@ -16,6 +16,27 @@ pub struct Situation<'a> {
     pub config: &'a Config,
     pub lock: &'a Lock,
     pub configured: &'a Configured,
+}
+
+impl Change {
+    /// Its request, for a working copy with this lock file. Once an attempt has been made, the scenes that the change
+    /// is not about follow the lock file, so other work can land on them without costing it its review.
+    pub fn request_in_force(&self, state: State, lock: &Lock) -> StartBody {
+        let mut request = state.request(self);
+        if !request.whole_page || matches!(self.stage(), Stage::Initial | Stage::CorrectionRequested) {
+            return request;
+        }
+        request.scenes.retain(|name, frozen| frozen.scope.is_some() || lock.baselines.contains_key(name));
+        for (name, &act) in &lock.baselines {
+            let is_own = request.new_scenes.contains_key(name) || request.dropped_scenes.contains_key(name);
+            let stays = request.scenes.get(name).is_some_and(|it| it.scope.is_some() || it.approval == Some(act));
+            if let Some(approval) = state.approval(act, name).filter(|_| !is_own && !stays) {
+                let (config, baseline) = (approval.captured.capture.config, approval.captured.act);
+                request.scenes.insert(name.clone(), FrozenScene { config, baseline, approval: Some(act), scope: None });
+            }
+        }
+        request
+    }
 }
 
 impl StartBody {
@@ -95,13 +116,14 @@ impl Lock {
     /// Adds a landing that was recorded elsewhere, or just before a crash, if the baselines are still those before it.
     pub fn catch_up(&mut self, state: State, change: &Change, config: &Config) -> bool {
         let Some(approval) = change.landing.as_ref().and_then(|landing| landing.approval) else { return false };
-        let request = state.request(change);
+        let request = change.request_in_force(state, self);
         if request.baselines_stand(state, config, self).is_err() {
             return false;
         }
         self.baselines.retain(|scene, _| !request.dropped_scenes.contains_key(scene));
         for scene in request.configs().into_keys() {
-            if state.approval(approval, scene).is_some() {
+            let replaces = |landed: Approval| landed.supersedes == self.baselines.get(scene).copied();
+            if state.approval(approval, scene).is_some_and(replaces) {
                 self.baselines.insert(scene.clone(), approval);
             }
         }

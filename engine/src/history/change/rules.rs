@@ -7,6 +7,7 @@ use crate::history::state::{Change, State};
 use crate::judge::CheckedScene;
 use crate::model::id::ActId;
 use crate::model::name::SceneName;
+use crate::model::project::SceneConfig;
 use crate::model::status::Rule;
 
 pub(crate) fn admit_start(state: State, body: &StartBody) -> Result<(), Refusal> {
@@ -73,8 +74,9 @@ pub(crate) fn admit_landing_approval(state: State, body: &ApproveBody) -> Result
         };
         Some(scene.source) == change.last_attempt() && replaces_its_baseline
     });
+    let has_its_block = body.acceptance.is_none() || body.acceptance == request.acceptance.as_approved();
     demand(
-        accepted && body.retired.iter().eq(request.dropped_scenes.keys()),
+        accepted && has_its_block && body.retired.iter().eq(request.dropped_scenes.keys()),
         "it approves more than the change's accepted captures",
     )
 }
@@ -112,6 +114,6 @@ fn is_scene_as_frozen(name: &SceneName, scene: &CheckedScene, request: &StartBod
     let config = frozen.map(|old| &old.config).or(request.new_scenes.get(name).map(|new| &new.config));
     scene.baseline == frozen.map(|frozen| frozen.baseline)
         && scene.approval == frozen.and_then(|frozen| frozen.approval)
-        && config == Some(&capture.config)
+        && config.map(SceneConfig::recorded) == Some(capture.config.recorded())
         && request.origin.serves(capture.url.as_str())
 }

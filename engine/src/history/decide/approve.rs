@@ -11,7 +11,7 @@ use crate::judge::contracts::draft_baseline;
 use crate::model::blob;
 use crate::model::bounded::Text;
 use crate::model::contract::BaselineContract;
-use crate::model::id::ActId;
+use crate::model::id::{ActId, Digest};
 use crate::model::name::{Alias, Glob, SceneName};
 use crate::model::project::{Config, Lock};
 use crate::model::status::Rule;
@@ -21,6 +21,8 @@ use crate::model::view::Artifact;
 pub struct ApprovalRequest<'a> {
     pub config: &'a Config,
     pub lock: &'a Lock,
+    /// The [name](crate::history::AcceptanceBody::as_approved) of the config's `acceptance` block.
+    pub acceptance: Option<Digest>,
     /// The captures to approve.
     pub alias: &'a Alias,
     pub scenes: &'a [Glob],
@@ -48,6 +50,12 @@ impl Decider<'_> {
         let mut body = self.draft_approval(&config.default_baseline, lock, batch, &mut notes)?;
         notes.extend(retired.iter().map(|scene| format!("{scene} has left the config, so its baseline is retired")));
         body.retired = retired;
+        let earlier =
+            body.scenes.iter().map(|(name, scene)| self.state().approval(scene.supersedes?, name)?.acceptance);
+        if earlier.into_iter().any(|earlier| earlier != request.acceptance) {
+            notes.push("this also approves the config's `acceptance` block as it is now".into());
+        }
+        body.acceptance = request.acceptance;
         body.message = request.message.cloned();
         Ok((self.act(Kind::Approve, Body::Approve(body))?, notes))
     }
@@ -67,6 +75,7 @@ impl Decider<'_> {
             overrides: BTreeMap::new(),
             scenes: BTreeMap::new(),
             retired: Vec::new(),
+            acceptance: None,
             change: None,
         };
         for (name, Captured { act: source, capture, overrides, .. }) in batch {

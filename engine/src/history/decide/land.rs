@@ -20,7 +20,7 @@ impl Decider<'_> {
         lock: &Lock,
     ) -> Result<(Change, Vec<String>), Refusal> {
         change.may_govern(Governance::BaselineApproval)?;
-        let request = self.state().request(change);
+        let request = change.request_in_force(self.state(), lock);
         request.baselines_stand(self.state(), config, lock)?;
         let batch = touched_captures(self.state(), change, &request)?;
 
@@ -29,6 +29,7 @@ impl Decider<'_> {
         let mut approval = None;
         if !batch.is_empty() {
             let mut body = self.draft_approval(&config.default_baseline, lock, batch, &mut notes)?;
+            body.acceptance = request.acceptance.as_approved();
             body.change = Some(change.id());
             body.retired = request.dropped_scenes.keys().cloned().collect();
             body.message = message.cloned().or_else(|| request.title.as_str().parse().ok());
@@ -54,7 +55,9 @@ fn touched_captures(state: State, change: &Change, request: &StartBody) -> Resul
     for name in request.new_scenes.keys() {
         batch.insert(name.clone(), accepted(name)?);
     }
-    for (name, frozen) in &request.scenes {
+    let as_started = state.request(change).scenes;
+    // The attempt says nothing of a baseline that has moved since.
+    for (name, frozen) in request.scenes.iter().filter(|(name, frozen)| as_started.get(*name) == Some(frozen)) {
         let accepted = accepted(name)?;
         let before = state.kept(frozen.baseline, name).and_then(|baseline| baseline.capture.snapshot);
         let snapshots = Sides::new(before, accepted.capture.snapshot);

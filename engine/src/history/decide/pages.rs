@@ -15,7 +15,7 @@ pub(super) fn freeze_pages(body: &mut StartBody, now: Situation) -> Result<(), R
             return Err(Rule::ScopeInvalid.because(format!("the page `{page}` is not new; choose another name")));
         }
         for (name, config) in now.config.scenes.iter().filter(|(scene, _)| scene.is_of(page)) {
-            body.new_scenes.insert(name.clone(), NewScene { config: config.clone(), terms: Vec::new() });
+            body.new_scenes.insert(name.clone(), NewScene { config: config.recorded(), terms: Vec::new() });
         }
     }
     for page in &body.pages.dropped {

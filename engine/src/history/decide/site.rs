@@ -76,7 +76,8 @@ impl Site<'_> {
         scope: Option<SceneScope>,
     ) -> Result<FrozenScene, Refusal> {
         let Self { name, baseline, .. } = self;
-        let scene = config.scenes[*name].following(&baseline.captured.capture.config, config.sees_whole_page());
+        let scene =
+            config.scenes[*name].following(&baseline.captured.capture.config, config.sees_whole_page()).recorded();
         Ok(FrozenScene {
             config: scene.adding(added).map_err(|problem| Rule::ScopeInvalid.because(format!("{name}: {problem}")))?,
             baseline: baseline.captured.act,

@@ -117,7 +117,7 @@ impl Decider<'_> {
         let step = Move::Review { attempt: change.last_attempt(), decision, message: message.cloned() };
         let reviewed = self.step(change, step, |_, workflow| workflow.note_review(decision, time))?;
         if let Some(now) = now {
-            self.state().request(change).is_current(self.state(), now, None)?;
+            change.request_in_force(self.state(), now.lock).is_current(self.state(), now, None)?;
         }
         Ok(reviewed)
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::captures::{Batch, Captured, LastCheck};
 use super::fold::Fold;
 use super::reader::State;
-use crate::history::act::{AcceptanceBody, ApproveBody, ApprovedScene, CheckBody};
+use crate::history::act::{AcceptanceBody, ApproveBody, ApprovedScene, CheckBody, PublicKey, Role};
 use crate::model::artifact::Time;
 use crate::model::bounded::NonEmpty;
 use crate::model::id::{ActId, Digest};
@@ -27,8 +27,28 @@ pub struct Approval {
     pub supersedes: Option<ActId>,
     pub change: Option<ActId>,
     pub retires: Option<Digest>,
-    /// Whether a key of the project's signers signed it.
-    pub vouched: bool,
+    pub acceptance: Option<Digest>,
+    pub signer: Option<PublicKey>,
+    /// The role that its signer had then, if the key was one of the project's.
+    pub role: Option<Role>,
+}
+
+/// Who approved or retired a baseline, and by what right.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Signoff {
+    pub act: ActId,
+    pub time: Time,
+    pub actor: NonEmpty,
+    pub change: Option<ActId>,
+    pub signer: Option<PublicKey>,
+    pub role: Option<Role>,
+}
+
+impl Approval {
+    pub(crate) fn signoff(&self) -> Signoff {
+        let Self { act, time, change, role, .. } = *self;
+        Signoff { act, time, change, role, actor: self.actor.clone(), signer: self.signer.clone() }
+    }
 }
 
 /// The `acceptance` block that a branch's checks last used.
@@ -50,6 +70,11 @@ impl State<'_> {
     /// The act that made the capture which an approval approved.
     pub(crate) fn approved_source(self, act: ActId, scene: &SceneName) -> Option<ActId> {
         self.projections.get::<Approval>(&format!("approval/{act}/{scene}")).map(|approval| approval.captured.act)
+    }
+
+    /// The approvals, on any branch, that have retired its baseline.
+    pub(crate) fn retirements(self, scene: &SceneName) -> Vec<Signoff> {
+        self.read(&format!("retired/{scene}")).unwrap_or_default()
     }
 
     /// Whether any branch has ever approved it.
@@ -93,6 +118,9 @@ impl Fold<'_, '_> {
             self.put(format!("approval/{id}/{name}"), approval);
         }
         self.move_alias(&body.alias, batch, &body.retired);
+        for scene in &body.retired {
+            self.retire(scene, body.change);
+        }
 
         let approved = body.scenes.keys().map(|scene| (scene, Some(id)));
         let retired = body.retired.iter().map(|scene| (scene, None));
@@ -118,8 +146,28 @@ impl Fold<'_, '_> {
             supersedes: scene.supersedes,
             change: body.change,
             retires: scene.retires,
-            vouched: self.signer.is_some() && self.state().trust().root.is_some(),
+            acceptance: body.acceptance,
+            signer: self.signer.cloned(),
+            role: self.role_of_signer(),
         }
+    }
+
+    fn role_of_signer(&self) -> Option<Role> {
+        Some(self.state().trust().signers.get(self.signer?)?.role)
+    }
+
+    fn retire(&mut self, scene: &SceneName, change: Option<ActId>) {
+        let mut retirements = self.state().retirements(scene);
+        let (actor, signer) = (self.act.actor.clone(), self.signer.cloned());
+        retirements.push(Signoff {
+            act: self.id,
+            time: self.act.time,
+            actor,
+            change,
+            signer,
+            role: self.role_of_signer(),
+        });
+        self.put(format!("retired/{scene}"), retirements);
     }
 
     /// Most checks use the same approvals as the last, and then nothing is copied or written.

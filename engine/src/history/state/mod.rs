@@ -15,8 +15,10 @@ mod projections;
 mod reader;
 mod streams;
 mod trust;
+mod withdrawn;
 
 pub use annotations::KnownAnnotation;
+pub(super) use baselines::Signoff;
 pub use baselines::{Approval, RecordedAcceptance};
 pub use captures::{Batch, Captured, LastCheck};
 pub use change_record::{Attempt, Change, Deed, Landing, MAX_ATTEMPTS, Review, Stage};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fold::Fold;
 use super::reader::State;
-use crate::history::act::{Email, Policy, PublicKey, Role, TrustBody};
+use crate::history::act::{Email, Kind, Policy, PublicKey, Role, TrustBody};
 use crate::model::id::ActId;
 
 /// Whose a key is, and what it may sign.
@@ -29,6 +29,9 @@ pub struct Trust {
     pub policy: Policy,
     /// The trust acts, oldest first.
     pub acts: Vec<ActId>,
+    /// The newest of those that changed the signers or the policy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_change: Option<ActId>,
 }
 
 impl Trust {
@@ -53,6 +56,7 @@ impl Trust {
                 self.revoked.extend(keys);
             }
             TrustBody::Policy(policy) => self.policy = policy,
+            TrustBody::Redact { .. } => {}
         }
         self
     }
@@ -69,6 +73,9 @@ impl Fold<'_, '_> {
     pub(crate) fn trust(&mut self, body: &TrustBody) {
         let mut trust = self.state().trust().after(body);
         trust.acts.push(self.id);
+        if body.kind() == Kind::Trust {
+            trust.last_change = Some(self.id);
+        }
         self.put("trust".into(), trust);
     }
 }

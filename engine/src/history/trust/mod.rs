@@ -4,7 +4,7 @@ mod rules;
 mod signers;
 
 pub use rules::admit_signer;
-pub(super) use rules::wants_signature;
+pub(super) use rules::{is_own_work, wants_signature};
 pub(super) use signers::admit_trust;
 
 pub use super::act::{Email, Policy, PublicKey, Role, STREAM, TrustBody};

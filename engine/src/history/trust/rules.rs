@@ -2,7 +2,7 @@
 
 use crate::history::act::{Act, Body, Email, Kind, Policy, PublicKey, Role};
 use crate::history::refusal::Refusal;
-use crate::history::state::{Deed, Signer, State, Trust};
+use crate::history::state::{Change, Deed, Signer, State, Trust};
 use crate::model::bounded::NonEmpty;
 use crate::model::status::Rule;
 
@@ -114,12 +114,17 @@ fn admit_reviewer(state: State, act: &Act, key: &PublicKey, signer: &Signer) -> 
         return Ok(());
     }
     let Some(change) = state.change(step.change) else { return Ok(()) };
-    let is_theirs = |deed: &Deed| deed.signer.as_ref() == Some(key) || is_actor(signer, &deed.actor);
-    if is_theirs(&change.started) || change.attempts.last().is_some_and(|attempt| is_theirs(&attempt.by)) {
+    if is_own_work(&change, key, &signer.email) {
         let fact = format!("{} started this change or recorded its attempt, and so cannot accept it", signer.email);
         return Err(Rule::SeparateReviewer.because(fact));
     }
     Ok(())
+}
+
+/// Whether this person started a change, or recorded its latest attempt.
+pub(crate) fn is_own_work(change: &Change, key: &PublicKey, email: &Email) -> bool {
+    let is_theirs = |deed: &Deed| deed.signer.as_ref() == Some(key) || Email::of(&deed.actor).as_ref() == Some(email);
+    is_theirs(&change.started) || change.attempts.last().is_some_and(|attempt| is_theirs(&attempt.by))
 }
 
 fn owner_of<'a>(key: &PublicKey, trust: &'a Trust) -> Result<&'a Signer, Refusal> {

@@ -11,6 +11,11 @@ pub(crate) fn admit_trust(trust: Trust, body: &TrustBody) -> Result<(), Refusal>
     {
         return Err(Rule::TrustInvalid.because("no such key is trusted"));
     }
+    if matches!(body, TrustBody::Redact { .. }) && trust.root.is_none() {
+        let fact = "only an admin may withdraw evidence, and there is none; first add your own key with \
+                    `trust add EMAIL --key FILE --role admin`";
+        return Err(Rule::TrustInvalid.because(fact));
+    }
     if !trust.after(body).signers.values().any(|signer| signer.role == Role::Admin) {
         let fact = "no admin would be left; first add your own key with `trust add EMAIL --key FILE --role admin`";
         return Err(Rule::TrustInvalid.because(fact));

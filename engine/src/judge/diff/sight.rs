@@ -31,10 +31,19 @@ impl<'a> Sight<'a> {
             let unseen = &self.partly_unseen[side];
             let next_unseen = unseen.get(unseen.partition_point(|other| *other < index));
             let mut panes = tree.panes.iter().filter(|pane| tree.holds(index, pane.node));
-            !next_unseen.is_some_and(|other| tree.holds(index, *other))
+            let is_hidden = |node: &usize| tree.node(*node).is_hidden();
+            let mut own_text = tree.facts[index].children.iter().filter(|child| tree.node(**child).is_text());
+            !is_hidden(&index)
+                && !own_text.any(is_hidden)
+                && !next_unseen.is_some_and(|other| tree.holds(index, *other))
                 && self.is_same_in(whole_stain(tree, index))
                 && panes.all(|pane| self.is_same_in(Area::of(pane.shown)))
         })
+    }
+
+    /// Whether a mask or a secret has taken much of an area out of the pictures.
+    pub fn is_painted_out(&self, area: Area) -> bool {
+        self.masks.iter().any(|mask| mask.common(area).surface() > area.surface() / 4.0)
     }
 
     /// Whether every pixel of an area outside the masks is the same.

@@ -27,13 +27,15 @@ pub(super) fn whole_stain(tree: &Tree, index: usize) -> Area {
 
 /// The places in the picture whose content is left out, on either side.
 pub(super) fn all_masks(aligned: &Alignment) -> Vec<Area> {
-    let mut masks = Vec::new();
-    for tree in aligned.trees.as_ref().into_iter().chain(aligned.unfolded().trees.as_ref()) {
-        for index in tree.indexes().filter(|index| tree.node(*index).masked) {
-            let text = tree.node(index).masked_text.map_or(Area::NONE, |text| tree.placed(index, text));
-            masks.push(tree.area(index).around(text).grown(2.0).common(tree.pictured_area(index)));
-        }
-    }
-    masks.retain(|mask| mask.surface() > 0.0);
-    masks
+    aligned.trees.as_ref().into_iter().chain(aligned.unfolded().trees.as_ref()).flat_map(hidden_areas).collect()
+}
+
+/// Where a picture shows the masks and the secrets of a tree.
+pub(super) fn hidden_areas(tree: &Tree) -> Vec<Area> {
+    let area_of = |index: usize| {
+        let text = tree.node(index).masked_text.map_or(Area::NONE, |text| tree.placed(index, text));
+        tree.area(index).around(text).grown(2.0).common(tree.pictured_area(index))
+    };
+    let hidden = tree.indexes().filter(|index| tree.node(*index).is_hidden());
+    hidden.map(area_of).filter(|area| area.surface() > 0.0).collect()
 }

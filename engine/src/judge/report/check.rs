@@ -28,6 +28,9 @@ pub struct Report {
     pub change: Option<ActiveChange>,
     /// After a failure: clauses under which all of it would be what was asked, if there are any.
     pub draft: Vec<TypedClause>,
+    /// Who reviewed what, and what is still awaited.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
     /// Never empty.
     scenes: Vec<SceneReport>,
 }
@@ -48,7 +51,7 @@ pub struct ActiveChange {
 
 impl ActiveChange {
     /// What a reviewer must know of it, beyond the findings.
-    pub fn remarks(&self) -> Vec<String> {
+    fn remarks(&self) -> Vec<String> {
         let amended = self.amends.map(|earlier| {
             format!("the scope was amended after the work began; before that, it was change {}", earlier.short())
         });
@@ -66,6 +69,7 @@ impl Report {
             overrides: overrides.clone(),
             change: None,
             draft: Vec::new(),
+            remarks: Vec::new(),
             scenes,
         }
     }
@@ -81,6 +85,7 @@ impl Report {
             overrides: Overrides::default(),
             change: None,
             draft: Vec::new(),
+            remarks: Vec::new(),
             scenes: vec![scene],
         }
     }
@@ -122,6 +127,11 @@ impl Report {
         findings(&self.scenes)
     }
 
+    /// What a reviewer must know beyond the findings.
+    pub fn all_remarks(&self) -> Vec<String> {
+        self.change.iter().flat_map(ActiveChange::remarks).chain(self.remarks.iter().cloned()).collect()
+    }
+
     /// How many scenes have the worst status, such as `1 of 2 scenes failed`.
     pub fn tally(&self) -> String {
         let all = counted(self.scenes.len(), "scene");
@@ -141,6 +151,7 @@ impl Report {
             overrides: Some(&self.overrides).filter(|overrides| !overrides.is_empty()),
             change: self.change.as_ref(),
             draft: Some(&self.draft[..]).filter(|draft| !draft.is_empty()),
+            remarks: Some(&self.remarks[..]).filter(|remarks| !remarks.is_empty()),
             act: if self.has_scenes { act } else { None },
             findings: self.has_scenes.then(|| self.findings()),
             scenes: self.has_scenes.then(|| self.named_scenes().collect()),
@@ -162,6 +173,9 @@ pub(crate) struct PrintedReport<'a> {
     /// After a failure: clauses under which all of it would be what was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     draft: Option<&'a [TypedClause]>,
+    /// Who reviewed what, and what is still awaited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remarks: Option<&'a [String]>,
     /// The act that recorded it.
     #[serde(skip_serializing_if = "Option::is_none")]
     act: Option<ActId>,

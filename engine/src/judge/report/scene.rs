@@ -105,8 +105,11 @@ impl SceneReport {
         let message = format!(
             "{LOCK_FILE} has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it"
         );
-        dropped
-            .map(|scene| Self::blocked(scene, Sections::default(), BlockerCode::BaselineSceneDropped.because(&message)))
-            .collect()
+        dropped.map(|scene| Self::dropped(scene, &message)).collect()
+    }
+
+    /// The report of a scene that should not have left the config.
+    pub fn dropped(scene: &SceneName, why: &str) -> Self {
+        Self::blocked(scene, Sections::default(), BlockerCode::BaselineSceneDropped.because(why))
     }
 }

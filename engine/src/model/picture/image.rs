@@ -139,6 +139,12 @@ impl Picture {
         Block { columns: range(area.x, area.right, self.width), rows: range(area.y, area.bottom, self.height) }
     }
 
+    pub(crate) fn fill(&mut self, block: &Block, colour: Rgb) {
+        for y in block.rows.clone() {
+            self.pixels.as_chunks_mut().0[y * self.width..][block.columns.clone()].fill(colour);
+        }
+    }
+
     pub(crate) fn row(&self, y: usize) -> &[Rgb] {
         &self.pixels.as_chunks().0[y * self.width..][..self.width]
     }

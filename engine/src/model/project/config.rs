@@ -51,10 +51,15 @@ pub enum Login {
 }
 
 impl Login {
+    /// All that signing in types.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        let steps = if let Self::Steps { steps, .. } = self { &steps[..] } else { &[] };
+        steps.iter().filter_map(Step::input)
+    }
+
     /// The variables that signing in needs.
     pub fn variables(&self) -> impl Iterator<Item = &Variable> {
-        let steps = if let Self::Steps { steps, .. } = self { &steps[..] } else { &[] };
-        steps.iter().filter_map(Step::input).filter_map(Input::variable)
+        self.inputs().filter_map(Input::variable)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::model::target::{Selector, Targets};
 
 const SCALES: RangeInclusive<f64> = 1.0..=4.0;
 
-/// Everything that decides what a capture shows, apart from the origin. Acts record it, so it holds no secret.
+/// Everything that decides what a capture shows, apart from the origin. Acts hold its [recorded](Self::recorded) form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct SceneConfig {
@@ -123,7 +123,7 @@ impl SceneConfig {
     pub fn drift(&self, approved: &Self) -> Vec<String> {
         let [now, then] = [&self.following(approved, true), approved].map(|config| {
             let mut value =
-                json::to_value(&Self { targets: config.all_targets(), added: Targets::default(), ..config.clone() });
+                json::to_value(&Self { targets: config.all_targets(), added: Targets::default(), ..config.recorded() });
             value["targets"].as_array_mut().into_iter().for_each(|targets| targets.sort_by_key(ToString::to_string));
             value
         });
@@ -132,15 +132,37 @@ impl SceneConfig {
         keys.into_iter().filter(|key| now[key] != then[key]).cloned().collect()
     }
 
+    /// As the log holds it: with a digest in place of each text that is typed or sent, since any may be a secret.
+    pub fn recorded(&self) -> Self {
+        let mut config = self.clone();
+        let cookies = config.cookies.iter_mut().map(|cookie| &mut cookie.value);
+        for input in
+            config.steps.iter_mut().filter_map(Step::input_mut).chain(cookies).chain(config.headers.values_mut())
+        {
+            *input = input.recorded();
+        }
+        config
+    }
+
+    /// A recorded config that can be captured again, with the texts of a config that has not drifted from it.
+    pub fn with_texts_of(&self, config: &Self) -> Self {
+        Self {
+            steps: config.steps.clone(),
+            cookies: config.cookies.clone(),
+            headers: config.headers.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// All that a capture types or sends.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        let cookies = self.cookies.iter().map(|cookie| &cookie.value);
+        self.steps.iter().filter_map(Step::input).chain(cookies).chain(self.headers.values())
+    }
+
     /// The variables that a capture needs.
     pub fn variables(&self) -> impl Iterator<Item = &Variable> {
-        let cookies = self.cookies.iter().map(|cookie| &cookie.value);
-        self.steps
-            .iter()
-            .filter_map(Step::input)
-            .chain(cookies)
-            .chain(self.headers.values())
-            .filter_map(Input::variable)
+        self.inputs().filter_map(Input::variable)
     }
 }
 

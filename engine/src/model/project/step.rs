@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::bounded::{Int, is_word, quoted};
+use crate::model::id::Digest;
 use crate::model::target::Selector;
 
 /// One thing to do to a page before it is captured.
@@ -56,13 +57,24 @@ text_type!(
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a string, or {\"env\": \"NAME\"} for a secret")]
 pub enum Input {
-    /// The text itself. The log records it.
+    /// The text itself. The log records only its digest.
     Literal(String),
     /// The environment variable that holds a secret. The log records only its name.
     Secret { env: Variable },
 }
 
 impl Input {
+    /// Enough to tell whether it has changed.
+    pub(super) fn recorded(&self) -> Self {
+        const PREFIX: &str = "blake3:";
+        match self {
+            Self::Literal(text) if text.strip_prefix(PREFIX).is_none_or(|rest| rest.parse::<Digest>().is_err()) => {
+                Self::Literal(format!("{PREFIX}{}", Digest::of(text.as_bytes())))
+            }
+            Self::Literal(_) | Self::Secret { .. } => self.clone(),
+        }
+    }
+
     /// The variable that holds it, if it is a secret.
     pub(crate) fn variable(&self) -> Option<&Variable> {
         match self {
@@ -127,6 +139,13 @@ impl Key {
 impl Step {
     /// The text that it types or selects.
     pub fn input(&self) -> Option<&Input> {
+        match self {
+            Self::Type { text: input, .. } | Self::Select { value: input, .. } => Some(input),
+            _ => None,
+        }
+    }
+
+    pub(super) fn input_mut(&mut self) -> Option<&mut Input> {
         match self {
             Self::Type { text: input, .. } | Self::Select { value: input, .. } => Some(input),
             _ => None,

@@ -12,6 +12,8 @@ use crate::model::target::TargetName;
 pub const MAX_ELEMENTS: usize = 50_000;
 /// The tag of a run of text.
 pub const TEXT: &str = "#text";
+/// Stands wherever a page has a secret.
+pub const SECRET: &str = "[secret]";
 
 /// In device pixels. The picture that goes with a snapshot of version 1.0.0 ends there.
 const OLD_PICTURE_HEIGHT: f64 = 16_384.0;
@@ -115,6 +117,12 @@ pub struct Node {
 }
 
 impl Node {
+    /// Whether the pictures leave it out: it is masked, or it is a text or a field that shows a secret.
+    pub(crate) fn is_hidden(&self) -> bool {
+        let shows_its_content = self.is_text() || matches!(self.tag.as_str(), "input" | "textarea" | "select");
+        self.masked || (shows_its_content && self.content.contains(SECRET))
+    }
+
     pub(crate) fn is_text(&self) -> bool {
         self.tag == TEXT
     }

@@ -8,6 +8,6 @@ mod property;
 pub use bounds::Bounds;
 pub use details::{Drawing, Faults, OwnStyle, Pane};
 pub(crate) use document::addresses;
-pub use document::{MAX_ELEMENTS, Node, Snapshot, TEXT};
+pub use document::{MAX_ELEMENTS, Node, SECRET, Snapshot, TEXT};
 pub(crate) use property::Role;
 pub use property::{PROPERTIES, StyleProperty};

@@ -9,6 +9,7 @@ pub mod keys;
 pub mod original;
 pub mod prebuilt;
 pub mod shop;
+pub mod team;
 pub mod verifying;
 pub mod vite;
 

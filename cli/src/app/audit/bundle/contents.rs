@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use observer_engine::history::{Act, Body, trust};
+use observer_engine::history::{Act, Body, evolve, trust};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::id::{ActId, Digest, Nonce};
 use observer_engine::model::json;
@@ -11,7 +11,7 @@ use observer_migrations::bundle_1::{self, SignedAct};
 use observer_store::{Checkpoint, Entry, Head};
 use serde::{Deserialize, Serialize};
 
-use crate::app::log::{Recorded, views};
+use crate::app::log::{Projections, Recorded, views};
 use crate::app::project::Result;
 
 pub const FORMAT: u32 = 1;
@@ -90,25 +90,29 @@ pub fn contents(about: &About, entries: &[Entry], blobs: &dyn Blobs) -> Result<B
         if !entry.signature.is_empty() {
             files.insert(signature_file(entry.seq), Content::Made(entry.signature.clone()));
         }
-        let recorded = Recorded::unverified(entry.clone())?.recorded;
-        if recorded.act.body.pins() {
-            for digest in recorded.act.body.blobs() {
-                files.insert(format!("blobs/{digest}"), Content::Blob(digest));
-            }
-            for view in recorded.act.body.views() {
-                let folder = views::exported(&view.path);
-                for (name, digest) in &view.files {
-                    files.insert(format!("views/{folder}/{name}"), Content::Blob(*digest));
-                }
+        acts.push(Recorded::unverified(entry.clone())?.recorded);
+    }
+    let mut projections = Projections::default();
+    for Recorded { id, act, signer, .. } in &acts {
+        evolve(&mut projections, *id, act, signer.as_ref());
+    }
+    let withdrawn = projections.state().withdrawn();
+    for body in acts.iter().map(|recorded| &recorded.act.body).filter(|body| body.pins()) {
+        for digest in body.blobs().into_iter().filter(|digest| !withdrawn.contains(digest)) {
+            files.insert(format!("blobs/{digest}"), Content::Blob(digest));
+        }
+        for view in body.views() {
+            let folder = views::exported(&view.path);
+            for (name, digest) in view.without(&withdrawn).files {
+                files.insert(format!("views/{folder}/{name}"), Content::Blob(digest));
             }
         }
-        acts.push(recorded);
     }
     let (head, newest) = entries.last().map(Entry::head).zip(acts.last()).ok_or("there is no act")?;
     // A signature would make two bundles of one log differ, and this checkpoint anchors nothing anyway.
     let checkpoint = Checkpoint { project: about.project.to_string(), head, time: newest.act.time.to_string() };
     let headers: String = entries.iter().map(|entry| entry.header() + "\n").collect();
-    let page = page(about, head, &acts, blobs)?;
+    let page = page(about, head, &acts, &Without { blobs, withdrawn: &withdrawn })?;
     let made = [
         (ABOUT, json::pretty(about)),
         (ENTRIES, headers.into()),
@@ -117,6 +121,22 @@ pub fn contents(about: &About, entries: &[Entry], blobs: &dyn Blobs) -> Result<B
     ];
     files.extend(made.map(|(name, bytes)| (name.into(), Content::Made(bytes))));
     Ok(files)
+}
+
+/// A later check may have stored a withdrawn blob again.
+struct Without<'a> {
+    blobs: &'a dyn Blobs,
+    withdrawn: &'a BTreeSet<Digest>,
+}
+
+impl Blobs for Without<'_> {
+    fn get(&self, digest: &Digest) -> Result<Vec<u8>, String> {
+        if self.withdrawn.contains(digest) {
+            Err(format!("blob {digest} was withdrawn"))
+        } else {
+            self.blobs.get(digest)
+        }
+    }
 }
 
 fn page(about: &About, head: Head, acts: &[Recorded], blobs: &dyn Blobs) -> Result<String, String> {

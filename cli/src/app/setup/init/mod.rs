@@ -86,7 +86,7 @@ pub fn init(folder: &Path, options: &InitOptions, browsers: &mut Browsers) -> Re
     ensure_vacant()?;
     guard.project_id(logged)?;
     fs::create_dir_all(project.root().join(EVIDENCE_DIR)).at(project.root())?;
-    if !project.state(CATALOG).exists() && !project.state("log").exists() {
+    if !project.state(CATALOG).exists() && !project.stored("log").exists() {
         views::write_catalog(&project, &views::empty_catalog())?;
     }
     ignore_state(&project.root().join(".gitignore"))?;

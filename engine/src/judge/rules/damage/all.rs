@@ -17,8 +17,9 @@ pub fn diff_page<'a>(
     damage.extend(controls::find(&aligned));
     damage.extend(covered::find(&aligned)?);
     if let Some(both) = pictures {
-        damage.extend(unreadable::find(aligned.unfolded(), both, &Sight::new(&aligned, pictures)));
-        damage.extend(blank::find_blank(aligned.unfolded(), both));
+        let sight = &Sight::new(&aligned, pictures);
+        damage.extend(unreadable::find(aligned.unfolded(), both, sight));
+        damage.extend(blank::find_blank(aligned.unfolded(), both, sight));
     }
     if aligned.trees.all(|tree| !tree.is_empty()) {
         damage.extend(cut_off::find(&aligned));

@@ -4,7 +4,7 @@
 //! since a plain swatch is a fair image.
 
 use super::stacking::lies_under_something;
-use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Tree};
+use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange, Sight, Tree};
 use crate::model::picture::{NOISE, Picture};
 use crate::model::sides::Sides;
 
@@ -26,7 +26,7 @@ pub fn find_broken(aligned: &Alignment) -> Vec<NodeChange> {
     broken.map(|index| NodeChange::new(ChangeKind::Broken, aligned.nodes_of_later(index))).collect()
 }
 
-pub fn find_blank(aligned: &Alignment, pictures: Sides<&Picture>) -> Vec<NodeChange> {
+pub fn find_blank(aligned: &Alignment, pictures: Sides<&Picture>, sight: &Sight) -> Vec<NodeChange> {
     let Sides { before: old, after: new } = &aligned.trees;
     let is_newly_blank = |index: &usize| match aligned.partners.after[*index].filter(|earlier| old.paints(*earlier)) {
         Some(earlier) => {
@@ -36,7 +36,9 @@ pub fn find_blank(aligned: &Alignment, pictures: Sides<&Picture>) -> Vec<NodeCha
         None => new.tag(*index) != "canvas" && is_plain(new, pictures.after, *index, 1.0) == Some(true),
     };
     let is_picture = |index: &usize| {
-        matches!(new.tag(*index), "img" | "svg" | "canvas") && new.paints(*index) && !new.node(*index).masked
+        matches!(new.tag(*index), "img" | "svg" | "canvas")
+            && new.paints(*index)
+            && !sight.is_painted_out(new.area(*index))
     };
     let blank = new.indexes().filter(is_picture).filter(is_newly_blank);
     let shown = blank.filter(|index| !new.node(*index).broken && !lies_under_something(new, *index));

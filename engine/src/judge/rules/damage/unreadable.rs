@@ -19,7 +19,7 @@ const FURTHER_LOSS: f64 = 0.5;
 pub fn find(aligned: &Alignment, pictures: Sides<&Picture>, sight: &Sight) -> Vec<NodeChange> {
     let Sides { before: old, after: new } = &aligned.trees;
     let mut changes = Vec::new();
-    for index in new.indexes().filter(|index| is_writing(new, *index)) {
+    for index in new.indexes().filter(|index| is_writing(new, *index) && !sight.is_painted_out(new.area(*index))) {
         let earlier = aligned.partners.after[index].filter(|earlier| old.paints(*earlier));
         if earlier.is_some_and(|earlier| old.area(earlier) == new.area(index) && sight.is_same_in(new.area(index))) {
             continue;

@@ -1,0 +1,6 @@
+//! `gate`: the whole job of CI. It pulls the log, verifies it, and checks the pages against approved baselines only.
+
+mod base;
+mod run;
+
+pub use self::run::{GateOptions, gate};
