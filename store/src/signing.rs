@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use ssh_key::public::KeyData;
@@ -91,11 +91,9 @@ impl Signer {
     }
 }
 
-/// A PEM file does not show it. It is in the `.pub` file beside it, or ssh-keygen derives it.
+/// A PEM file does not show it, and ssh-keygen too looks for it in the `.pub` file beside it.
 fn public_half_of_pem(file: &str) -> Result<String, String> {
-    let derived = || Command::new("ssh-keygen").args(["-y", "-P", "", "-f", file]).stdin(Stdio::null()).output();
-    let text = fs::read(Path::new(&format!("{file}.pub"))).or_else(|_| derived().map(|output| output.stdout));
-    public_key(&String::from_utf8_lossy(&text.unwrap_or_default()))
+    public_key(&fs::read_to_string(format!("{file}.pub")).unwrap_or_default())
         .map_err(|_| format!("the public half of {file} is unknown; run `ssh-keygen -y -f {file} > {file}.pub`"))
 }
 

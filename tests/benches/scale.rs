@@ -91,8 +91,7 @@ fn as_commits(project: &Workspace) -> Workspace {
     let repository = repository();
     let mut git = repository.program("git", &["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
     let mut input = BufWriter::new(git.stdin.take().unwrap());
-    for entry in Log::at(project.path(".frontend-observer/log")).read(Position::START).unwrap().flat_map(Result::unwrap)
-    {
+    for entry in Log::at(project.path(&project.stored("log"))).read(Position::START).unwrap().flat_map(Result::unwrap) {
         let header = format!("commit refs/heads/main\ncommitter Tester <tester@example.test> {} +0000", entry.seq);
         write!(input, "{header}\ndata 4\nAct\nM 100644 inline act.json\ndata {}\n", entry.act.len()).unwrap();
         input.write_all(&entry.act).unwrap();

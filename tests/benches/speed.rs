@@ -73,7 +73,7 @@ fn audited(project: Workspace) -> Workspace {
 
 /// The bytes in the log and the blobs.
 fn stored(project: &Workspace) -> usize {
-    let files = ["log", "blobs"].into_iter().flat_map(|part| project.files(&format!(".frontend-observer/{part}")));
+    let files = ["log", "blobs"].into_iter().flat_map(|part| project.files(&project.stored(part)));
     files.map(|(_, content)| content.len()).sum()
 }
 

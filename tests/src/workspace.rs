@@ -119,9 +119,9 @@ impl Workspace {
         self.folder.path().join(self.name).join(relative)
     }
 
-    /// The path of a part of the store, such as `log`. In a git repository the store is in git's folder.
+    /// The path of a part of the store, such as `log`. In a git repository the store moves into git's folder.
     pub fn stored(&self, part: &str) -> String {
-        match Checkout::around(&self.path("")) {
+        match Checkout::around(&self.path("")).filter(|_| !self.path(".frontend-observer/log").exists()) {
             Some(checkout) => checkout.common.join("frontend-observer/project").join(part).display().to_string(),
             None => format!(".frontend-observer/{part}"),
         }

@@ -86,7 +86,7 @@ fn a_lock_file_in_conflict_blocks_the_check() {
     workspace.write(LOCK, format!("format 1\r\nproject {}\r\n<<<<<<< HEAD\r\n", "0".repeat(32)));
     assert_snapshot!(workspace.line("check"), @"
     Check: BLOCKED
-    Blocker: baseline-artifact-invalid - frontend-observer.lock, line 3: a merge conflict is unresolved; keep the line of the branch that landed first, then run `change rebase ID --activate` for the other's change, or check and approve again
+    Blocker: baseline-artifact-invalid - frontend-observer.lock, line 3: a merge conflict is unresolved; take the whole file from the branch that landed first. Then run `change rebase ID --activate` for your own change, and have it checked, accepted and landed again
     [exit 3]
     ");
 }
@@ -107,7 +107,7 @@ fn a_missing_browser_is_named_with_how_to_install_it() {
         FAIL  driver    chromedriver was not found; install it (Debian: `apt install chromium-driver`), or set FRONTEND_OBSERVER_CHROMEDRIVER to its path
         ok    config    1 scene
         ok    server    http://127.0.0.1:[port] answers
-        ok    log       0 acts, intact
+        ok    log       0 acts, intact, in [tmp]/project/.frontend-observer/log
         [exit 1]
     ");
 }
@@ -133,7 +133,7 @@ fn a_server_that_is_down_is_named_once() {
         ok    start     a browser starts and answers
         ok    config    1 scene
         FAIL  server    nothing is listening at http://127.0.0.1:[port]; start the dev server, or set `server.command`
-        ok    log       0 acts, intact
+        ok    log       0 acts, intact, in [tmp]/project/.frontend-observer/log
         [exit 1]
     ");
     assert_eq!(workspace.files("").len(), 1);

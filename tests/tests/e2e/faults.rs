@@ -77,6 +77,13 @@ fn importing_a_bundle() {
 }
 
 #[test]
+fn moving_the_log_into_gits_folder() {
+    let project = with_a_contract(prebuilt::approved());
+    project.git(&["init", "-q", "--template="]);
+    withstands_faults(project, SAVE);
+}
+
+#[test]
 fn a_sync_that_moves_this_clones_acts() {
     let project = with_a_contract(prebuilt::approved());
     project.write(".gitignore", ".frontend-observer/\nremote.git/\n");
@@ -213,8 +220,10 @@ impl Subject {
     }
 
     fn survived(&self, trial: &Workspace, is_acknowledged: bool) {
-        trial.line("verify").exits(0);
         let now = acts(trial);
+        // An empty log does not verify beside a lock file that names approvals.
+        let lacks_its_log = now.is_empty() && self.line.starts_with("import") && trial.path(LOCK).exists();
+        trial.line("verify").exits(lacks_its_log.into());
         let files = trial.files("");
         let mut kept_acts = self.old_acts.iter().filter(|act| self.final_acts.contains(act));
         assert!(kept_acts.all(|act| now.contains(act)), "an earlier act is lost");
@@ -240,7 +249,7 @@ impl Subject {
             trial.line("verify").exits(0);
         }
         let indexed = trial.line("status --json").exits(0).stdout;
-        std::fs::remove_dir_all(trial.path(".frontend-observer/index")).ok();
+        std::fs::remove_dir_all(trial.path(&trial.stored("index"))).ok();
         assert_eq!(indexed, trial.line("status --json").exits(0).stdout);
     }
 }
@@ -268,7 +277,7 @@ fn distinct_cuts(disk: &mut Disk, trace: &Trace) -> Vec<Cut> {
 }
 
 fn acts(project: &Workspace) -> Vec<[u8; 32]> {
-    let frames = Log::at(project.path(".frontend-observer/log")).read(Position::START).unwrap();
+    let frames = Log::at(project.path(&project.stored("log"))).read(Position::START).unwrap();
     frames.flat_map(Result::unwrap).map(|entry| entry.act_id).collect()
 }
 
@@ -283,13 +292,13 @@ fn ours(image: &Image) -> Image {
 
 /// git is not traced, and looks after its own files.
 fn is_gits(path: &Path) -> bool {
-    path.iter().any(|name| name.to_string_lossy().ends_with(".git"))
+    !path.starts_with(".git/frontend-observer") && path.iter().any(|name| name.to_string_lossy().ends_with(".git"))
 }
 
 /// Whether it cannot be made again.
 fn is_record(path: &Path) -> bool {
-    let derived = ["index", "evidence", "catalog.json"];
-    !is_gits(path) && !derived.iter().any(|name| path.starts_with(Path::new(".frontend-observer").join(name)))
+    let derived = ["index", "evidence", "catalog.json", "catalog.head"];
+    !is_gits(path) && !path.iter().any(|name| derived.iter().any(|derived| name == *derived))
 }
 
 fn sampled<T>(mut all: Vec<T>) -> Vec<T> {

@@ -100,7 +100,7 @@ fn a_secret_is_stored_nowhere_by_whichever_route_it_comes() {
     clone.write("reports/.keep", "");
     let check = clone.line("check --json --html reports/r.html --markdown reports/r.md --junit reports/r.xml").exits(1);
     clone.write("reports/output", check.to_string());
-    clone.succeeds(&["change start Reword --from-diff --activate", "change check"]);
+    clone.succeeds(&["change start Reword --from-diff --yes --activate", "change check"]);
     let team = Team::around(clone);
 
     let files = [kept_by(&team.first), kept_on(&team.remote)].concat();
@@ -145,8 +145,26 @@ fn withdrawn_evidence_leaves_every_clone_the_remote_and_later_bundles() {
     }
 
     let redact = format!("redact --containing {CARD} -m 'A real card number'");
-    assert_snapshot!(author.line(&redact), @"");
-    assert_snapshot!(admin.transcript(&[&format!("{redact} --dry-run"), &redact, "sync"]), @"");
+    assert_snapshot!(author.line(&redact), @"
+    [stderr] error [role-required]: `redact` needs an admin, and author@example.test is an author; `trust list` shows the signers, and an admin can `trust add` one
+    [exit 1]
+    ");
+    assert_snapshot!(admin.transcript(&[&format!("{redact} --dry-run"), &redact, "sync"]), @"
+    $ redact --containing 4111-1111-1111-1111 -m 'A real card number' --dry-run
+        Would withdraw: [some] blobs, held by 1 act
+        [exit 0]
+    $ redact --containing 4111-1111-1111-1111 -m 'A real card number'
+        Withdrawn: [some] blobs, held by 1 act
+        Recorded: [id]
+        Note: this cannot reach earlier bundles, exports, reports and `--output` folders, backups, or objects that git has not yet pruned. Replace a secret that was in it
+        Next: run `sync`, and ask your team to do the same
+        [exit 0]
+    $ sync
+        Received: 0 acts
+        Sent: 1 act
+        Remote head: 13 [id]
+        [exit 0]
+    ");
     author.line("sync").exits(0);
     let fresh = team.synced_clone();
     for clone in [&admin, &author, &tree, &fresh] {
@@ -154,7 +172,18 @@ fn withdrawn_evidence_leaves_every_clone_the_remote_and_later_bundles() {
         assert_eq!(leaking(&kept_by(clone), &[CARD]), Vec::<String>::new());
     }
     assert_eq!(leaking(&kept_on(&team.remote), &[CARD]), Vec::<String>::new());
-    assert_snapshot!(fresh.line(&format!("verify {}", keys.root())), @"");
+    assert_snapshot!(fresh.line(&format!("verify {}", keys.root())), @r#"
+    Intact: ok (the chain, the acts and the evidence agree)
+    Re-derived: not established (1 verdict could not be confirmed; see the notes)
+    Signed: ok (9 valid signatures)
+    Trusted: ok (a trusted key signed 1 of the 2 approvals, acceptances and landings)
+    Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
+    Checked: 13 acts, [some] blobs, 17 views
+    Head: 13 [id]
+    Note: entry 13 (redact [id]), by The admin <admin@example.test>: withdraw [some] blobs "A real card number"
+    Note: entry 12 (attempt [id]) cannot be judged again, as its evidence was withdrawn
+    [exit 0]
+    "#);
 
     fresh.succeeds(&["bundle --output later.zip", "verify later.zip", "replay", "gc", "verify"]);
     strict.serve(60, 60);
@@ -167,7 +196,14 @@ fn a_withdrawn_baseline_blocks_its_scene_until_it_is_approved_again() {
     let keys = Keys::new();
     let admin = keys.acting_as("admin", &team.first);
     admin.succeeds(&[&keys.add("admin", "admin"), "redact 1 --scene home -m 'It shows a customer'"]);
-    assert_snapshot!(admin.line("check --scene home"), @"");
+    assert_snapshot!(admin.line("check --scene home"), @r#"
+    Check: BLOCKED
+    1 of 1 scene could not be judged
+    Blocker: baseline-artifact-invalid - the evidence of the baseline was withdrawn; look at this capture and `approve` it
+    Flags: this result holds only with --scene "home"
+    Inspect: frontend-observer show [id]
+    [exit 3]
+    "#);
     admin.succeeds(&["capture again", "approve again", "check", "verify", "sync"]);
     team.synced_clone().line("verify").exits(0);
 }

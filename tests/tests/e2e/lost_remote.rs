@@ -20,9 +20,42 @@ fn any_clone_puts_back_a_log_that_a_mirror_push_deleted() {
     let mirror = empty_folder();
     mirror.git(&["clone", "-q", "--bare", &team.address(), "."]);
     mirror.git(&["push", "-q", "--mirror", "origin"]);
-    assert_snapshot!(team.fresh_clone().transcript(&["sync --pull", "verify"]), @"");
-    assert_snapshot!(behind.transcript(&["sync --pull", "sync"]), @"");
-    assert_snapshot!(team.first.line("sync"), @"");
+    assert_snapshot!(team.fresh_clone().transcript(&["sync --pull", "verify"]), @"
+    $ sync --pull
+        [stderr] error [remote-log-missing]: frontend-observer.lock names approvals, but the remote has no log. Either nobody has run `sync`, or refs/frontend-observer/log was deleted, as `git push --mirror` does. Run `sync` in a clone that has the log
+        [exit 1]
+    $ verify
+        Intact: failed (1 finding)
+        Re-derived: ok (0 attempts judged again from the evidence)
+        Signed: not established (no act is signed)
+        Trusted: not established (give `--trust-root`, the first admin's public key)
+        Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
+        Checked: 0 acts, 0 blobs, 0 views
+        Head: 0 [id]
+        Finding: the log is empty, although frontend-observer.lock names approvals; run `sync --pull`
+        Next: `replay` restores a view, and `import .` takes in my-frontend-observer's. The log and the blobs must come from a backup
+        [exit 1]
+    ");
+    assert_snapshot!(behind.transcript(&["sync --pull", "sync"]), @"
+    $ sync --pull
+        [stderr] error [remote-rewritten]: refs/frontend-observer/log has been deleted, as `git push --mirror` does, and this clone saw 2 entries there. Run `sync`, which puts them back
+        [exit 1]
+    $ sync
+        Received: 0 acts
+        Restored: 2 acts, which the remote had lost
+        Sent: 0 acts
+        Remote head: 2 [id]
+        Held back: 1 act
+        Next: let teammates who may have seen more run `sync`, and then run it again here
+        [exit 1]
+    ");
+    assert_snapshot!(team.first.line("sync"), @"
+    Received: 0 acts
+    Restored: 5 acts, which the remote had lost
+    Sent: 0 acts
+    Remote head: 7 [id]
+    [exit 0]
+    ");
     behind.line("sync").exits(0);
 
     let fresh = team.synced_clone();
@@ -37,7 +70,17 @@ fn a_remote_that_was_forced_back_gets_the_same_entries_again() {
     let early = team.remote.git(&["rev-parse", REF]);
     team.attempt(&Keys::new());
     team.remote.git(&["update-ref", REF, &early]);
-    assert_snapshot!(team.first.transcript(&["sync --pull", "sync"]), @"");
+    assert_snapshot!(team.first.transcript(&["sync --pull", "sync"]), @"
+    $ sync --pull
+        [stderr] error [remote-rewritten]: refs/frontend-observer/log has been forced back to entry 2, and this clone saw 7 entries there. Run `sync`, which puts them back
+        [exit 1]
+    $ sync
+        Received: 0 acts
+        Restored: 5 acts, which the remote had lost
+        Sent: 0 acts
+        Remote head: 7 [id]
+        [exit 0]
+    ");
     assert_eq!(team.synced_clone().acts(), team.first.acts());
 }
 
@@ -69,15 +112,33 @@ fn a_forged_log_is_neither_sent_nor_adopted_and_the_remote_can_be_mended() {
     forger.line(&start_taller(99, "home")).exits(0);
     forger.line("change check").exits(1);
     forge_a_pass(&forger);
-    assert_snapshot!(forger.line("sync"), @"");
+    assert_snapshot!(forger.line("sync"), @"
+    [stderr] error [log-refused]: nothing was sent, because this log does not verify: entry 7 (attempt [id]): home@desktop is recorded as PASS, but its evidence gives FAIL. `verify` lists every finding
+    [exit 1]
+    ");
 
     push_unverified(&team, &forger, 3);
     let fresh = team.fresh_clone();
-    assert_snapshot!(fresh.line("sync --pull"), @"");
+    assert_snapshot!(fresh.line("sync --pull"), @"
+    [stderr] error [log-refused]: nothing was adopted, because the other log does not verify: entry 7 (attempt [id]): home@desktop is recorded as PASS, but its evidence gives FAIL. Run `sync --restore` in a clone that you trust, and then `sync --follow` wherever `sync` asks for it
+    [exit 1]
+    ");
     assert_eq!(fresh.kinds(), "");
-    assert_snapshot!(team.first.line("sync --restore"), @"");
+    assert_snapshot!(team.first.line("sync --restore"), @r#"
+    Received: 0 acts
+    Set aside: annotate [id] (annotation [id]), because it holds an attempt that cannot be judged again. It is kept in [tmp]/project/.git/frontend-observer/project/set-aside/acts/[id].jsonl
+    Set aside: promote [id] (2 clauses), because it holds an attempt that cannot be judged again. It is kept in [tmp]/project/.git/frontend-observer/project/set-aside/acts/[id].jsonl
+    Set aside: start [id] ("Taller": home@desktop), because it holds an attempt that cannot be judged again. It is kept in [tmp]/project/.git/frontend-observer/project/set-aside/acts/[id].jsonl
+    Set aside: activate [id] (change [id]), because it holds an attempt that cannot be judged again. It is kept in [tmp]/project/.git/frontend-observer/project/set-aside/acts/[id].jsonl
+    Set aside: attempt [id] (change [id]: PASS on 2 scenes), because it holds an attempt that cannot be judged again. It is kept in [tmp]/project/.git/frontend-observer/project/set-aside/acts/[id].jsonl
+    Next: see `status`, and do again what still applies
+    Restored: 2 acts, which the remote had lost
+    Sent: 0 acts
+    Remote head: 2 [id]
+    [exit 1]
+    "#);
     fresh.succeeds(&["sync --pull", "verify"]);
-    assert!(!fresh.kinds().contains("attempt"));
+    assert_eq!(fresh.kinds(), "capture approve");
 }
 
 #[test]
@@ -92,9 +153,18 @@ fn a_broken_chain_is_mended_with_every_act_that_it_holds() {
     // Entries 3 and 4 of one clone, and then an entry 4 that follows another entry 3.
     one.line("sync").exits(0);
     push_unverified(&team, &other, 4);
-    assert_snapshot!(team.first.line("sync"), @"");
+    assert_snapshot!(team.first.line("sync"), @"
+    [stderr] error [log-refused]: nothing was adopted, because the remote's log does not verify: log/events.log is damaged at entry 5 (byte 0): entry 4 stands in its place. Run `sync --restore` in a clone that you trust, and then `sync --follow` wherever `sync` asks for it
+    [exit 1]
+    ");
 
-    assert_snapshot!(team.first.line("sync --restore"), @"");
+    assert_snapshot!(team.first.line("sync --restore"), @"
+    Received: 3 acts
+    Restored: 2 acts, which the remote had lost
+    Sent: 3 acts
+    Remote head: 5 [id]
+    [exit 0]
+    ");
     for clone in [&one, &other] {
         clone.line("sync").exits(0);
     }

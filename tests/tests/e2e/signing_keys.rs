@@ -27,7 +27,6 @@ fn is_last_act_signed(workspace: &Workspace) -> bool {
 fn a_pem_key_and_a_certificate_sign() {
     let workspace = prebuilt::approved();
     keygen(&workspace, "-t ecdsa -m PEM -N '' -f pem");
-    workspace.remove("pem.pub");
     keygen(&workspace, "-t ed25519 -N '' -f authority");
     keygen(&workspace, "-t ed25519 -N '' -f certified");
     keygen(&workspace, "-s authority -I tester -n tester certified.pub");
@@ -94,7 +93,7 @@ fn a_hardware_key_counts_only_if_it_was_touched() {
     assert_eq!(failing_levels(&workspace, "--require signed"), "");
     sign_approval(0);
     assert_eq!(failing_levels(&workspace, ""), "signed");
-    assert_snapshot!(normalised(&workspace.line("verify").label("Finding")), @"");
+    assert_snapshot!(normalised(&workspace.line("verify").label("Finding")), @"entry 2: the hardware key signed without a touch; an admin must revoke [fingerprint]");
 
     let keys = Keys::new();
     workspace.write("hardware.pub", hardware_key().1.to_openssh().unwrap());

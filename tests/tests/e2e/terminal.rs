@@ -49,9 +49,11 @@ fn the_help_groups_the_commands_and_shows_examples() {
       trust       Say who may sign, and what must be signed. An admin signs each of these acts
 
     Sharing and upkeep:
-      sync    Share the log through a git remote. Exits with 1 if an act of this clone had to be set aside
+      sync    Share the log through a git remote. Exits with 1 if an act had to be set aside or held back
+      gate    In CI: pull the log, verify it, and pass only pages that match reviewed baselines
       import  Take in a whole project's bundle, or a project of my-frontend-observer
       export  Write the catalog and every manifest folder somewhere else
+      redact  Withdraw evidence for good, such as a picture that shows a secret. An admin signs it
       gc      Drop the evidence of old plain checks. No act is removed, nor anything that another act rests on
       replay  Rebuild the index, the views and a missing lock file from the log
 
@@ -187,6 +189,10 @@ fn verbose_tells_where_a_sync_goes_and_no_password() {
     Sent: 2 acts
     Remote head: 2 [id]
     [stderr] [elapsed]  syncing with ../remote.git
+    [stderr] [elapsed]  the log was moved to [tmp]/project/.git/frontend-observer/project
+    [stderr] [elapsed]  the index was at entry 0
+    [stderr] [elapsed]  the index was at entry 2
+    [stderr] [elapsed]  the index was at entry 2
     [stderr] [elapsed]  the index was at entry 2
     [stderr] [elapsed]  the remote is at entry 2
     [exit 0]

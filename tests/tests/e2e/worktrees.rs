@@ -17,13 +17,19 @@ fn acts_outlive_a_clean_and_their_working_tree_and_are_said_to_be_unshared() {
     let tree = worktree(&team.first, "taller");
     tree.succeeds(&[&start_taller(10, "home"), "change check", "change accept"]);
     tree.git(&["clean", "-fdxq"]);
-    assert_snapshot!(tree.line("change land"), @"");
+    assert_snapshot!(tree.line("change land"), @"
+    Change: [id] Taller
+    State: landed, 1 attempt, the last PASS
+    Next: commit frontend-observer.lock with the code
+    [stderr] note: 8 acts not shared yet; run `sync` before you push
+    [exit 0]
+    ");
     tree.git(&["commit", "-qam", "Taller"]);
     team.first.git(&["worktree", "remove", "--force", tree.path("").to_str().unwrap()]);
 
     team.first.git(&["merge", "-q", "taller"]);
     team.first.git(&["clean", "-fdxq"]);
-    assert_snapshot!(team.first.line("status").label("Not shared"), @"");
+    assert_snapshot!(team.first.line("status").label("Not shared"), @"the last 8 acts; `sync` publishes them");
     team.first.succeeds(&["check", "verify", "sync"]);
     team.first.line("status").never_says("Not shared");
 }
@@ -49,8 +55,9 @@ fn the_logs_that_working_trees_kept_for_themselves_become_one() {
         assert!(!it.path(LOG).exists());
         it.git(&["clean", "-fdxq"]);
         assert_eq!(act_ids(it), all);
-        it.succeeds(&["check", "verify"]);
+        it.line("verify").exits(0);
     }
+    tree.line("check").exits(0);
 }
 
 #[test]

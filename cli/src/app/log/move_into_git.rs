@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use observer_store::{At, BlobStore, Log, Position, files};
+use observer_store::{At, BlobStore, Hash, Log, Position, StoreError, files};
 
 use super::merge::append_missing;
 use super::recorded::Recorded;
@@ -58,13 +58,18 @@ pub(crate) fn move_into_git(project: &Project) -> Result<()> {
 }
 
 /// Gives those that it copied. A damaged blob stays behind.
-fn copy_blobs(from: &BlobStore, to: &BlobStore) -> Result<Vec<observer_store::Hash>> {
+fn copy_blobs(from: &BlobStore, to: &BlobStore) -> Result<Vec<Hash>> {
     let mut copied = Vec::new();
     for digests in Vec::from_iter(from.list()?).chunks(BLOBS_AT_ONCE) {
-        let sound = digests.iter().filter_map(|digest| Some((*digest, from.get((*digest).into()).ok()?)));
-        let (digests, contents): (Vec<_>, Vec<_>) = sound.unzip();
+        let mut contents = Vec::new();
+        for digest in digests.iter().copied().map(Hash::from) {
+            match from.get(digest) {
+                Err(StoreError::DamagedBlob(_)) => continue,
+                content => contents.push(content?),
+            }
+            copied.push(digest);
+        }
         to.put_all(&Vec::from_iter(contents.iter().map(Vec::as_slice)))?;
-        copied.extend(digests.into_iter().map(observer_store::Hash::from));
     }
     Ok(copied)
 }

@@ -99,7 +99,8 @@ pub(super) fn note_catalog_head(project: &Project, head: Head) -> Result<()> {
 
 /// Whether another working tree has added to the log since this one wrote its catalog.
 pub(crate) fn catalog_is_behind(project: &Project, head: Head) -> bool {
-    !project.has_own_log() && fs::read_to_string(project.state(CATALOG_HEAD)).ok() != Some(head.to_string())
+    let shares_its_log = project.store_in_git().is_some() && !project.has_own_log();
+    shares_its_log && fs::read_to_string(project.state(CATALOG_HEAD)).ok() != Some(head.to_string())
 }
 
 /// Removes the catalog before an append, so that a crash leaves it missing and never stale.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use observer_engine::history::{Body, State};
+use observer_engine::history::{Body, Kind, State};
 use observer_engine::model::id::ActId;
 use observer_store::{Head, require_touch};
 
@@ -23,8 +23,11 @@ pub(super) fn rescue(project: &Project, theirs: &RemoteLog) -> Result<Adopted> {
         require_touch(&recorded.signature)?;
         let pinned = recorded.act.body.pinned().into_iter().filter(|digest| !withdrawn.contains(digest));
         blobs.require(pinned).map_err(|_| "the remote lacks its evidence")?;
-        let rederived = recorded.act.rederivation(state).map(|attempt| attempt.judge(&blobs));
-        rederived.and_then(|it| it.disagreements.into_iter().next()).map_or(Ok(()), Err)
+        match recorded.act.rederivation(state) {
+            Some(attempt) => attempt.judge(&blobs).disagreements.into_iter().next().map_or(Ok(()), Err),
+            None if recorded.act.kind == Kind::Attempt => Err("it holds an attempt that cannot be judged again".into()),
+            None => Ok(()),
+        }
     };
     // What cannot be read, or has a false signature, is nobody's act. It stays in the history of the ref.
     let acts =

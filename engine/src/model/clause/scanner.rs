@@ -26,13 +26,14 @@ pub(super) fn ends_with_quote(text: &str) -> bool {
 
 /// The known word that `found` may be a slip for.
 pub(super) fn nearest<'a>(found: &str, known: &[&'a str]) -> Option<&'a str> {
-    let distance = |word: &&&str| {
-        strsim::damerau_levenshtein(&found.to_lowercase().chars().take(80).collect::<String>(), &word.to_lowercase())
+    let lower = found.to_lowercase();
+    let most_slips = found.chars().count().div_ceil(3);
+    let distance = |word: &&str| strsim::damerau_levenshtein(&lower, &word.to_lowercase());
+    let is_near = |word: &&str| {
+        let has_a_like_length = word.chars().count().abs_diff(lower.chars().count()) <= most_slips;
+        (has_a_like_length && distance(word) <= most_slips) || (found.len() > 3 && word.starts_with(found))
     };
-    let near = |word: &&&str| {
-        distance(word) <= found.chars().count().div_ceil(3) || (found.len() > 3 && word.starts_with(found))
-    };
-    known.iter().filter(near).min_by_key(distance).copied()
+    known.iter().copied().filter(is_near).min_by_key(distance)
 }
 
 #[derive(Clone, Copy)]

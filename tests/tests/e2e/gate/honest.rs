@@ -12,15 +12,36 @@ use crate::common::team::{StrictTeam, start_taller};
 fn an_unchanged_branch_a_landed_change_and_its_squash_pass() {
     let strict = StrictTeam::new();
     let clone = strict.branch("taller");
-    assert_snapshot!(strict.gate(&clone), @"");
+    assert_snapshot!(strict.gate(&clone), @"
+    Check: PASS
+    2 scenes passed
+    Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
+    Inspect: frontend-observer show [id]
+    [exit 0]
+    ");
 
     clone.line(&start_taller(10, "home")).exits(0);
     strict.serve(70, 60);
     strict.land(&clone);
     strict.push(&clone);
     let job = strict.job("taller", Some("taller")).with_variable("GITHUB_STEP_SUMMARY", "summary.md");
-    assert_snapshot!(job.line(&strict.gate_line()), @"");
-    assert_snapshot!(normalised(&job.read("summary.md")), @"");
+    assert_snapshot!(job.line(&strict.gate_line()), @r#"
+    Check: PASS
+    2 scenes passed
+    Note: change [id] "Taller", asked for by The author <author@example.test>, was accepted by The reviewer <reviewer@example.test>: home@desktop
+    Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
+    Inspect: frontend-observer show [id]
+    [exit 0]
+    "#);
+    assert_snapshot!(normalised(&job.read("summary.md")), @r#"
+    ## frontend-observer: PASS
+
+    2 scenes passed. Recorded as `[id]`.
+
+    **Note:** `change [id] "Taller", asked for by The author <author@example.test>, was accepted by The reviewer <reviewer@example.test>: home@desktop`
+
+    **Note:** `the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change`
+    "#);
 
     strict.squash_merge("taller");
     strict.job("main", None).line(&strict.gate_line()).exits(0);
@@ -51,7 +72,14 @@ fn a_page_that_a_change_adds_or_drops_passes() {
     clone.line("change start Teas --activate --page teas=/teas --drop-page about").exits(0);
     clone.configure(json!({ "pages": { "home": { "path": "/" }, "teas": { "path": "/teas" } } }));
     strict.land(&clone);
-    assert_snapshot!(strict.gate(&clone), @"");
+    assert_snapshot!(strict.gate(&clone), @r#"
+    Check: PASS
+    2 scenes passed
+    Note: change [id] "Teas", asked for by The author <author@example.test>, was accepted by The reviewer <reviewer@example.test>: about@desktop (dropped), teas@desktop
+    Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
+    Inspect: frontend-observer show [id]
+    [exit 0]
+    "#);
 }
 
 #[test]
@@ -73,7 +101,14 @@ fn an_accepted_change_lands_although_another_page_has_moved_meanwhile() {
     about.line("sync").exits(0);
     strict.serve(70, 70);
     strict.keys.acting_as("reviewer", &about).line("change land").exits(0);
-    assert_snapshot!(strict.gate(&about), @"");
+    assert_snapshot!(strict.gate(&about), @r#"
+    Check: PASS
+    2 scenes passed
+    Note: change [id] "Taller", asked for by The author <author@example.test>, was accepted by The reviewer <reviewer@example.test>: about@desktop
+    Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
+    Inspect: frontend-observer show [id]
+    [exit 0]
+    "#);
     strict.squash_merge("about");
     strict.job("main", None).line(&strict.gate_line()).exits(0);
 }
@@ -112,11 +147,22 @@ fn the_advice_for_a_conflict_in_the_lock_file_leads_to_a_pass() {
     strict.squash_merge("first");
     let identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.test"];
     second.tool("git", &[&identity[..], &["pull", "-q", "--no-rebase", "origin", "main"]].concat()).exits(1);
-    assert_snapshot!(second.line("check"), @"");
+    assert_snapshot!(second.line("check"), @"
+    Check: BLOCKED
+    Blocker: baseline-artifact-invalid - frontend-observer.lock, line 8: a merge conflict is unresolved; take the whole file from the branch that landed first. Then run `change rebase ID --activate` for your own change, and have it checked, accepted and landed again
+    [exit 3]
+    ");
 
     // To keep one's own line would undo the other branch's landing.
     second.git(&["checkout", "--ours", LOCK]);
-    assert_snapshot!(strict.gate(&second), @"");
+    assert_snapshot!(strict.gate(&second), @"
+    Check: REVIEW_REQUIRED
+    1 of 2 scenes must be looked at
+      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change  in home@desktop
+    Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
+    Inspect: frontend-observer show [id]
+    [exit 2]
+    ");
 
     second.git(&["checkout", "origin/main", "--", LOCK]);
     strict.serve(90, 60);
