@@ -29,7 +29,7 @@ pub(crate) struct Moment {
 
 pub(crate) enum Unrest {
     Moving(String),
-    /// Something from outside did not come.
+    /// Something from outside did not come, or the time was up.
     GivenUp(String),
 }
 
@@ -101,6 +101,12 @@ impl Shutter<'_> {
         }
         if can_retake && settler.page.repeats && matches!(unrest, Unrest::Moving(_)) {
             return Ok(None);
+        }
+        // With more time it might have come to rest, and shown something else.
+        if let Unrest::Moving(reason) = &unrest
+            && Instant::now() >= self.last_call
+        {
+            unrest = Unrest::GivenUp(reason.clone());
         }
         let metrics = Metrics::of(self.tab).await?;
         let (screenshot, measured) = tokio::try_join!(self.tab.screenshot(None), self.measure(metrics))?;

@@ -6,6 +6,7 @@ use observer_engine::model::geometry::Rect;
 use observer_engine::model::picture::Picture;
 use observer_engine::model::snapshot::{Bounds, Pane, Snapshot};
 use serde_json::json;
+use tokio::task::spawn_blocking;
 use tokio::time::Instant;
 
 use self::panes::Panes;
@@ -79,13 +80,7 @@ pub(crate) async fn whole_picture(
     }
 
     let mut picture = Picture::blank(size, scale);
-    let longest = (LONGEST_SIDE / scale).floor();
-    for tile in tiles(page, longest) {
-        let is_first = tile.x == 0.0 && tile.y == 0.0;
-        let clip = Rect::new(tile.x + document.area.x, tile.y, tile.width, tile.height);
-        let png = if is_first { &document.png } else { &tab.screenshot(Some(clip)).await? };
-        picture.paste(&Picture::decode(png).map_err(runtime_failure)?, tile, scale);
-    }
+    paste_document(tab, document, page, &mut picture, scale).await?;
     for (index, pane) in planned {
         if panes.picture(index, &pane, &mut picture, scale, limit).await? {
             snapshot.panes.push(pane);
@@ -95,6 +90,21 @@ pub(crate) async fn whole_picture(
         }
     }
     Ok(picture.to_png())
+}
+
+/// Takes the document's other tiles. Each is decoded while the browser draws the next.
+async fn paste_document(tab: &Tab, document: Document, page: Bounds, picture: &mut Picture, scale: f64) -> Result<()> {
+    let tiles = tiles(page, (LONGEST_SIDE / scale).floor());
+    let mut png = document.png;
+    for (index, tile) in tiles.iter().enumerate() {
+        let taken = std::mem::take(&mut png);
+        let decoding = spawn_blocking(move || Picture::decode(&taken));
+        if let Some(next) = tiles.get(index + 1) {
+            png = tab.screenshot(Some(Rect::new(next.x + document.area.x, next.y, next.width, next.height))).await?;
+        }
+        picture.paste(&decoding.await.map_err(runtime_failure)?.map_err(runtime_failure)?, *tile, scale);
+    }
+    Ok(())
 }
 
 /// The part of the document that is pictured. Far below its content there is only the empty room of a virtual list.

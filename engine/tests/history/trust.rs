@@ -2,7 +2,7 @@
 
 use observer_engine::history::trust::{Policy, PublicKey, Role, TrustBody};
 use observer_engine::history::{Body, Kind, admit, admit_signer};
-use observer_engine::model::id::ActId;
+use observer_engine::model::id::{ActId, Digest};
 
 use crate::given::*;
 use crate::project::{Decided, Project, home};
@@ -221,4 +221,20 @@ fn only_a_landing_or_an_admin_replaces_a_baseline() {
 #[test]
 fn a_first_baseline_needs_no_change() {
     given(a_capture().under(CHANGES_ONLY).by(Role::Approver)).when(Project::approve).then_recorded(&[Kind::Approve]);
+}
+
+#[test]
+fn only_an_admin_withdraws_evidence_and_the_act_must_say_that_it_does() {
+    let redaction =
+        || Body::Trust(TrustBody::Redact { blobs: [Digest::of(b"secret")].into(), reason: "A leak".parse().unwrap() });
+    given(a_new_project().under(NO_POLICY).by(Role::Approver))
+        .when(|it| it.act(Kind::Redact, redaction()))
+        .then_refused("role-required", "`redact` needs an admin, and approver@example.com is an approver");
+    given(a_new_project().under(NO_POLICY))
+        .when(|it| it.act(Kind::Trust, redaction()))
+        .then_refused("Malformed", "its kind is not that of its body");
+    let project = given(a_new_project().under(NO_POLICY))
+        .when(|it| it.act(Kind::Redact, redaction()))
+        .then_recorded(&[Kind::Redact]);
+    assert_eq!(project.state().withdrawn(), [Digest::of(b"secret")].into());
 }

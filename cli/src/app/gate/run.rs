@@ -62,12 +62,18 @@ fn rule(start: &Path, options: &GateOptions) -> Result<Ruling, Blocker> {
     let lock =
         lock.ok_or_else(|| BlockerCode::BaselineArtifactInvalid.because(format!("{LOCK_FILE} is missing; commit it")))?;
 
+    if project.root().join(LOCK_FILE).is_symlink() {
+        return Err(
+            BlockerCode::BaselineArtifactInvalid.because(format!("{LOCK_FILE} is a link; commit the file itself"))
+        );
+    }
+
     sync(&project, &options.remote, true).map_err(unverified)?;
     let verification = verify(&project, &options.anchors);
     if let Some(finding) = verification.findings.first() {
         return Err(BlockerCode::LogNotVerified.because(format!("{finding}; `verify` lists every finding")));
     }
-    let base = base::find(start, &options.remote, options.base.as_deref());
+    let base = base::find(start, &lock.project, &options.remote, options.base.as_deref());
     let base = base.map_err(|problem| BlockerCode::BaseNotFound.because(problem))?;
     let locks = base.as_ref().map(|base| base.locks.clone()).unwrap_or_default();
 

@@ -108,7 +108,7 @@ impl Gate<'_> {
         let not_forward = || {
             format!(
                 "{LOCK_FILE} names an approval that does not follow from the base's; take the base's lock file, and \
-                 run `change rebase` for your change"
+                 run `change rebase` for your change. To go back to an earlier look, start a change for that"
             )
         };
         let mut steps = Vec::new();
@@ -161,7 +161,23 @@ impl Gate<'_> {
         if age == Age::New && attempt.is_some_and(|attempt| self.unconfirmed.contains(&attempt)) {
             return Err(format!("{approval} lands an attempt that cannot be judged again; {APPROVE_AGAIN}"));
         }
-        Ok(())
+        match self.left_out_of(signoff).filter(|_| age == Age::New) {
+            Some(scene) => {
+                Err(format!("{approval} lands a change that is also about {scene}; take all of it, or none"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A scene in which the lock file is behind this landing. The reviewer accepted the change as a whole.
+    fn left_out_of(&self, landing: &Signoff) -> Option<SceneName> {
+        let request = self.state.request(&self.state.change(landing.change?)?);
+        let is_kept_up = |scene: &SceneName| match self.now.lock.baselines.get(scene) {
+            Some(act) => self.state.approval(*act, scene).is_none_or(|approval| approval.time >= landing.time),
+            None => self.state.retirements(scene).iter().any(|retirement| retirement.time >= landing.time),
+        };
+        let landed = request.configs().into_keys().filter(|scene| self.state.approval(landing.act, scene).is_some());
+        landed.chain(request.dropped_scenes.keys()).find(|scene| !is_kept_up(scene)).cloned()
     }
 
     fn keeps_trust_line(&self) -> Result<(), String> {

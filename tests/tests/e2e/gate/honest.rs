@@ -158,7 +158,7 @@ fn the_advice_for_a_conflict_in_the_lock_file_leads_to_a_pass() {
     assert_snapshot!(strict.gate(&second), @"
     Check: REVIEW_REQUIRED
     1 of 2 scenes must be looked at
-      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change  in home@desktop
+      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change. To go back to an earlier look, start a change for that  in home@desktop
     Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
     Inspect: frontend-observer show [id]
     [exit 2]

@@ -1,7 +1,7 @@
 //! Work that nobody has reviewed is red, whatever its author does to the files and the log.
 
 use insta::assert_snapshot;
-use observer_tests::{Reply, Workspace};
+use observer_tests::{Outcome, Reply, Workspace};
 use serde_json::{Value, json};
 
 use crate::common::LOCK;
@@ -109,8 +109,7 @@ fn an_acceptance_block_that_nobody_approved_loosens_nothing() {
 fn a_page_cannot_be_dropped_renamed_or_masked_without_a_review() {
     let strict = StrictTeam::new();
     let clone = strict.branch("pages");
-    clone.configure(json!({ "pages": { "home": { "path": "/" } } }));
-    unlock(&clone, "about@desktop");
+    drop_about(&clone);
     assert_snapshot!(strict.gate(&clone), @"
     Check: BLOCKED
     1 of 2 scenes could not be judged
@@ -157,7 +156,7 @@ fn the_lock_file_cannot_be_pointed_back_or_at_an_unsigned_approval() {
     assert_snapshot!(strict.gate(&back), @"
     Check: REVIEW_REQUIRED
     1 of 2 scenes must be looked at
-      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change  in home@desktop
+      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change. To go back to an earlier look, start a change for that  in home@desktop
     Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
     Inspect: frontend-observer show [id]
     [exit 2]
@@ -166,7 +165,7 @@ fn the_lock_file_cannot_be_pointed_back_or_at_an_unsigned_approval() {
     assert_snapshot!(strict.gate(&back), @"
     Check: REVIEW_REQUIRED
     2 of 2 scenes must be looked at
-      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change  in all scenes
+      look  frontend-observer.lock names an approval that does not follow from the base's; take the base's lock file, and run `change rebase` for your change. To go back to an earlier look, start a change for that  in all scenes
     Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
     Inspect: frontend-observer show [id]
     [exit 2]
@@ -216,4 +215,80 @@ fn a_revoked_key_lands_nothing_even_if_the_remote_is_forced_back() {
     Blocker: log-not-verified - this frontend-observer.lock names act [id], which the log lacks. Either it was never published, or the shared log has been cut back; run `sync` in a clone that has it
     [exit 3]
     ");
+}
+
+fn drop_about(clone: &Workspace) {
+    clone.configure(json!({ "pages": { "home": { "path": "/" } } }));
+    unlock(clone, "about@desktop");
+}
+
+#[test]
+fn the_base_is_found_whatever_a_branch_moves_links_or_tags() {
+    let strict = StrictTeam::new();
+    let clone = strict.branch("tricks");
+    let shell = |script: &str| clone.tool("sh", &["-c", script]).exits(0);
+    let mut refusals = Vec::new();
+    let mut try_gate = |flags: &str| {
+        strict.push(&clone);
+        refusals.push(clone.line(&format!("{} {flags}", strict.gate_line())).exits(3).label("Blocker"));
+    };
+    shell(&format!("mv {LOCK} real.lock && ln -s real.lock {LOCK}"));
+    try_gate("");
+    shell(&format!("rm {LOCK} && mv real.lock {LOCK} && mkdir decoy && grep -v @ {LOCK} > decoy/{LOCK}"));
+    try_gate("");
+
+    clone.remove("decoy");
+    drop_about(&clone);
+    strict.push(&clone);
+    clone.git(&["tag", "origin/main"]);
+    try_gate("--base origin/main");
+    assert_snapshot!(refusals.join("\n"), @"
+    baseline-artifact-invalid - frontend-observer.lock is a link; commit the file itself
+    base-not-found - the commit must have one frontend-observer.lock of this project, as a plain file; commit just that
+    baseline-scene-dropped - the base has this scene, and no approval has retired it; restore it, or drop it with `change start --drop-page` (in about@desktop)
+    ");
+
+    // In a folder in which the base has no lock file, and none above it.
+    let main = &strict.team.first;
+    for (tree, folder) in [(main, "web"), (&clone, "www")] {
+        tree.tool("sh", &["-c", &format!("mkdir {folder} && git mv frontend-observer.* {folder}")]).exits(0);
+        tree.git(&["commit", "-qm", "Move the project"]);
+    }
+    main.git(&["push", "-q", "origin", "main"]);
+    clone.git(&["fetch", "-q"]);
+    clone.git(&["merge", "-q", "-s", "ours", "refs/remotes/origin/main"]);
+    let in_www = Outcome::of(clone.command_line(&strict.gate_line()).current_dir(clone.path("www")));
+    in_www.exits(3).says("the base has this scene, and no approval has retired it");
+}
+
+#[test]
+fn half_of_a_landed_change_does_not_pass() {
+    let strict = StrictTeam::new();
+    let rename = strict.branch("rename");
+    strict.site.route("/company", Reply::new(page(60)));
+    rename.line("change start Rename --activate --page company=/company --drop-page about").exits(0);
+    strict.land(&rename);
+    strict.push(&rename);
+
+    let half = strict.branch("half");
+    drop_about(&half);
+    assert_snapshot!(strict.gate(&half), @"
+    Check: BLOCKED
+    1 of 2 scenes could not be judged
+    Blocker: baseline-scene-dropped - approval [id], by The reviewer <reviewer@example.test>, lands a change that is also about company@desktop; take all of it, or none (in about@desktop)
+    Note: the lock file was held against main, under the policy: require-signed, separate-reviewer, require-change
+    Inspect: frontend-observer show [id]
+    [exit 3]
+    ");
+}
+
+#[test]
+fn a_short_timeout_hides_nothing() {
+    let strict = StrictTeam::new();
+    let clone = strict.branch("hurry");
+    let late_edit = "<script>setTimeout(() => document.querySelector('main').textContent = 'Other', 1900)</script>";
+    strict.site.page(&(page(60) + late_edit));
+    clone.configure(json!({ "timeoutMs": 1500 }));
+    // A busy machine may not capture the page in time at all.
+    assert_ne!(strict.gate(&clone).code, Some(0));
 }
