@@ -3,6 +3,8 @@
 use observer_tests::{Site, Workspace};
 use serde_json::{Value, json};
 
+use crate::common::shop;
+
 const NARROWER: &str = "check --request 'sidebar.width -30' --allow 'page reflow'";
 
 /// A page whose sidebar a phone hides, with `edit` at its end.
@@ -68,4 +70,19 @@ fn each_scene_gets_its_own_clauses_and_its_own_line() {
     let (site, workspace) = approved(json!({ "desktop": "800x600", "phone": "375x667" }));
     site.page(&page("<style>nav { width: 194px } @media (max-width: 400px) { canvas { margin-top: 10px } }</style>"));
     workspace.line(NARROWER).exits(1).says("1 of 2 scenes failed").says("chart, in home@phone");
+}
+
+#[test]
+fn a_size_that_is_newly_set_does_not_follow_a_request_by_the_same_amount() {
+    let with_rule = |height, rule: &str| {
+        format!("{}<p>Milk</p><style>p {{ background: #eee; {rule} }}</style>", shop::page(height))
+    };
+    let (site, workspace) = shop::shop();
+    site.page(&with_rule(60, ""));
+    let workspace = workspace.approved();
+    for rule in ["max-height: 0", "height: 40px", "margin-top: 0"] {
+        site.page(&with_rule(100, rule));
+        let check = workspace.line("check --request 'header.height +40' --allow 'page reflow' --json").exits(1).json();
+        assert!(rule.starts_with(check["scenes"][0]["changes"][0]["property"].as_str().unwrap()), "{check}");
+    }
 }

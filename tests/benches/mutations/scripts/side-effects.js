@@ -100,7 +100,7 @@ export function show(effects) {
  */
 export function namesOf({ property, value }) {
   const probe = document.createElement("div");
-  probe.style.cssText = "display: none; border: 1px solid #010203";
+  probe.style.cssText = "display: none; border: 1px ridge #010203";
   document.body.append(probe);
   const values = () => [...style(probe)].map((name) => style(probe).getPropertyValue(name));
   const before = values();

@@ -71,9 +71,13 @@ fn axis_in(tree: &Tree, element: usize, property: &str) -> Option<Axis> {
 
 /// Whether the value is the same but for lengths that have grown or shrunk by `amount`.
 fn changes_by(edit: &Edit, amount: f64) -> bool {
-    let values = edit.values.as_ref().map(|value| if value == UNSET { "0px" } else { value.as_str() });
+    // A size that is not set is not zero, but as large as its content.
+    let property = edit.property.as_str();
+    let is_zero_if_unset = !is_layout_of_size(property) || property.starts_with("padding") || property.ends_with("gap");
+    let values =
+        edit.values.as_ref().map(|value| if value == UNSET && is_zero_if_unset { "0px" } else { value.as_str() });
     pixel_pairs(values).is_some_and(|lengths| {
-        let mut changed = lengths.iter().filter(|length| length.differ());
-        changed.all(|length| (length.delta().abs() - amount.abs()).abs() <= SAME_AMOUNT)
+        let mut changed = lengths.iter().filter(|length| length.differ()).peekable();
+        changed.peek().is_some() && changed.all(|length| (length.delta().abs() - amount.abs()).abs() <= SAME_AMOUNT)
     })
 }
