@@ -3,7 +3,7 @@
 use observer_tests::{Site, Workspace};
 use serde_json::{Value, json};
 
-use crate::common::shop;
+use crate::common::{project, shop};
 
 const NARROWER: &str = "check --request 'sidebar.width -30' --allow 'page reflow'";
 
@@ -85,4 +85,23 @@ fn a_size_that_is_newly_set_does_not_follow_a_request_by_the_same_amount() {
         let check = workspace.line("check --request 'header.height +40' --allow 'page reflow' --json").exits(1).json();
         assert!(rule.starts_with(check["scenes"][0]["changes"][0]["property"].as_str().unwrap()), "{check}");
     }
+}
+
+#[test]
+fn the_text_around_a_removed_link_and_the_name_that_a_label_gives_follow_their_edits() {
+    let form = |link: &str, label: &str| {
+        format!("<p>Read {link} and agree.</p><label for=phone>{label}</label><br><input id=phone>")
+    };
+    let link = "<a href=/terms>the terms</a>";
+    let site = Site::with_page(&form(link, "Phone"));
+    let workspace = project(&site, json!({ "targets": [{ "name": "phone", "selector": "input" }] })).approved();
+    let status = |page: String, request: &str| {
+        site.page(&page);
+        workspace.run(&["check", "--request", request, "--allow", "page reflow"]).label("Check")
+    };
+    assert_eq!(status(form("", "Phone"), "{a} removed"), "PASS");
+    assert_eq!(status(form("", "Phone").replace("agree", "sign"), "{a} removed"), "FAIL");
+    assert_eq!(status(form(link, "Mobile"), "{label}.text = 'Mobile'"), "PASS");
+    let renamed = form(link, "Phone").replace("<input", "<input aria-label=Fax").replace("agree", "sign");
+    assert_eq!(status(renamed, "{p} content"), "FAIL");
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::split_text::forgive_splits;
 use super::tree::{FIELDS, PICTURES, SHAPES};
 use super::{Alignment, ChangeKind, NodeChange, Nodes, Pair, Tree};
 use crate::model::geometry::Axis;
@@ -17,7 +16,6 @@ pub(super) fn node_changes(aligned: &Alignment) -> Vec<NodeChange> {
     for pair in aligned.pairs() {
         comparer.compare(pair, &mut changes);
     }
-    forgive_splits(aligned, &mut changes);
     changes
 }
 

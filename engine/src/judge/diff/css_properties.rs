@@ -16,7 +16,7 @@ fn without_pseudo(name: &str) -> &str {
 
 /// Whether it is only about how a page behaves, and never about how it looks at rest.
 pub(super) fn never_shows(name: &str) -> bool {
-    const BEHAVIOUR: [&str; 17] = [
+    const BEHAVIOUR: [&str; 16] = [
         "animation",
         "caret",
         "cursor",
@@ -32,7 +32,6 @@ pub(super) fn never_shows(name: &str) -> bool {
         "transition",
         "user-drag",
         "user-select",
-        "view-transition",
         "will-change",
     ];
     is_one_of(without_pseudo(name), &BEHAVIOUR)

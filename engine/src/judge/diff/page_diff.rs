@@ -6,6 +6,7 @@ use super::pinning::pinning_edits;
 use super::positional::follows_its_place;
 use super::semantics::semantic_changes;
 use super::shifts::Shifts;
+use super::split_text::forgive_splits;
 use super::structure::structure_edits;
 use super::trace::trace_edits;
 use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pictures, Sight};
@@ -18,7 +19,8 @@ pub struct PageDiff<'a> {
     pub(crate) aligned: Alignment<'a>,
     pub changes: Vec<NodeChange>,
     pub(crate) edits: Vec<Edit>,
-    /// Styles that rows have taken over from each other. They need no excuse, and they explain their pixels.
+    /// Styles that rows have taken over from each other, and words that runs of text have. They need no excuse, and they
+    /// explain their pixels.
     pub(super) taken_over: Vec<NodeChange>,
     /// Where the pictures show other content, if a clause asks.
     pub(crate) repainted: Vec<Rect>,
@@ -29,8 +31,9 @@ impl<'a> PageDiff<'a> {
     pub(crate) fn new(aligned: Alignment<'a>, pictures: Pictures, damage: Vec<NodeChange>) -> Self {
         let sight = Sight::new(&aligned, pictures);
         let mut changes = node_changes(&aligned);
+        let mut taken_over = forgive_splits(&aligned, &mut changes);
         changes.retain(|change| !is_only_paint(&aligned, change) || !sight.shows_no_change(change.nodes));
-        let taken_over = changes.extract_if(.., |change| is_taken_over(&aligned, change)).collect();
+        taken_over.extend(changes.extract_if(.., |change| is_taken_over(&aligned, change)));
         changes.extend(damage);
 
         let mut edits = trace_edits(&aligned, &mut changes);

@@ -18,14 +18,19 @@ pub(super) fn semantic_changes(aligned: &Alignment, known: &[Edit], observations
             (None, Some(after)) => Nodes::Only(Side::After, after),
             (None, None) => continue,
         };
-        // A name is made of the text inside, so it follows an edit of that, and a mask there may change it.
-        let is_reworded = known.iter().any(|edit| edit.kind.is_content() && aligned.is_within(edit.nodes, found));
+        // A name is made of the text inside or of a label, so it follows an edit of those, and a mask may change it.
+        let names = records.map(accessible_name);
+        let is_in_name = |(side, index): (Side, usize)| {
+            let words = aligned.trees[side].words(index);
+            !words.is_empty() && names[side].as_ref() == Some(&words)
+        };
+        let rewords = |edit: &Edit| aligned.is_within(edit.nodes, found) || edit.nodes.each().any(is_in_name);
+        let is_reworded = names.differ() && known.iter().any(|edit| edit.kind.is_content() && rewords(edit));
         let has_mask = Side::BOTH.into_iter().any(|side| {
             let tree = &aligned.trees[side];
             found[side].is_none_or(|node| tree.subtree(node).any(|inner| tree.node(inner).masked))
         });
-        let properties =
-            [("role", records.map(role)), ("name", records.map(accessible_name)), ("state", records.map(state))];
+        let properties = [("role", records.map(role)), ("name", names), ("state", records.map(state))];
         for (property, values) in properties {
             if values.differ() && !((is_reworded || has_mask) && property == "name") {
                 let values = values.map(|value| value.unwrap_or_else(|| "none".into()));

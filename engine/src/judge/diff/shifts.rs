@@ -13,7 +13,9 @@ pub(super) struct Shifts<'a> {
 impl<'a> Shifts<'a> {
     pub fn new(aligned: &'a Alignment<'a>, changes: &[NodeChange]) -> Self {
         let consequences = changes.iter().filter(|change| change.kind.is_consequence());
-        Self { aligned, nodes: consequences.filter_map(|change| change.nodes.on(Side::After)).collect() }
+        let mut nodes: Vec<_> = consequences.filter_map(|change| change.nodes.on(Side::After)).collect();
+        nodes.sort_unstable();
+        Self { aligned, nodes }
     }
 
     /// Whether a later node or anything inside it has shifted.

@@ -1,15 +1,47 @@
 //! Text that was only cut into other pieces, as when a plain `<span>` is put around a word.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use super::{Alignment, Area, ChangeKind, NodeChange, Pair, Tree};
+use super::{Alignment, Area, ChangeKind, NodeChange, Nodes, Pair, Tree};
 use crate::model::geometry::Axis;
 use crate::model::sides::{Side, Sides};
 use crate::model::snapshot::Role;
 
 /// Drops the changes of text wherever one element's changed pieces say the same, look the same and take the same room.
-pub(super) fn forgive_splits(aligned: &Alignment, changes: &mut Vec<NodeChange>) {
-    let mut pieces_by_holder: HashMap<Pair, Sides<Vec<usize>>> = HashMap::new();
+///
+/// If they only make room for an element, or close its gap, their holder has rewrapped. It gives the changes of those.
+pub(super) fn forgive_splits(aligned: &Alignment, changes: &mut Vec<NodeChange>) -> Vec<NodeChange> {
+    let mut only_cut = HashSet::new();
+    let mut shifted = HashSet::new();
+    let mut rewrapped = Vec::new();
+    for (holder, mut pieces) in changed_pieces(aligned, changes) {
+        let texts = Pieces::of(aligned, &pieces);
+        if read_the_same(texts) && take_the_same_room(texts, aligned.tolerance) {
+            only_cut.extend(each_node(&pieces));
+            continue;
+        }
+        for side in Side::BOTH {
+            pieces[side].retain(|index| aligned.trees[side].node(*index).parent == Some(holder[side]));
+        }
+        let own_texts = Pieces::of(aligned, &pieces);
+        if read_the_same(own_texts) && is_parted_by_an_element(own_texts, changes) {
+            shifted.extend(each_node(&pieces));
+            rewrapped.push(NodeChange::new(ChangeKind::Resized, Nodes::Both(holder)));
+        }
+    }
+    let is_among = |nodes: &HashSet<(Side, usize)>, change: &NodeChange| {
+        change.kind != ChangeKind::Restyled && change.nodes.each().any(|node| nodes.contains(&node))
+    };
+    changes.retain(|change| !is_among(&only_cut, change));
+    let of_shifted = changes.extract_if(.., |change| is_among(&shifted, change)).collect();
+    rewrapped.retain(|new| !changes.iter().any(|known| known.nodes == new.nodes && known.kind.is_consequence()));
+    changes.extend(rewrapped);
+    of_shifted
+}
+
+/// The runs of text that have changed, come or gone, in document order, by the nearest element that both sides have.
+fn changed_pieces(aligned: &Alignment, changes: &[NodeChange]) -> BTreeMap<Pair, Sides<Vec<usize>>> {
+    let mut pieces_by_holder: BTreeMap<Pair, Sides<Vec<usize>>> = BTreeMap::new();
     for change in changes.iter().filter(|change| change.kind.is_content()) {
         for (side, index) in change.nodes.each() {
             let tree = &aligned.trees[side];
@@ -20,35 +52,44 @@ pub(super) fn forgive_splits(aligned: &Alignment, changes: &mut Vec<NodeChange>)
             }
         }
     }
-    let mut forgiven = HashSet::new();
-    for mut pieces in pieces_by_holder.into_values() {
+    for pieces in pieces_by_holder.values_mut() {
         pieces.before.sort_unstable();
         pieces.after.sort_unstable();
-        let texts = Sides::from_fn(|side| Pieces { tree: &aligned.trees[side], nodes: &pieces[side] });
-        if read_the_same(texts, aligned.tolerance) {
-            for side in Side::BOTH {
-                forgiven.extend(pieces[side].iter().map(|index| (side, *index)));
-            }
-        }
     }
-    changes.retain(|change| {
-        change.kind == ChangeKind::Restyled || !change.nodes.each().any(|node| forgiven.contains(&node))
-    });
+    pieces_by_holder
 }
 
-fn read_the_same(texts: Sides<Pieces>, tolerance: f64) -> bool {
-    let areas = texts.map(Pieces::area);
-    let in_place = Axis::BOTH.into_iter().all(|axis| {
-        let Sides { before, after } = areas.map(|area| area[axis]);
-        (before.start - after.start).abs() <= tolerance && (before.end - after.end).abs() <= tolerance
-    });
+fn each_node(pieces: &Sides<Vec<usize>>) -> impl Iterator<Item = (Side, usize)> {
+    Side::BOTH.into_iter().flat_map(|side| pieces[side].iter().map(move |index| (side, *index)))
+}
+
+fn read_the_same(texts: Sides<Pieces>) -> bool {
     let gaps = texts.map(Gaps::of);
     let looks: HashSet<_> = texts.into_iter().flat_map(Pieces::looks).collect();
-    in_place
-        && gaps.before.are_in(&gaps.after)
+    gaps.before.are_in(&gaps.after)
         && gaps.after.are_in(&gaps.before)
         && texts.before.letters().eq(texts.after.letters())
         && looks.len() == 1
+}
+
+fn take_the_same_room(texts: Sides<Pieces>, tolerance: f64) -> bool {
+    let areas = texts.map(Pieces::area);
+    Axis::BOTH.into_iter().all(|axis| {
+        let Sides { before, after } = areas.map(|area| area[axis]);
+        (before.start - after.start).abs() <= tolerance && (before.end - after.end).abs() <= tolerance
+    })
+}
+
+/// Whether something has come or gone between the pieces, as a link does in a sentence. That is the edit then.
+fn is_parted_by_an_element(texts: Sides<Pieces>, changes: &[NodeChange]) -> bool {
+    changes.iter().any(|change| match change.nodes {
+        Nodes::Only(side, index) => {
+            let pieces = texts[side].nodes;
+            let is_between = pieces.first().is_some_and(|first| *first < index) && pieces.last() > Some(&index);
+            is_between && !pieces.contains(&index)
+        }
+        Nodes::Both(_) => false,
+    })
 }
 
 /// Runs of text on one side, in document order.
@@ -59,6 +100,10 @@ struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
+    fn of(aligned: &'a Alignment, nodes: &'a Sides<Vec<usize>>) -> Sides<Self> {
+        Sides::from_fn(|side| Self { tree: &aligned.trees[side], nodes: &nodes[side] })
+    }
+
     fn texts(self) -> impl Iterator<Item = &'a str> {
         self.nodes.iter().map(|index| self.tree.node(*index).content.as_str())
     }
