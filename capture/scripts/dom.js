@@ -11,7 +11,7 @@ function shadowRootOf(element) {
 }
 
 /**
- * @param {Document | ShadowRoot} [root]
+ * @param {Document | ShadowRoot | Element} [root]
  * @param {Element[]} [found]
  * @param {boolean} [throughClosedRoots]
  * @returns {Element[]}
