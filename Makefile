@@ -1,4 +1,4 @@
-.PHONY: demo test test-axe test-faults test-grid test-install test-orchestrator record-cases snapshots lint bench bench-mutations browser
+.PHONY: demo test test-axe test-faults test-grid test-install test-npm test-orchestrator npm-pack lint-workflows record-cases snapshots lint bench bench-mutations browser
 
 NODE_TOOLS = node_modules/.package-lock.json
 ORCHESTRATOR = @dailephd/my-dev-kit-orchestrator
@@ -22,6 +22,14 @@ test-axe: browser $(NODE_TOOLS)
 
 test-install: browser
 	scripts/test-install
+
+test-npm: browser $(NODE_TOOLS)
+	cargo test --locked --workspace --tests packages:: -- --ignored
+
+npm-pack:
+	cargo build --locked --release --bin frontend-observer
+	rm -rf target/npm
+	node npm/pack.js "$${CARGO_TARGET_DIR:-target}/release/frontend-observer" target/npm
 
 test-faults: browser
 	THOROUGH=1 cargo test --locked --workspace -- --include-ignored faults:: durability::
@@ -62,6 +70,11 @@ lint: $(NODE_TOOLS)
 	npx tsc
 	npx tsc -p cli/tsconfig.json
 	npx tsc -p cli/tsconfig.worker.json
+	npx tsc -p npm/tsconfig.json
+
+lint-workflows:
+	@command -v actionlint >/dev/null || { echo 'This needs actionlint, which conda-forge and Homebrew have' >&2; exit 1; }
+	actionlint .github/workflows/*.yml docs/examples/*.yml
 
 $(NODE_TOOLS): package-lock.json
 	npm ci --no-audit --no-fund

@@ -20,5 +20,7 @@ export default [
     languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
     rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },
+  { files: ["npm/pack.js"], languageOptions: { globals: globals.node } },
+  { files: ["npm/frontend-observer/*.js"], languageOptions: { sourceType: "commonjs", globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.cjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

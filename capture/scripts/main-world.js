@@ -7,6 +7,7 @@
  * @typedef {object} ScriptSettings
  * @property {number} seed for `Math.random`
  * @property {number | null} fixedDate
+ * @property {boolean} isFontless whether canvases are drawn without the machine's fonts
  * @property {string[] | null} stoppedTimers if given, time passes only when it is told to, and these timers never fire
  */
 
@@ -21,19 +22,21 @@
  * @property {number} messages how many were sent to workers
  * @property {number} installing how many service workers are on their way
  * @property {boolean} watchesScrolling
+ * @property {boolean} hasCanvasText
  */
 
 /**
  * Takes the page's time and chance in hand, and answers the isolated world's requests about them.
  * @param {ScriptSettings} settings
  */
-function watchScripts({ seed, fixedDate, stoppedTimers }) {
+function watchScripts({ seed, fixedDate, isFontless, stoppedTimers }) {
   const { apply } = Reflect;
   const { CustomEvent, dispatchEvent } = window;
   seedRandom(seed);
   const clock = installClock(fixedDate, stoppedTimers !== null);
   const timers = installTimers(clock, stoppedTimers);
   const scrolling = watchScrolling();
+  const canvases = watchCanvasText(isFontless);
 
   let messages = 0;
   for (const worker of [Worker, window.ServiceWorker]) {
@@ -44,7 +47,7 @@ function watchScripts({ seed, fixedDate, stoppedTimers }) {
 
   /** @type {Record<string, (argument: any) => unknown>} */
   const requests = {
-    state: () => ({ ...timers.state(), messages, ...serviceWorkers, watchesScrolling: scrolling.isWatched() }),
+    state: () => ({ ...timers.state(), messages, ...serviceWorkers, ...canvases, watchesScrolling: scrolling.isWatched() }),
     beginSpan: timers.beginSpan,
     tick: timers.tick,
     beginTour: scrolling.beginTour,

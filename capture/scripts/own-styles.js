@@ -1,10 +1,11 @@
 // Each element's own style: the values of the properties that the page sets on it, before layout resolves them.
-/* exported OwnStyles */
+/* exported declaredValue, OwnStyles */
 
 /**
  * @typedef {object} OwnStyle
  * @property {Record<string, string>} values by property, or by `[attribute]`
- * @property {string[]} inline the sizes that its `style` attribute gives in pixels, as a script does
+ * @property {string[]} inline the sizes and places that its `style` attribute gives in pixels, as a script does
+ * @property {Record<string, string>} byFont what is declared for those that are in a unit of the font
  * @property {Record<string, Record<string, string>>} pseudos the values of its pseudo-elements
  */
 
@@ -18,6 +19,7 @@ const SELECTS_DEFAULTS = new Set(["type", "lang", "open", "multiple", "readonly"
 /** A shape's place and outline are compared as its box and its content. */
 const SHAPE_GEOMETRY = /^(?:d|[cr]?[xy]|r|width|height|transform|offset)$/;
 const SIZES = ["width", "height", "max-width", "max-height", "min-width", "min-height"];
+const PLACES = ["top", "right", "bottom", "left", "transform", "translate"];
 const RESOLVED_BY_LAYOUT =
   /^(?:width|height|(?:inline|block)-size|top|right|bottom|left|(?:inset|margin|padding|transform|perspective|grid-template).*)$/;
 
@@ -44,6 +46,7 @@ class OwnStyles {
    */
   constructor(elements, foreignSheets) {
     this.matches = matchRules(elements, foreignSheets);
+    this.fontUnits = new FontUnits(this.matches.values());
     for (const { effect } of allRoots(elements).flatMap((root) => root.getAnimations())) {
       if (!(effect instanceof KeyframeEffect) || !effect.target) continue;
       const keys = effect.getKeyframes().flatMap(Object.keys).filter((key) => key !== "offset");
@@ -100,7 +103,8 @@ class OwnStyles {
       if (showsPseudo(element, pseudo)) pseudos[pseudo] = readPseudo(element, pseudo, rules);
     }
     const inline = SIZES.filter((name) => /^[\d.]+px$/.test(inlineStyle?.getPropertyValue(name) ?? ""));
-    return { values, inline, pseudos };
+    inline.push(...PLACES.filter((name) => inlineStyle?.getPropertyValue(name).includes("px")));
+    return { values, inline, byFont: this.fontUnits.declaredOn(element, own), pseudos };
   }
 }
 
@@ -153,16 +157,25 @@ function showsPseudo(element, pseudo) {
 function readPseudo(element, pseudo, matches) {
   const isReadable = /^::(?:before|after|marker|placeholder|backdrop|first-letter|first-line|file-selector-button)$/.test(pseudo);
   const resolved = getComputedStyle(element, isReadable ? pseudo : null);
-  /** @param {string} text */
-  const withVariables = (text) => text.replace(/var\((--[\w-]+)/g, (all, name) => `${all}=${resolved.getPropertyValue(name)}`);
   /** @type {Record<string, string>} */
   const values = {};
   for (const name of new Set(matches.flatMap((match) => match.properties))) {
-    // A longhand has no value of its own if its shorthand holds a variable.
     const setting = matches.filter((match) => match.properties.includes(name));
-    const declared = setting.map(({ style }) => withVariables(style.getPropertyValue(name) || style.cssText)).join(", ");
-    const isRelative = RESOLVED_BY_LAYOUT.test(name) && /%|auto|-content|\dfr|stretch/.test(declared);
+    const declared = declaredValue(name, setting.map((match) => match.style), resolved);
+    const isRelative = FONT_UNIT.test(declared) || (RESOLVED_BY_LAYOUT.test(name) && /%|auto|-content|\dfr|stretch/.test(declared));
     values[name] = isReadable && !isRelative ? resolved.getPropertyValue(name) : declared;
   }
   return values;
+}
+
+/**
+ * All that some rules say of a property, with the value of each variable in it.
+ * @param {string} name
+ * @param {CSSStyleDeclaration[]} styles
+ * @param {CSSStyleDeclaration} resolved
+ */
+function declaredValue(name, styles, resolved) {
+  // A longhand has no value of its own if its shorthand holds a variable.
+  const text = styles.map((style) => style.getPropertyValue(name) || style.cssText).join(", ");
+  return text.replace(/var\((--[\w-]+)/g, (all, variable) => `${all}=${resolved.getPropertyValue(variable)}`);
 }

@@ -1,5 +1,5 @@
 // The boxes that a person can scroll, and holding the page still while each is pictured.
-/* exported findScrollers, focusOnScroller, freeze, measureScroller, scrollToOffset, scrollsSideways, swallowScrolling */
+/* exported findScrollers, focusOnScroller, freeze, measureScroller, scrollToOffset, scrollsSideways, swallowScrolling, thaw */
 
 /** @type {Map<number, {element: Element, least: DOMPoint}>} the scrollers of the last reading, by their place in it */
 const measuredScrollers = new Map();
@@ -31,6 +31,12 @@ function swallowScrolling(isSecret) {
 function freeze() {
   askMainWorld("freeze");
   swallowScrolling(true);
+}
+
+/** Undoes what picturing has done to a page that a test goes on to use. */
+function thaw() {
+  focusOnScroller(-1);
+  isScrollingSecret = false;
 }
 
 /**

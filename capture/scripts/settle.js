@@ -76,6 +76,7 @@ function probe({ masks, wholePage }) {
     hasLongTimers: script.longTimers > 0,
     endlessTimers: endlessTimers(script),
     messages: script.messages,
+    hasCanvasText: script.hasCanvasText,
     revealsOnScroll: wholePage && mayReveal && findScrollers(elements).length > 0,
     looksBusy: elements.some((element) => !masked.has(element) && saysItIsLoading(element)),
   };

@@ -8,6 +8,7 @@
  * @typedef {object} Match a rule, as it applies to some elements
  * @property {number} id
  * @property {CSSStyleDeclaration} style
+ * @property {string} text its declarations
  * @property {string[]} properties the longhands that it sets
  * @property {string} pseudo the pseudo-element that it styles, such as `::before`, or nothing
  * @property {boolean} exact whether elements that match the same exact rules are sure to get the same values
@@ -139,8 +140,9 @@ class RuleMatcher {
       const { elements, pseudo, exact } = subjectsOf(one, context.root, isPlain);
       if (elements.length === 0) continue;
       const properties = [...style].filter((name) => !name.startsWith("--"));
-      const isExact = exact && context.exact && !VARIES_BY_ELEMENT.test(style.cssText);
-      const match = { id: this.count++, style, properties, pseudo, exact: isExact };
+      const text = style.cssText;
+      const isExact = exact && context.exact && !VARIES_BY_ELEMENT.test(text);
+      const match = { id: this.count++, style, text, properties, pseudo, exact: isExact };
       for (const element of elements) {
         const known = this.matches.get(element);
         if (known) known.push(match);

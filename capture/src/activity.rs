@@ -15,12 +15,13 @@ use crate::mocks::Mocked;
 use crate::runtime_failure;
 use crate::traffic::{Answer, Traffic};
 
-/// The name of the isolated world that our scripts run in.
+/// How the name of the isolated world that our scripts run in begins.
 pub(crate) const WORLD: &str = "frontend-observer";
 
 #[derive(Default)]
 pub(crate) struct Activity {
-    pub policy: NetworkPolicy,
+    /// None on a test's page, which may contact whatever its test lets it.
+    pub policy: Option<NetworkPolicy>,
     pub interception: Option<Interception>,
     pub main_session: String,
     pub main_frame: String,
@@ -124,7 +125,7 @@ impl Activity {
                 self.sheets.insert(text(&params["header"]["styleSheetId"]), params["header"].clone());
             }
             "Page.loadEventFired" => self.loaded = self.documents > 0,
-            "Runtime.executionContextCreated" if params["context"]["name"] == WORLD => {
+            "Runtime.executionContextCreated" if text(&params["context"]["name"]).starts_with(WORLD) => {
                 self.worlds.extend(
                     params["context"]["id"]
                         .as_u64()
@@ -174,7 +175,7 @@ impl Activity {
 
     fn navigates_to(&mut self, url: &str) {
         let (from, to) = (std::mem::replace(&mut self.address, without_credentials(url)), without_credentials(url));
-        if !self.policy.permits(url) && !url.starts_with("javascript:") {
+        if self.policy.as_ref().is_some_and(|policy| !policy.permits(url)) && !url.starts_with("javascript:") {
             let remedy = origin_of(url)
                 .map(|origin| format!("; if that is intended, pass `--allow-origin {origin}`"))
                 .unwrap_or_default();
@@ -185,8 +186,9 @@ impl Activity {
 
     /// The proxy has already kept such a request from its host. This only reports it.
     fn requests(&mut self, url: &str) {
-        let Some(origin) = origin_of(url).filter(|_| !self.policy.permits(url)) else { return };
-        if self.policy.block_external {
+        let Some(policy) = &self.policy else { return };
+        let Some(origin) = origin_of(url).filter(|_| !policy.permits(url)) else { return };
+        if policy.block_external {
             self.blocked.insert(origin.to_string());
         } else {
             let url = without_credentials(url);

@@ -1,5 +1,7 @@
 //! The browser that a command uses.
 
+use std::path::Path;
+
 use observer_engine::model::source::SourceQuery;
 use url::Url;
 
@@ -7,7 +9,8 @@ use crate::activity::plain_address;
 use crate::chromium::Chromium;
 use crate::driver::Driven;
 use crate::job::{Goal, Reached};
-use crate::sources::find_leads;
+use crate::programs::{chosen_driver, find_driver};
+use crate::sources::{find_leads, questions, without_secrets};
 use crate::tab::Tab;
 #[cfg(unix)]
 use crate::warm;
@@ -18,6 +21,8 @@ pub struct Browser(Kind);
 
 enum Kind {
     Driven(Box<(Chromium, Driven)>),
+    #[cfg(unix)]
+    Piped(Box<(Chromium, crate::Supervised)>),
     #[cfg(unix)]
     Warm(warm::Client),
 }
@@ -38,17 +43,13 @@ enum Page {
 impl OpenPage {
     /// For each query, the places where its edit may have been made, from the likeliest on.
     pub async fn leads(self, queries: &[SourceQuery]) -> Vec<Vec<Lead>> {
-        let with_id = |query: &SourceQuery| (self.node_ids.get(query.node).copied().unwrap_or(0), query.clone());
-        let questions: Vec<_> = queries.iter().map(with_id).collect();
-        let mut leads = match self.page {
+        let questions = questions(queries, &self.node_ids);
+        let leads = match self.page {
             Page::Driven(tab) => find_leads(&tab, &questions).await,
             #[cfg(unix)]
             Page::Warm(page) => page.leads(&questions).await.unwrap_or_default(),
         };
-        for lead in leads.iter_mut().flatten() {
-            std::iter::once(&mut lead.address).chain(&mut lead.name).for_each(|text| self.secrets.redact(text));
-        }
-        leads
+        without_secrets(leads, &self.secrets)
     }
 }
 
@@ -64,16 +65,34 @@ impl Browser {
         Self::cold(&programs).await
     }
 
-    /// A new browser, through a chromedriver of its own.
+    /// A new browser: through a chromedriver of its own if there is one that can drive it, and else over its pipe.
     pub async fn cold(programs: &Programs) -> Result<Self> {
         tracing::debug!("starting {}", programs.browser.display());
         // Very rarely Chromium dies as it starts. No page has been contacted by then, so a second try is harmless.
-        let start = async || Self::driven(Driven::local(programs).await?).await;
         let began = std::time::Instant::now();
-        match start().await {
-            Err(_) if began.elapsed().as_secs() < 10 => start().await,
-            started => started,
+        let first_try = Self::start(programs, find_driver()?.as_deref()).await;
+        match (first_try, chosen_driver()?) {
+            (Err(problem), driver) if driver.is_none() || began.elapsed().as_secs() < 10 => {
+                tracing::debug!("{}", problem.message);
+                Self::start(programs, driver.as_deref()).await
+            }
+            (started, _) => started,
         }
+    }
+
+    async fn start(programs: &Programs, driver: Option<&Path>) -> Result<Self> {
+        match driver {
+            Some(driver) => Self::driven(Driven::local(programs, driver).await?).await,
+            #[cfg(unix)]
+            None => Ok(Self(Kind::Piped(crate::pipe::start(programs).await?.into()))),
+            #[cfg(not(unix))]
+            None => Err(runtime_failure("starting a browser needs Unix; use WSL")),
+        }
+    }
+
+    /// Whether a chromedriver or a Grid has started it.
+    pub fn has_driver(&self) -> bool {
+        matches!(self.0, Kind::Driven(_))
     }
 
     /// A new session on a Selenium Grid.
@@ -99,6 +118,8 @@ impl Browser {
     pub async fn is_alive(&self) -> bool {
         match &self.0 {
             Kind::Driven(driven) => driven.0.connection.is_alive(),
+            #[cfg(unix)]
+            Kind::Piped(piped) => piped.0.connection.is_alive(),
             #[cfg(unix)]
             Kind::Warm(_) => warm::status().await.is_some(),
         }
@@ -143,6 +164,8 @@ impl Browser {
         let reached = match &self.0 {
             Kind::Driven(driven) => driven.0.visit(job, goal).await.map(|(reached, tab)| (reached, Page::Driven(tab))),
             #[cfg(unix)]
+            Kind::Piped(piped) => piped.0.visit(job, goal).await.map(|(reached, tab)| (reached, Page::Driven(tab))),
+            #[cfg(unix)]
             Kind::Warm(client) => client.visit(job, goal).await.map(|(reached, page)| (reached, Page::Warm(page))),
         };
         tracing::debug!("{} {page}", if reached.is_ok() { "captured" } else { "gave up on" });
@@ -154,7 +177,7 @@ impl Browser {
         match self.0 {
             Kind::Driven(driven) => driven.1.close().await,
             #[cfg(unix)]
-            Kind::Warm(_) => {}
+            Kind::Piped(_) | Kind::Warm(_) => {}
         }
     }
 }

@@ -4,13 +4,14 @@ use std::sync::Mutex;
 
 use observer_engine::model::observation::{NetworkPolicy, Viewport};
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::task::JoinHandle;
 
 use crate::cdp::Connection;
+use crate::identity::Identity;
 use crate::job::{Goal, Reached};
 use crate::tab::{Tab, auto_attach, bypass_list};
-use crate::visit::{Identity, Visited, visit};
+use crate::visit::{Visited, visit};
 use crate::{Job, Result};
 
 pub(crate) struct Chromium {
@@ -25,11 +26,8 @@ impl Chromium {
         let mut options = auto_attach();
         options["filter"] = json!([{ "type": "page" }, { "type": "shared_worker" }]);
         let attached = connection.call::<IgnoredAny>(None, "Target.setAutoAttach", options);
-        let (about, _) = tokio::try_join!(connection.call::<Value>(None, "Browser.getVersion", json!({})), attached)?;
-        let version =
-            about["product"].as_str().and_then(|product| product.rsplit('/').next()).unwrap_or("unknown").into();
-        let user_agent = about["userAgent"].as_str().unwrap_or_default().into();
-        Ok(Self { connection, identity: Identity { version, platform, user_agent }, spare: Mutex::default() })
+        let (identity, _) = tokio::try_join!(Identity::of(&connection, platform), attached)?;
+        Ok(Self { connection, identity, spare: Mutex::default() })
     }
 
     /// The page stays open for as long as its tab is kept.

@@ -1,5 +1,6 @@
 //! WebDriver sessions: on a chromedriver of our own, or on a Selenium Grid.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use url::Url;
 
 use crate::cdp::Connection;
 use crate::chromedriver::ChromeDriver;
-use crate::programs::{self, Programs, find_driver};
+use crate::programs::{self, Programs};
 use crate::webdriver::{WebDriverSession, authorization};
 use crate::{Result, runtime_failure};
 
@@ -25,8 +26,8 @@ pub(crate) struct Driven {
 }
 
 impl Driven {
-    pub async fn local(programs: &Programs) -> Result<Self> {
-        let driver = ChromeDriver::start(Command::new(find_driver()?)).await?;
+    pub async fn local(programs: &Programs, driver: &Path) -> Result<Self> {
+        let driver = ChromeDriver::start(Command::new(driver)).await?;
         let options = json!({ "binary": programs.browser, "args": programs.flags });
         let address = driver.address().parse().expect("a valid address");
         let started = timeout(START_LIMIT, WebDriverSession::start(&address, options)).await;

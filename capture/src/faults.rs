@@ -48,6 +48,10 @@ impl Faults {
         }
     }
 
+    pub fn note_missing(&mut self, url: String) {
+        self.missing.insert(url);
+    }
+
     /// What a snapshot holds of them, which is the same on any origin.
     pub fn for_snapshot(&self, origin: &str, job: &Job) -> snapshot::Faults {
         let mut errors = Vec::new();

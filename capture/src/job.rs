@@ -21,6 +21,8 @@ pub struct Job {
     pub session: Option<Session>,
     /// Style rules that hold some boxes at a size, from before the page's scripts run.
     pub held_boxes: Option<String>,
+    /// Whether canvases get a code in place of each text, so that fonts play no part in what they show.
+    pub is_fontless: bool,
     pub mocks: Mocks,
     /// The picture of the whole page that the capture will be compared with.
     pub known_picture: Option<Digest>,
@@ -48,6 +50,7 @@ impl Job {
             secrets: Secrets::default(),
             session: None,
             held_boxes: None,
+            is_fontless: false,
             mocks: Mocks::default(),
             known_picture: None,
             retake: Retake::default(),
@@ -92,6 +95,7 @@ pub struct WholePage {
     pub screenshot: Vec<u8>,
     /// Each part of the page that could not be captured, in words.
     pub unseen: Vec<String>,
+    pub has_canvas_text: bool,
     /// The browser's own id of each element, by its index in the snapshot.
     pub(crate) node_ids: Vec<u64>,
 }

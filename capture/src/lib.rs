@@ -1,6 +1,6 @@
 //! Captures pages in Chromium.
 //!
-//! WebDriver owns the browser, and each page is driven over that browser's DevTools socket, in a
+//! WebDriver owns the browser if there is a chromedriver for it, and each page is driven over that browser's DevTools socket, in a
 //! context of its own. This crate knows nothing of the log. Every failure is a [`Diagnostic`].
 //!
 //! [`Diagnostic`]: observer_engine::model::diagnostic::Diagnostic
@@ -14,11 +14,16 @@ mod chromium;
 mod driver;
 mod failure;
 mod faults;
+mod identity;
+mod installed;
 mod interception;
 mod job;
+mod loaded_files;
 mod metrics;
 mod mocks;
 mod moment;
+#[cfg(unix)]
+mod pipe;
 mod port;
 mod prepare;
 mod probe;
@@ -30,8 +35,11 @@ mod settle;
 mod snapshot;
 mod sources;
 mod steps;
+mod story;
 mod svg_images;
 mod tab;
+#[cfg(unix)]
+mod test_page;
 mod tour;
 mod traffic;
 mod visit;
@@ -50,5 +58,7 @@ pub use programs::{Programs, find_driver};
 pub use secrets::Secrets;
 pub use session::Session;
 pub use sources::{Lead, Sought};
+#[cfg(unix)]
+pub use test_page::{Greeting, TestPage};
 
 use failure::{Result, runtime_failure};

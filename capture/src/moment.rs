@@ -119,9 +119,10 @@ impl Shutter<'_> {
         Moment { reading: self.job.secrets.redact_reading(measured.reading), screenshot, whole_page, unrest }
     }
 
-    /// Of the whole page if that is wanted, and otherwise of the viewport.
+    /// Of the whole page if that is wanted, and otherwise of the viewport. A test's browser can picture more than that
+    /// only by resizing the page for a moment, so there it comes last.
     async fn picture(&self, metrics: Metrics) -> Result<Document> {
-        if self.whole_page {
+        if self.whole_page && !self.tab.is_borrowed() {
             first_strip(self.tab, self.job, metrics).await
         } else {
             Document::viewport(self.tab).await

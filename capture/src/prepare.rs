@@ -11,6 +11,7 @@ use crate::tab::Tab;
 use crate::{Job, Result};
 
 const MAIN_WORLD: &str = concat!(
+    include_str!("../scripts/main-canvas.js"),
     include_str!("../scripts/main-clock.js"),
     include_str!("../scripts/main-timers.js"),
     include_str!("../scripts/main-scrolling.js"),
@@ -34,6 +35,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     let settings = json!({
         "seed": seed,
         "fixedDate": scene.clock.map(|time| time.unix_ms()),
+        "isFontless": job.is_fontless,
         "stoppedTimers": job.retake.stopped_timers,
     });
     let mut agent = json!({ "userAgent": user_agent, "acceptLanguage": locale });
@@ -73,7 +75,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     let interception = Interception { origin: origin.clone(), headers, mocks: job.mocks.clone() };
     commands.extend(interception.patterns().map(|patterns| ("Fetch.enable", patterns)));
     tab.activity.send_modify(|activity| {
-        activity.policy = job.policy.clone();
+        activity.policy = Some(job.policy.clone());
         activity.interception = Some(interception);
     });
     tab.call_all(commands).await.map_err(|refusal| match &scene.time_zone {

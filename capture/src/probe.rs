@@ -36,6 +36,7 @@ pub(crate) struct Probe {
     pub messages: u64,
     pub reveals_on_scroll: bool,
     pub looks_busy: bool,
+    pub has_canvas_text: bool,
 }
 
 impl Probe {
@@ -53,6 +54,7 @@ impl Probe {
             messages: self.messages + other.messages,
             reveals_on_scroll: self.reveals_on_scroll || other.reveals_on_scroll,
             looks_busy: self.looks_busy || other.looks_busy,
+            has_canvas_text: self.has_canvas_text || other.has_canvas_text,
         }
     }
 }

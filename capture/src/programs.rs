@@ -6,21 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::installed::installed_browser;
 use crate::{Result, runtime_failure};
 
 /// Nothing can listen on port 0, so a request that is sent to this proxy reaches no one.
 pub(crate) const DEAD_PROXY: &str = "http://127.0.0.1:0";
-
-/// The headless shell starts twice as fast as the full browser.
-const BROWSERS: [&str; 7] = [
-    "chromium-headless-shell",
-    "chrome-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-];
 
 const FLAGS: &[&str] = &[
     "--headless",
@@ -72,39 +62,47 @@ pub struct Programs {
 }
 
 impl Programs {
-    /// By the `FRONTEND_OBSERVER_CHROME` variables, or else on the `PATH`.
+    /// By the `FRONTEND_OBSERVER_CHROME` variables, or else wherever one is installed.
     pub fn find() -> Result<Self> {
         Ok(Self { browser: find_browser()?, flags: flags()? })
     }
 }
 
 fn find_browser() -> Result<PathBuf> {
-    find("Chromium", "FRONTEND_OBSERVER_CHROME", &BROWSERS, "chromium-headless-shell")
+    named_by("FRONTEND_OBSERVER_CHROME", "Chromium")?.or_else(installed_browser).ok_or_else(|| {
+        runtime_failure(
+            "no Chrome, Edge or Chromium was found, and Ubuntu's snap cannot be used; install one, for example with \
+             `npx playwright install --only-shell chromium`, or set FRONTEND_OBSERVER_CHROME to its path",
+        )
+    })
 }
 
-/// The chromedriver that `FRONTEND_OBSERVER_CHROMEDRIVER` names, or else the one on the `PATH`.
-pub fn find_driver() -> Result<PathBuf> {
-    find("chromedriver", "FRONTEND_OBSERVER_CHROMEDRIVER", &["chromedriver"], "chromium-driver")
+/// The chromedriver that `FRONTEND_OBSERVER_CHROMEDRIVER` names, or else the one on the `PATH`, if there is one.
+pub fn find_driver() -> Result<Option<PathBuf>> {
+    Ok(chosen_driver()?.or_else(|| which::which("chromedriver").ok()))
 }
 
-fn find(what: &str, variable: &str, names: &[&str], package: &str) -> Result<PathBuf> {
-    match env::var_os(variable).filter(|value| !value.is_empty()) {
-        Some(given) => which::which(&given).map_err(|_| {
-            runtime_failure(format!("{variable} is {given:?}, which is not a program; point it at {what}, or unset it"))
-        }),
-        None => names.iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
-            runtime_failure(format!(
-                "{what} was not found; install it (Debian: `apt install {package}`), or set {variable} to its path"
-            ))
-        }),
-    }
+pub(crate) fn chosen_driver() -> Result<Option<PathBuf>> {
+    named_by("FRONTEND_OBSERVER_CHROMEDRIVER", "chromedriver")
 }
 
-/// The variables of a Chromium that keeps its files in `folder`.
+fn named_by(variable: &str, what: &str) -> Result<Option<PathBuf>> {
+    let Some(given) = env::var_os(variable).filter(|value| !value.is_empty()) else { return Ok(None) };
+    which::which(&given).map(Some).map_err(|_| {
+        runtime_failure(format!("{variable} is {given:?}, which is not a program; point it at {what}, or unset it"))
+    })
+}
+
+/// As WebDriver names it.
+pub(crate) fn this_platform() -> &'static str {
+    if cfg!(target_os = "macos") { "mac" } else { env::consts::OS }
+}
+
+/// The variables of a Chromium that keeps its files in `folder`. On macOS it does not read `TMPDIR`.
 ///
 /// It decodes paths by the locale, and under any but UTF-8 does not start in a folder with a name beyond ASCII.
-pub(crate) fn variables(folder: &Path) -> [(&str, &OsStr); 2] {
-    [("TMPDIR", folder.as_os_str()), ("LC_ALL", OsStr::new("C.UTF-8"))]
+pub(crate) fn variables(folder: &Path) -> [(&str, &OsStr); 3] {
+    [("TMPDIR", folder.as_os_str()), ("MAC_CHROMIUM_TMPDIR", folder.as_os_str()), ("LC_ALL", OsStr::new("C.UTF-8"))]
 }
 
 /// Chromium's arguments, with those of `FRONTEND_OBSERVER_CHROME_ARGS` last.

@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
+use crate::loaded_files::note_loaded_files;
 use crate::probe::{Probe, probe_frames};
 use crate::svg_images::SvgImages;
 use crate::tab::Tab;
@@ -83,6 +84,9 @@ impl<'a> Settler<'a> {
 
     /// Brings the page to rest as far as that can be done, and compares it with the last look.
     pub async fn look(&mut self) -> Result<Look> {
+        if self.tab.is_borrowed() {
+            note_loaded_files(self.tab).await;
+        }
         self.svg_images.finish_new(self.tab).await;
         let Some(page) = probe_frames(self.tab, self.job, self.whole_page).await? else {
             return Ok(Look::Waiting("it kept navigating".into()));

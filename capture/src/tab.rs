@@ -1,6 +1,7 @@
 //! One page in a browser context of its own: no cache, cookie or storage is shared with another.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::future::try_join_all;
@@ -25,7 +26,9 @@ const LIBRARY: &str = concat!(
     include_str!("../scripts/roles.js"),
     include_str!("../scripts/measure.js"),
     include_str!("../scripts/style-rules.js"),
+    include_str!("../scripts/font-units.js"),
     include_str!("../scripts/own-styles.js"),
+    include_str!("../scripts/platform.js"),
     include_str!("../scripts/details.js"),
     include_str!("../scripts/references.js"),
     include_str!("../scripts/scrollers.js"),
@@ -37,11 +40,19 @@ const LIBRARY: &str = concat!(
     include_str!("../scripts/propose.js"),
 );
 
+static BORROWED: AtomicU64 = AtomicU64::new(0);
+
 pub(crate) struct Tab {
-    context: Context,
-    session: String,
+    connection: Connection,
+    /// A test's page is in the test's context, and its connection is to that page alone.
+    own: Option<Own>,
     pub activity: Arc<watch::Sender<Activity>>,
     pump: AbortHandle,
+}
+
+struct Own {
+    context: Context,
+    session: String,
 }
 
 /// Disposing of a context also kills a page that never stops running.
@@ -65,6 +76,7 @@ impl Drop for Tab {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Body {
+    #[serde(alias = "content")]
     pub body: String,
     base64_encoded: bool,
 }
@@ -130,8 +142,8 @@ impl Tab {
             activity.main_session = session.clone();
             activity.main_frame = target["targetId"].as_str().unwrap_or_default().into();
         });
-        let pump = tokio::spawn(pump(connection, events, activity.clone())).abort_handle();
-        let tab = Self { context, session, activity, pump };
+        let pump = tokio::spawn(pump(connection.clone(), events, activity.clone())).abort_handle();
+        let tab = Self { connection, own: Some(Own { context, session }), activity, pump };
         tab.call_all([
             ("Page.enable", json!({})),
             ("Inspector.enable", json!({})),
@@ -146,12 +158,36 @@ impl Tab {
         Ok(tab)
     }
 
+    /// A page that a test has loaded, and goes on to use.
+    pub async fn borrow(connection: Connection) -> Result<Self> {
+        let frames: Value = connection.call(None, "Page.getFrameTree", json!({})).await?;
+        let mut activity = Activity::default();
+        activity.main_frame = frames["frameTree"]["frame"]["id"].as_str().unwrap_or_default().into();
+        activity.documents = 1;
+        activity.loaded = true;
+        let activity = Arc::new(watch::Sender::new(activity));
+        let noted = activity.clone();
+        let events = connection.listen("", move |event| noted.send_modify(|activity| activity.note(event)));
+        let pump = tokio::spawn(pump(connection.clone(), events, activity.clone())).abort_handle();
+        let tab = Self { connection, own: None, activity, pump };
+        // The page may still have the world of an earlier `observe`.
+        let world = format!("{WORLD} {}", BORROWED.fetch_add(1, Ordering::Relaxed));
+        let library = json!({ "source": LIBRARY, "worldName": world, "runImmediately": true });
+        let domains = ["Page.enable", "Inspector.enable", "Runtime.enable", "Network.enable"].map(|it| (it, json!({})));
+        tab.call_all(domains.into_iter().chain([("Page.addScriptToEvaluateOnNewDocument", library)])).await?;
+        Ok(tab)
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.own.is_none()
+    }
+
     pub fn call<T: DeserializeOwned>(
         &self,
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<T>> + use<T> {
-        self.context.connection.call(Some(&self.session), method, params)
+        self.connection.call(self.own.as_ref().map(|own| own.session.as_str()), method, params)
     }
 
     /// Sends commands in order, without waiting between them.
@@ -163,8 +199,8 @@ impl Tab {
 
     /// Sends a command about this tab's browser context.
     pub async fn call_context<T: DeserializeOwned>(&self, method: &'static str, mut params: Value) -> Result<T> {
-        params["browserContextId"] = self.context.id.as_str().into();
-        self.context.connection.call(None, method, params).await
+        params["browserContextId"] = self.own.as_ref().map(|own| own.context.id.as_str()).into();
+        self.connection.call(None, method, params).await
     }
 
     pub fn main_world(&self) -> std::result::Result<u64, ScriptError> {
@@ -192,9 +228,14 @@ impl Tab {
         values
     }
 
-    /// The body of a response as the browser gives it, unless the request failed.
+    /// The body of a response as the browser gives it, unless the request failed. See also `loaded_files.rs`.
     pub async fn response(&self, request: &str) -> Option<Body> {
-        let body: Body = self.call("Network.getResponseBody", json!({ "requestId": request })).await.ok()?;
+        let body: Body = match request.split_once(' ') {
+            Some((frame, url)) => {
+                self.call("Page.getResourceContent", json!({ "frameId": frame, "url": url })).await.ok()?
+            }
+            None => self.call("Network.getResponseBody", json!({ "requestId": request })).await.ok()?,
+        };
         (!body.body.is_empty()).then_some(body)
     }
 

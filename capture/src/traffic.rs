@@ -88,14 +88,8 @@ impl Traffic {
             self.open.remove(&id);
             return;
         }
-        let requests = match kind.as_str() {
-            "Image" if params["redirectResponse"].is_null() => Some(&mut self.images),
-            "Font" => Some(&mut self.fonts),
-            "Stylesheet" => Some(&mut self.style_sheets),
-            _ => None,
-        };
-        if let Some(requests) = requests {
-            requests.insert(url.clone(), id.clone());
+        if kind != "Image" || params["redirectResponse"].is_null() {
+            self.note_file(&kind, &url, &id);
         }
         let (loader, frame, scripted) =
             (text(&params["loaderId"]), text(&params["frameId"]), matches!(kind.as_str(), "XHR" | "Fetch" | "Other"));
@@ -119,11 +113,26 @@ impl Traffic {
         );
     }
 
+    /// Notes the request that has an image, a font or a style sheet.
+    pub fn note_file(&mut self, kind: &str, url: &str, id: &str) {
+        let requests = match kind {
+            "Image" => &mut self.images,
+            "Font" => &mut self.fonts,
+            "Stylesheet" => &mut self.style_sheets,
+            _ => return,
+        };
+        requests.insert(url.into(), id.into());
+    }
+
+    pub fn note_media_type(&mut self, media_type: &str, url: &str, id: &str) {
+        if media_type == "image/svg+xml" {
+            self.svg_images.insert(id.into(), url.into());
+        }
+    }
+
     pub fn answered(&mut self, id: &str, response: &Value) -> Answer {
         let media_type = response["mimeType"].as_str().unwrap_or_default();
-        if media_type == "image/svg+xml" {
-            self.svg_images.insert(id.into(), response["url"].as_str().unwrap_or_default().into());
-        }
+        self.note_media_type(media_type, response["url"].as_str().unwrap_or_default(), id);
         if STREAM_TYPES.iter().any(|stream| media_type.contains(stream)) {
             self.ended(id);
             return Answer::Stream;

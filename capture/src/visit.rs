@@ -4,26 +4,23 @@ use std::time::Duration;
 
 use observer_engine::model::diagnostic::{Code, Diagnostic};
 use observer_engine::model::observation::{Measurement, Origin, Reading};
+use observer_engine::model::project::Source;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use crate::activity::plain_address;
+use crate::identity::Identity;
 use crate::job::{Goal, Reached};
+use crate::metrics::Metrics;
 use crate::moment::{Moment, Shutter, Unrest};
 use crate::prepare::prepare;
 use crate::settle::{ALL_ROUNDS, CAP, Look, Settler};
 use crate::steps::run_steps;
+use crate::story::{await_story, refuse_failed_story};
 use crate::tab::Tab;
 use crate::tour::tour;
-use crate::whole_picture::whole_picture;
+use crate::whole_picture::{first_strip, whole_picture};
 use crate::{Evidence, Job, Result, Retake, Session, WholePage, runtime_failure};
-
-/// What the browser says of itself.
-pub(crate) struct Identity {
-    pub version: String,
-    pub platform: String,
-    pub user_agent: String,
-}
 
 pub(crate) enum Visited {
     Done(Reached),
@@ -68,6 +65,9 @@ fn millis(count: i32) -> Duration {
 impl Visit<'_> {
     async fn run(&self, goal: Goal) -> Result<Visited> {
         let Self { tab, job, .. } = *self;
+        if tab.is_borrowed() {
+            return self.evidence(&mut Settler::new(tab, job, true), true).await;
+        }
         let url = job.policy.page_url(job.request.target_url.as_str())?;
         let origin = Origin::of(&url).expect("a page's address has an origin");
         prepare(tab, job, &origin, &self.browser.user_agent).await?;
@@ -77,6 +77,9 @@ impl Visit<'_> {
             return Ok(Visited::Done(Reached::Source(tab.run("readSource", json!([url.as_str()])).await?)));
         }
         let mut settler = Settler::new(tab, job, goal == Goal::WholePage);
+        if job.scene.source == Source::Story {
+            await_story(tab, job, &settler, self.last_call).await?;
+        }
         if job.retake.tours_first {
             settler.rest(self.limit(), ALL_ROUNDS).await?;
             tour(tab, job, &mut settler, false, self.last_call).await?;
@@ -201,11 +204,14 @@ impl Visit<'_> {
             }
         };
         self.check_status()?;
+        if job.scene.source == Source::Story {
+            refuse_failed_story(tab, job).await?;
+        }
         let address_of =
             |url: &String| if url.starts_with("data:") { "a data: address".into() } else { plain_address(url) };
         let unfinished = settler.svg_images.unfinished.iter().map(address_of);
         unseen.extend(unfinished.map(|image| format!("the end of the animation in {image} could not be shown")));
-        let evidence = self.complete(moment, before_scroll, unseen).await?;
+        let evidence = self.complete(moment, before_scroll, unseen, settler.page.has_canvas_text).await?;
         Ok(Visited::Done(Reached::Evidence(evidence.into())))
     }
 
@@ -215,6 +221,7 @@ impl Visit<'_> {
         moment: Moment,
         before_scroll: Option<Reading>,
         mut unseen: Vec<String>,
+        has_canvas_text: bool,
     ) -> Result<Evidence> {
         let Self { tab, job, .. } = *self;
         let Moment { reading, screenshot, whole_page: pictured, unrest } = moment;
@@ -239,12 +246,15 @@ impl Visit<'_> {
         }
 
         let mut whole_page = None;
-        if let Some((mut unfinished, document)) = pictured {
+        if let Some((mut unfinished, mut document)) = pictured {
+            if tab.is_borrowed() {
+                document = first_strip(tab, job, Metrics::of(tab).await?).await?;
+            }
             let screenshot = whole_picture(tab, document, &mut unfinished, &mut unseen, self.last_picture).await?;
             let node_ids = unfinished.node_ids.clone();
-            let snapshot = unfinished.finish(tab, job).await?.to_json();
+            let snapshot = unfinished.finish(tab, job, &self.browser.product).await?.to_json();
             unseen.iter_mut().for_each(|reason| job.secrets.redact(reason));
-            whole_page = Some(WholePage { snapshot, screenshot, unseen, node_ids });
+            whole_page = Some(WholePage { snapshot, screenshot, unseen, has_canvas_text, node_ids });
         }
         let diagnostics = warnings.into_iter().map(|warning| job.secrets.redact_diagnostic(warning)).collect();
         let measurement =

@@ -6,10 +6,8 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -21,13 +19,11 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use crate::cdp::Connection;
 use crate::chromium::Chromium;
 use crate::job::{Goal, Reached};
 use crate::process::short_temporary_folder;
-use crate::programs::variables;
 use crate::sources::{self, find_leads};
-use crate::{Job, Lead, Programs, Result, Supervised, runtime_failure};
+use crate::{Job, Lead, Programs, Result, pipe, runtime_failure};
 
 const SOCKET: &str = "browser.sock";
 /// How long a command has to finish its own work before the next tab is opened beside it.
@@ -149,13 +145,7 @@ pub async fn keep(idle: Duration, ready: impl FnOnce()) -> Result<()> {
     let failed = |error: io::Error| runtime_failure(format!("the warm browser did not start: {error}"));
     let programs = Programs::find()?;
     let socket = Socket::claim().map_err(failed)?;
-    let (process, connection) = launch(&programs).map_err(failed)?;
-    let platform = if cfg!(target_os = "macos") { "mac" } else { std::env::consts::OS };
-    let started =
-        timeout(Duration::from_secs(60), Chromium::new(connection, platform.into())).await.ok().and_then(Result::ok);
-    let chromium = started.ok_or_else(|| {
-        runtime_failure(format!("{} did not start; run `frontend-observer doctor`", programs.browser.display()))
-    })?;
+    let (chromium, process) = pipe::start(&programs).await?;
     let (browser_version, keeper) = (chromium.identity.version.clone(), env!("CARGO_PKG_VERSION").into());
     let status = Status { pid: std::process::id(), browser_version, programs, idle_seconds: idle.as_secs(), keeper };
     chromium.prepare_for(&NetworkPolicy::default(), Viewport::default());
@@ -238,20 +228,4 @@ impl Drop for Socket {
     fn drop(&mut self) {
         let _ = fs::remove_file(self.folder.join(SOCKET)).and_then(|()| fs::remove_dir(&self.folder));
     }
-}
-
-fn launch(programs: &Programs) -> io::Result<(Supervised, Connection)> {
-    let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-    let process = Supervised::spawn(|folder| {
-        // Chromium reads descriptor 3 and writes 4. The shell puts the socket there.
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", r#"exec "$0" "$@" 3<&0 4<&0 </dev/null"#]).arg(&programs.browser).args(&programs.flags);
-        command
-            .args(["--remote-debugging-pipe", "--no-startup-window"])
-            .arg(format!("--user-data-dir={}", folder.join("profile").display()));
-        command.envs(variables(folder)).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(command)
-    })?;
-    ours.set_nonblocking(true)?;
-    Ok((process, Connection::over_pipe(UnixStream::from_std(ours)?)))
 }

@@ -147,8 +147,10 @@ impl Original {
             rest.remove(&capture.view(alias).path);
             if decider.state().alias(alias).is_empty() {
                 let scenes = [(SceneName::default(), capture.clone())].into();
-                decider
-                    .capture(CaptureBody { alias: alias.clone(), overrides: Overrides::default(), scenes }, false)?;
+                decider.capture(
+                    CaptureBody { alias: alias.clone(), overrides: Overrides::default(), scenes, gone: Vec::new() },
+                    false,
+                )?;
                 count += 1;
             }
         }

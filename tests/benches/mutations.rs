@@ -1,13 +1,13 @@
 //! How often `check` finds a seeded regression and names its cause first, and how often an honest edit alarms it.
 //!
 //! The first part checks without clauses. The second checks a requested change with its permission. The third checks
-//! the pages of both sets without any edit.
+//! the pages of both sets without any edit. The fourth checks on another platform than the baseline's.
 //!
-//! - `MUTATION_PART`: `1`, `2` or `3`. Without it, all run.
+//! - `MUTATION_PART`: `1` to `4`. Without it, all run.
 //! - `MUTATION_SET`: `tuning` (the default) or `held-out`.
 //! - `MUTATION_SEED`: chooses the trials.
 //! - `MUTATION_PAGE`: only the page of this name.
-//! - `MUTATION_COUNT`: in the first part, how many regressions, with a quarter as many refactors. In the second, how
+//! - `MUTATION_COUNT`: in the first and the fourth part, how many regressions, with a quarter as many refactors. In the second, how
 //!   many CSS properties are tried on each page. The default is all of them. In the third, how many checks.
 //! - `MUTATION_ONLY=page:seed`: repeats one trial of the first part, and prints the product's whole output.
 
@@ -23,6 +23,8 @@ mod plain;
 mod plain_score;
 #[path = "mutations/plain_trial.rs"]
 mod plain_trial;
+#[path = "mutations/portable.rs"]
+mod portable;
 #[path = "mutations/subject.rs"]
 mod subject;
 #[path = "mutations/survey.rs"]
@@ -53,7 +55,7 @@ fn main() {
     let runs = |number: usize| part.is_none_or(|part| part == number);
     if runs(1) {
         println!("Without clauses: set {set}, seed {seed}");
-        plain::run(&pages, seed, number("MUTATION_COUNT").unwrap_or(220));
+        plain::run(&pages, seed, number("MUTATION_COUNT").unwrap_or(220), None);
     }
     if runs(2) {
         println!("\nWith a permission: set {set}, seed {seed}");
@@ -63,6 +65,10 @@ fn main() {
         println!("\nWithout an edit");
         let all: Vec<&Page> = TUNING.iter().chain(HELD_OUT).filter(is_wanted).collect();
         unchanged::run(&all, number("MUTATION_COUNT").unwrap_or(500));
+    }
+    if runs(4) {
+        println!("\nOn another platform: set {set}, seed {seed}");
+        portable::run(&pages, seed, number("MUTATION_COUNT").unwrap_or(220));
     }
 }
 

@@ -5,6 +5,7 @@ mod disk;
 mod forgery;
 mod long_log;
 mod outcome;
+mod platforms;
 mod shared_browser;
 mod site;
 mod tab;

@@ -41,7 +41,11 @@ impl Tab {
     pub fn open(address: &str) -> Self {
         let runtime = Runtime::new().unwrap();
         let home = Workspace::default();
-        let driver = runtime.block_on(ChromeDriver::start(home.program(find_driver().unwrap(), &[]))).unwrap();
+        let driver = runtime
+            .block_on(ChromeDriver::start(
+                home.program(find_driver().unwrap().expect("the tests need chromedriver"), &[]),
+            ))
+            .unwrap();
         let flags = [
             "--headless",
             "--no-sandbox",

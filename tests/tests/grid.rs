@@ -26,7 +26,7 @@ impl Grid {
     fn start() -> Self {
         let jar = std::env::var("SELENIUM_SERVER_JAR").expect("SELENIUM_SERVER_JAR is not set; run `make test-grid`");
         let browser = Programs::find().unwrap().browser;
-        let driver = find_driver().unwrap().display().to_string();
+        let driver = find_driver().unwrap().expect("the tests need chromedriver").display().to_string();
         let folder = Workspace::default();
         let reserved = ReservedPort::any().unwrap();
         let port = reserved.number;

@@ -36,6 +36,8 @@ pub(super) struct Builder<'a> {
     pub controls: HashMap<usize, usize>,
     /// The browser's own id of each element, by its index in the snapshot.
     pub node_ids: Vec<u64>,
+    /// All text outside the masks, with the white space that the snapshot's nodes leave out.
+    pub text: String,
     pub snapshot: Snapshot,
 }
 
@@ -116,9 +118,15 @@ impl<'a> Builder<'a> {
             }
             if tag == TEXT {
                 let text = self.redacted(self.string(nodes.node_value[index]));
+                if !masked {
+                    self.note_text(&text, &layout.styles[first]);
+                }
                 self.snapshot.push_text(node, &text, &lines[first]);
                 homes.push((parent, false));
                 continue;
+            }
+            if matches!(tag.as_str(), "br" | "wbr") {
+                self.text.push('\n');
             }
             let targets = self
                 .marks
@@ -178,6 +186,17 @@ impl<'a> Builder<'a> {
                 self.snapshot.push_text(inner_text, &self.redacted(&self.option_label(nodes, index)), &[rect]);
             }
             self.frame(nodes, index, here);
+        }
+    }
+
+    fn note_text(&mut self, text: &str, styles: &[isize]) {
+        let keeps_spaces = !matches!(self.value_of(styles, "white-space"), "normal" | "nowrap");
+        for character in text.chars() {
+            if keeps_spaces || !character.is_ascii_whitespace() {
+                self.text.push(character);
+            } else if !self.text.ends_with(' ') {
+                self.text.push(' ');
+            }
         }
     }
 

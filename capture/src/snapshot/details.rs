@@ -60,6 +60,8 @@ pub(super) struct Detail {
 pub(super) struct ReportedStyle {
     pub values: BTreeMap<String, String>,
     pub inline: Vec<String>,
+    #[serde(rename = "byFont")]
+    pub by_font: BTreeMap<String, String>,
     pub pseudos: BTreeMap<String, BTreeMap<String, String>>,
 }
 

@@ -8,6 +8,7 @@ mod dump;
 mod files;
 mod marks;
 mod own_styles;
+mod platform;
 mod scrollers;
 
 use std::collections::HashMap;
@@ -23,6 +24,7 @@ use self::dump::Dump;
 use self::files::{font_digests, foreign_sheets, image_digests};
 use self::marks::read_marks;
 use self::own_styles::OwnStyles;
+use self::platform::note_platform;
 pub(crate) use self::scrollers::Scroller;
 use self::scrollers::link_to_outer;
 use crate::faults::opening_of;
@@ -37,6 +39,7 @@ pub(crate) struct Unfinished {
     /// The node of each control, by the place that the page scripts know it by.
     controls: HashMap<usize, usize>,
     pub node_ids: Vec<u64>,
+    text: String,
 }
 
 impl Unfinished {
@@ -52,8 +55,8 @@ impl Unfinished {
     }
 
     /// No picture may be taken after this.
-    pub async fn finish(self, tab: &Tab, job: &Job) -> Result<Snapshot> {
-        let Self { mut snapshot, controls, .. } = self;
+    pub async fn finish(self, tab: &Tab, job: &Job, browser: &str) -> Result<Snapshot> {
+        let Self { mut snapshot, controls, text, .. } = self;
         let (focus, compile_error): (Vec<(usize, bool)>, Option<String>) =
             tokio::try_join!(tab.run("probeFocus", json!([])), tab.run("compileError", json!([])))?;
         for (place, shows_focus) in focus {
@@ -61,6 +64,7 @@ impl Unfinished {
                 snapshot.nodes[node].shows_focus = Some(shows_focus);
             }
         }
+        note_platform(tab, &mut snapshot, browser, &text).await?;
         let faults = tab.activity.borrow().faults.for_snapshot(&origin_of(job), job);
         snapshot.faults =
             Faults { compile_error: compile_error.map(|message| opening_of(&message, '\n', job)), ..faults };
@@ -104,6 +108,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job, metrics: Metrics) -> Result<Unfin
         own_styles: OwnStyles::default(),
         controls: HashMap::new(),
         node_ids: Vec::new(),
+        text: String::new(),
         job,
         origin,
         marks,
@@ -114,7 +119,7 @@ pub(crate) async fn take(tab: &Tab, job: &Job, metrics: Metrics) -> Result<Unfin
     if let Some(main) = main {
         builder.document(main, None, PerAxis { x: viewport.x - main.scroll_offset_x, y: 0.0 });
     }
-    let Builder { mut snapshot, origin, own_styles, controls, node_ids, mut scrollers, .. } = builder;
+    let Builder { mut snapshot, origin, own_styles, controls, node_ids, text, mut scrollers, .. } = builder;
     link_to_outer(&mut scrollers, &snapshot);
     if snapshot.element_count() > MAX_ELEMENTS {
         return Err(too_many(snapshot.element_count()));
@@ -128,5 +133,5 @@ pub(crate) async fn take(tab: &Tab, job: &Job, metrics: Metrics) -> Result<Unfin
         job.secrets.redact(&mut id);
         snapshot.images.insert(id, reference.digest.clone());
     }
-    Ok(Unfinished { snapshot, scrollers, controls, node_ids })
+    Ok(Unfinished { snapshot, scrollers, controls, node_ids, text })
 }

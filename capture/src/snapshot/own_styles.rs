@@ -28,13 +28,13 @@ impl OwnStyles {
                 values.extend(own.iter().map(|(name, value)| (format!("{pseudo} {name}"), clean(value))));
             }
         }
-        self.index_of(OwnStyle { values, inline: reported.inline.clone() })
+        self.index_of(OwnStyle { values, inline: reported.inline.clone(), by_font: cleaned(&reported.by_font, &clean) })
     }
 
     /// The index of the style of one of an element's pseudo-elements.
     pub fn of_pseudo(&mut self, reported: &ReportedStyle, pseudo: &str, clean: impl Fn(&str) -> String) -> usize {
         let values = reported.pseudos.get(pseudo).map(|values| cleaned(values, &clean)).unwrap_or_default();
-        self.index_of(OwnStyle { values, inline: Vec::new() })
+        self.index_of(OwnStyle { values, ..OwnStyle::default() })
     }
 
     fn index_of(&mut self, style: OwnStyle) -> usize {

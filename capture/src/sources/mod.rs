@@ -15,6 +15,7 @@ use self::components::component_leads;
 pub use self::lead::{Lead, Sought};
 use self::maps::SourceMaps;
 use self::rules::rule_leads;
+use crate::Secrets;
 use crate::tab::Tab;
 
 /// A location is a convenience, and must not hold a check up.
@@ -22,6 +23,18 @@ const LIMIT: Duration = Duration::from_secs(5);
 
 /// A query, with the browser's own id of its element.
 pub(crate) type Question = (u64, SourceQuery);
+
+/// `node_ids` has the browser's id of each node of the snapshot.
+pub(crate) fn questions(queries: &[SourceQuery], node_ids: &[u64]) -> Vec<Question> {
+    queries.iter().map(|query| (node_ids.get(query.node).copied().unwrap_or(0), query.clone())).collect()
+}
+
+pub(crate) fn without_secrets(mut leads: Vec<Vec<Lead>>, secrets: &Secrets) -> Vec<Vec<Lead>> {
+    for lead in leads.iter_mut().flatten() {
+        std::iter::once(&mut lead.address).chain(&mut lead.name).for_each(|text| secrets.redact(text));
+    }
+    leads
+}
 
 /// For each question, its leads from the likeliest on. What cannot be found out in time has none.
 pub(crate) async fn find_leads(tab: &Tab, questions: &[Question]) -> Vec<Vec<Lead>> {

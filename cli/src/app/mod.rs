@@ -53,7 +53,7 @@ pub use self::query::{
 };
 pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, capture};
 pub(crate) use self::scenes::{Waiter, Watcher};
-pub use self::setup::{Examination, InitOptions, Initialized, doctor, init};
+pub use self::setup::{Examination, InitOptions, Initialized, SceneOrigin, doctor, init};
 pub use self::share::{
     Collected, Imported, Keep, Redacted, Synced, Unwanted, Written, export, gc, import, mend, redact, replay, sync,
 };

@@ -12,7 +12,7 @@ use super::common::{SUCCESS, project};
 use super::flags::{self, RunFlags};
 use super::output::say_json;
 use super::progress::with_progress;
-use crate::app::{self, CapturedScene, Error, Result};
+use crate::app::{self, Browsers, CapturedScene, Error, Result, RunOptions};
 
 /// Capture the pages and keep them under an alias. This approves nothing
 #[derive(clap::Args)]
@@ -30,18 +30,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let project = project()?;
+    project()?;
     let alias = flags::alias(&args.alias)?;
-    let captured = with_progress(|progress| {
-        app::capture(
-            &project,
-            &alias,
-            args.replace,
-            &args.run.options(),
-            &mut args.run.origin.browser.browsers(),
-            progress,
-        )
-    });
+    capture_and_tell(&alias, args.replace, &args.run.options(), &mut args.run.origin.browser.browsers(), args.json)
+}
+
+pub fn capture_and_tell(
+    alias: &Alias,
+    replace: bool,
+    options: &RunOptions,
+    browsers: &mut Browsers,
+    as_json: bool,
+) -> Result<u8> {
+    let project = project()?;
+    let captured = with_progress(|progress| app::capture(&project, alias, replace, options, browsers, progress));
     let scenes = captured.map_err(|error| match error {
         Error::Diagnostics(diagnostics) => {
             for diagnostic in diagnostics {
@@ -60,17 +62,17 @@ pub fn run(args: Args) -> Result<u8> {
             Err(diagnostic) => note!("{diagnostic} (scene: {scene})"),
         }
     }
-    if args.json {
+    if as_json {
         taken.iter().for_each(say_as_json);
     } else if config.sees_whole_page() {
-        say_briefly(&alias, &taken);
+        say_briefly(alias, &taken);
     } else {
-        taken.iter().for_each(|taken| say_labelled(&alias, taken));
+        taken.iter().for_each(|taken| say_labelled(alias, taken));
     }
     let failed: Vec<_> = scenes.iter().filter(|scene| scene.outcome.is_err()).map(|scene| &scene.scene).collect();
     match failed.len() {
         0 => {
-            if !args.json && config.sees_whole_page() && alias == config.default_baseline {
+            if !as_json && config.sees_whole_page() && *alias == config.default_baseline {
                 say!("Next: look at it with `view`, then run `approve {alias}`");
             }
             Ok(SUCCESS)

@@ -1,5 +1,6 @@
 //! Progress over many scenes: a bar on a terminal, and plain lines in CI, where silence may end a job.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 
@@ -15,14 +16,16 @@ pub fn with_progress<T>(work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T
     let style = |template| ProgressStyle::with_template(template).expect("a valid template");
     bar.set_style(style("{spinner} capturing"));
     bar.enable_steady_tick(std::time::Duration::from_millis(120));
-    let done = Mutex::new(0);
+    let done = Mutex::new(HashSet::new());
     let result = work(&|Progress { scene, outcome, total }| {
-        let mut done = done.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        *done += 1;
+        let mut scenes = done.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        scenes.insert(scene.clone());
+        let done = scenes.len();
+        let total = total.max(done);
         if interactive {
             bar.set_style(style("{spinner} {bar:30} {pos}/{len} {wide_msg}"));
             bar.set_length(total as u64);
-            bar.set_position(*done);
+            bar.set_position(done as u64);
             bar.set_message(format!("{scene} {outcome}"));
         } else if is_ci && total > 1 {
             note!("{done}/{total} {scene} {outcome}");

@@ -1,6 +1,6 @@
 //! The names in a project.
 
-use crate::model::bounded::{Text, is_word};
+use crate::model::bounded::{Text, is_word, listed};
 
 text_type!(
     /// A movable name for captures.
@@ -32,15 +32,29 @@ impl Default for Alias {
 }
 
 text_type!(
-    /// The name of a page or a viewport.
+    /// The name of a page, a story or a viewport.
     #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
     Name,
-    "1 to 64 letters, digits, `.`, `_` or `-`",
+    "1 to 160 letters, digits, `.`, `_` or `-`",
     is_name
 );
 
+const LONGEST_NAME: usize = 160;
+
 fn is_name(text: &str) -> bool {
-    (1..=64).contains(&text.chars().count()) && text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+    (1..=LONGEST_NAME).contains(&text.chars().count()) && text.chars().all(is_for_names)
+}
+
+fn is_for_names(character: char) -> bool {
+    character.is_alphanumeric() || "._-".contains(character)
+}
+
+impl Name {
+    /// The text itself if it is a name. Otherwise `_` stands for each character that a name cannot have.
+    pub(crate) fn resembling(text: &str) -> Self {
+        let name: String = text.chars().take(LONGEST_NAME).map(|c| if is_for_names(c) { c } else { '_' }).collect();
+        Self(if name.is_empty() { "_".into() } else { name })
+    }
 }
 
 text_type!(
@@ -59,6 +73,10 @@ impl SceneName {
     /// Whether it is one of that page's scenes.
     pub fn is_of(&self, page: &Name) -> bool {
         self.as_str().split('@').next() == Some(page.as_str())
+    }
+
+    pub(crate) fn viewport(&self) -> &str {
+        self.as_str().rsplit('@').next().unwrap_or_default()
     }
 
     /// Whether it is the one scene of a 1.x project.
@@ -95,6 +113,15 @@ impl Glob {
             let matcher = glob.compile_matcher();
             matcher.is_match(&scene.0) || page.is_some_and(|page| matcher.is_match(page))
         })
+    }
+
+    /// Tests that each glob selects one of these scenes.
+    pub fn each_matches(globs: &[Self], scenes: &[&SceneName]) -> Result<(), String> {
+        match globs.iter().find(|glob| !scenes.iter().any(|scene| glob.matches(scene))) {
+            Some(idle) if scenes.is_empty() => Err(format!("no scene matches `{idle}`")),
+            Some(idle) => Err(format!("no scene matches `{idle}`; the scenes are {}", listed(scenes))),
+            None => Ok(()),
+        }
     }
 
     /// Whether `scene` is among those that `globs` select. No glob at all selects every scene.

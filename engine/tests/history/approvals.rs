@@ -172,7 +172,8 @@ fn a_capture_with_an_ambiguous_target_is_not_approved() {
     let mut project = a_new_project();
     let mut scenes = project.look();
     scenes.get_mut(&home()).unwrap().ambiguous.push("nav".parse().unwrap());
-    let body = CaptureBody { alias: "baseline".parse().unwrap(), overrides: Overrides::default(), scenes };
+    let body =
+        CaptureBody { alias: "baseline".parse().unwrap(), overrides: Overrides::default(), scenes, gone: Vec::new() };
     given(project.and(|it| it.act(Kind::Capture, Body::Capture(body))))
         .when(Project::approve)
         .then_refused("Ambiguous", "in home@desktop, no single element is known for nav");

@@ -241,7 +241,12 @@ impl Project {
     }
 
     pub fn capture_as(&mut self, alias: &str, replace: bool) -> Decided<ActId> {
-        let body = CaptureBody { alias: alias.parse().unwrap(), overrides: Overrides::default(), scenes: self.look() };
+        let body = CaptureBody {
+            alias: alias.parse().unwrap(),
+            overrides: Overrides::default(),
+            scenes: self.look(),
+            gone: Vec::new(),
+        };
         self.decide(|decider, _| decider.capture(body, replace))
     }
 
@@ -302,6 +307,7 @@ impl Project {
         }
         let report = Report::new(&self.config, &Overrides::default(), reports);
         let body = CheckBody {
+            gone: Vec::new(),
             alias: self.config.default_baseline.clone(),
             rules: RULES,
             overrides: Overrides::default(),

@@ -87,6 +87,21 @@ impl Page {
         site
     }
 
+    /// The same with the other pages that lie beside it in its template, and the paths of all.
+    pub fn serve_with_siblings(&self) -> (Site, Vec<String>) {
+        let (root, own) = self.source.files();
+        let site = self.serve_untouched();
+        let mut paths = vec!["/".to_owned()];
+        for file in walkdir::WalkDir::new(&root).max_depth(1).sort_by_file_name().into_iter().flatten() {
+            let path = format!("/{}", file.file_name().display());
+            if path.ends_with(".html") && file.file_name() != own {
+                site.route(&path, Reply::new(without_outside(fs::read_to_string(file.path()).unwrap())));
+                paths.push(path);
+            }
+        }
+        (site, paths)
+    }
+
     /// A site with this page at `/`, and the paths of its images.
     pub fn serve(&self) -> (Site, Vec<String>) {
         let (root, file) = self.source.files();

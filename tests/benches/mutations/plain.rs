@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use crate::pages::{HELD_OUT, Page, TUNING};
 use crate::plain_score::{self, Draw, miss};
 use crate::plain_trial::{PlainSubject, REFACTORS, REGRESSIONS};
+use crate::subject::Move;
 use crate::workers::in_parallel;
 
 const MOST_DRAWS: usize = 40;
@@ -17,9 +18,14 @@ struct Slot {
     random: fastrand::Rng,
 }
 
-pub fn run(pages: &[&Page], seed: usize, count: usize) {
+/// With `there`, the trials are checked on another platform than the baseline's.
+pub fn run(pages: &[&Page], seed: usize, count: usize, there: Option<Move>) {
     let pages: Vec<_> = pages.iter().copied().filter(|page| !page.targets.is_empty()).collect();
-    let prepared = pages.iter().map(|page| PlainSubject::prepare(page));
+    let prepared = pages.iter().map(|page| {
+        let mut plain = PlainSubject::prepare(page);
+        there.into_iter().for_each(|there| plain.subject.move_to(there));
+        plain
+    });
     let subjects: Vec<_> = prepared.filter(|plain| plain.subject.is_stable()).map(Mutex::new).collect();
     println!("{} of {} unchanged pages pass", subjects.len(), pages.len());
     if count > 0 && !subjects.is_empty() {

@@ -5,9 +5,12 @@ use std::fmt;
 use observer_tests::{Reply, Site, Workspace};
 use serde_json::{Value, json};
 
+/// How a project comes to another platform.
+pub type Move = fn(&Workspace) -> Workspace;
+
 pub struct Subject {
     pub name: &'static str,
-    /// The digest of the baseline's picture of the whole page.
+    /// The digest of the picture of the whole page, when it has no edit.
     pub baseline: Value,
     site: Site,
     /// The file in `scripts/` whose `apply` carries out a plan.
@@ -44,6 +47,13 @@ impl Subject {
         }
         subject.baseline = subject.project.acts().iter().find_map(picture).expect("the baseline has no whole picture");
         subject
+    }
+
+    pub fn move_to(&mut self, there: Move) {
+        self.project.run(&["browser", "stop"]);
+        self.project = there(&self.project);
+        self.project.run(&["browser", "start"]).exits(0);
+        self.baseline = self.check(&self.unchanged, &[]).picture;
     }
 
     /// A page that differs by itself would make every mutation look both visible and detected.
@@ -94,18 +104,22 @@ impl Checked {
     }
 }
 
-/// The status, and the first two things that the product found.
 impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |pointer: &str| self.scene.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
-        let failed = list("/clauses").filter(|clause| clause["status"] != "pass");
-        let mut lines = Vec::new();
-        lines.extend(list("/changes").map(|change| format!("{} {}", change["description"], shown(&change["box"]))));
-        lines.extend(failed.map(|clause| format!("{}: {}", clause["expected"], clause["actual"])));
-        lines.extend(list("/review").chain(list("/blockers")).map(Value::to_string));
-        lines.truncate(2);
-        write!(f, "{}: {}", self.scene["status"], lines.join(" | "))
+        f.write_str(&summary(&self.scene))
     }
+}
+
+/// The status, and the first two things that the product found.
+pub fn summary(scene: &Value) -> String {
+    let list = |pointer: &str| scene.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
+    let failed = list("/clauses").filter(|clause| clause["status"] != "pass");
+    let mut lines = Vec::new();
+    lines.extend(list("/changes").map(|change| format!("{} {}", change["description"], shown(&change["box"]))));
+    lines.extend(failed.map(|clause| format!("{}: {}", clause["expected"], clause["actual"])));
+    lines.extend(list("/review").chain(list("/blockers")).map(Value::to_string));
+    lines.truncate(2);
+    format!("{}: {}", scene["status"], lines.join(" | "))
 }
 
 fn picture(act: &Value) -> Option<Value> {

@@ -84,7 +84,7 @@ except OSError:
     os.execv({:?}, sys.argv)
 sys.exit("another program could have taken the port")
 "#,
-        find_driver().unwrap()
+        find_driver().unwrap().expect("the tests need chromedriver")
     );
     let driver = workspace.write_script("driver", &script);
     workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", &driver).line("capture baseline").exits(0);
@@ -93,7 +93,11 @@ sys.exit("another program could have taken the port")
 #[test]
 fn a_chromedriver_that_ends_at_its_start_is_quoted_from_both_streams() {
     let (site, workspace) = lone_project();
-    let script = format!("#!/bin/sh\nexec {:?} --port={}\n", find_driver().unwrap(), site.port);
+    let script = format!(
+        "#!/bin/sh\nexec {:?} --port={}\n",
+        find_driver().unwrap().expect("the tests need chromedriver"),
+        site.port
+    );
     let driver = workspace.write_script("driver", &script);
     let refused = workspace.with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", &driver).line("capture baseline");
     // These are chromedriver's words, and it stamps them with a time of its own.
@@ -109,6 +113,42 @@ fn a_browser_that_dies_as_it_starts_gets_a_second_try() {
     let browser = workspace.write_script("browser", &script);
     workspace.with_variable("FRONTEND_OBSERVER_CHROME", &browser).line("capture baseline").exits(0);
     assert!(workspace.path("browser.tried").exists());
+}
+
+/// The same folder, on a machine whose `PATH` has only these scripts.
+fn with_only(workspace: &Workspace, scripts: &[(&str, &str)]) -> Workspace {
+    for (name, script) in scripts {
+        workspace.write_script(&format!("bin/{name}"), script);
+    }
+    workspace
+        .with_variable("PATH", workspace.path("bin").to_str().unwrap())
+        .with_variable("FRONTEND_OBSERVER_CHROME", "")
+}
+
+fn script_that_runs_chromium() -> String {
+    let path = std::env::var("PATH").unwrap();
+    format!("#!/bin/sh\nPATH={path:?} exec {:?} \"$@\"\n", Programs::find().unwrap().browser)
+}
+
+#[test]
+fn a_browser_that_the_chromedriver_cannot_drive_is_driven_over_its_pipe() {
+    let (_site, workspace) = lone_project();
+    let scripts = [("microsoft-edge", &*script_that_runs_chromium()), ("chromedriver", "#!/bin/sh\nexit 1\n")];
+    let workspace = with_only(&workspace.approved(), &scripts);
+    workspace.line("check").exits(0);
+    workspace.line("doctor").exits(0).says("over its pipe, since");
+    nothing_is_left(&workspace);
+}
+
+#[test]
+fn playwrights_newest_browser_is_found_and_a_snap_is_passed_over() {
+    let (_site, workspace) = lone_project();
+    let cache = workspace.path("cache");
+    let workspace = workspace.with_variable("PLAYWRIGHT_BROWSERS_PATH", cache.to_str().unwrap());
+    workspace.write_script("cache/chromium-999/chrome-linux/chrome", "#!/bin/sh\nexit 1\n");
+    workspace.write_script("cache/chromium-1200/chrome-linux64/chrome", &script_that_runs_chromium());
+    let workspace = with_only(&workspace, &[("chromium-browser", "#!/bin/sh\nexec /snap/bin/chromium \"$@\"\n")]);
+    workspace.line("capture baseline").exits(0);
 }
 
 #[test]

@@ -28,6 +28,8 @@ mod network;
 mod observing;
 mod orchestrator;
 mod original;
+mod packages;
+mod platforms;
 mod real_apps;
 mod references;
 mod reports;

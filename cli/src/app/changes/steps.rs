@@ -221,8 +221,11 @@ pub fn land(project: &Project, which: Option<&str>, message: Option<&Message>) -
     let change = ledger.find_change(which, &context.branch)?;
     let pages = ledger.read(|state| state.request(&change).pages)?;
     let with_pages = config.with_pages(&pages).map_err(|problem| Error::project("project-config-invalid", problem))?;
-    let (view, mut notes) =
-        append_approving(&mut ledger, &context, Some(&with_pages).filter(|new| **new != config), |decider, lock| {
+    let (view, mut notes) = append_approving(
+        &mut ledger,
+        &context,
+        Some(&with_pages).filter(|new| new.to_json() != config.to_json()),
+        |decider, lock| {
             if lock.catch_up(decider.state(), &change, &config) {
                 return Ok((
                     view(decider, &change),
@@ -231,7 +234,8 @@ pub fn land(project: &Project, which: Option<&str>, message: Option<&Message>) -
             }
             let (landed, notes) = decider.land(&change, message, &config, lock)?;
             Ok((view(decider, &landed), notes))
-        })?;
+        },
+    )?;
     let unshared = unshared(project, ledger.position().head)?;
     if unshared > 0 {
         notes.push(format!("{} not shared yet; run `sync` before you push", counted(unshared as usize, "act")));

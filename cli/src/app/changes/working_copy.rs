@@ -47,6 +47,7 @@ impl WorkingCopy {
         let acceptance = LoadedAcceptance::read(config.acceptance.as_ref(), &mut ledger)
             .map_err(|blocker| Error::project("acceptance-config-invalid", blocker.message))?;
         let lock = project.lock()?.unwrap_or_else(|| Lock::new(context.project.clone()));
+        let config = ledger.read(|state| config.with_baselines(state, &lock))?;
         Ok(Self { ledger, context, files: Files { config, lock, acceptance } })
     }
 

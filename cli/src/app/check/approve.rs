@@ -1,6 +1,6 @@
 //! `approve`: making captures the baseline.
 
-use observer_engine::history::{Approval, ApprovalRequest, Body, Captured, Context, Decider, Refusal};
+use observer_engine::history::{Approval, ApprovalRequest, Body, Captured, Context, Decider, Refusal, State};
 use observer_engine::judge::preview;
 use observer_engine::judge::report::{Finding, findings};
 use observer_engine::model::bounded::Text;
@@ -54,7 +54,7 @@ pub fn propose_approval(project: &Project, alias: &Alias, scenes: &[Glob]) -> Re
             let earlier = earlier.filter(|earlier| !state.has_withdrawn(&earlier.captured.capture));
             Some((scene.clone(), earlier.map(|earlier| earlier.captured.capture), approval.captured))
         };
-        Ok(Vec::from_iter(config.scenes.keys().filter_map(with_earlier)))
+        Ok(Vec::from_iter(all_scenes(&config, state).iter().filter_map(with_earlier)))
     })?;
     let mut reports = Vec::new();
     for (scene, earlier, captured) in &pairs {
@@ -102,9 +102,17 @@ fn approve_seen(
         decider.approve(&ApprovalRequest { config: &config, lock, acceptance, alias, scenes, message, seen })
     })?;
     let scenes = ledger.read(|state| {
-        config.scenes.keys().filter_map(|scene| Some((scene.clone(), state.approval(act, scene)?))).collect()
+        all_scenes(&config, state)
+            .iter()
+            .filter_map(|scene| Some((scene.clone(), state.approval(act, scene)?)))
+            .collect()
     })?;
     Ok(Approved { act, scenes, notes })
+}
+
+/// After an approval: the config's pages in its order, and then the stories and the scenes of tests.
+fn all_scenes(config: &Config, state: State) -> Vec<SceneName> {
+    config.with_captured(&state.alias(&config.default_baseline)).scenes.into_keys().collect()
 }
 
 /// Records a command that may approve captures, and names its approval in the lock file. Once it is

@@ -22,6 +22,7 @@ pub(super) struct Baselines {
     pub selected: Vec<SceneName>,
     /// Of every scene, whether or not this run checks it: `--scene` must not change what a clause means.
     by_scene: BTreeMap<SceneName, Result<Baseline, Blocker>>,
+    of_new_scene: Blocker,
 }
 
 impl Baselines {
@@ -34,7 +35,7 @@ impl Baselines {
     ) -> Result<Self, Stop> {
         let alias = Baseline::alias(config, options.alias.as_deref())?;
         let selected = config
-            .select(&options.run.overrides.scenes)
+            .select_before_run(&options.run.overrides.scenes)
             .map_err(|problem| BlockerCode::AcceptanceConfigInvalid.because(problem))?;
         let selected: Vec<SceneName> = selected.into_iter().map(|(name, _)| name.clone()).collect();
         let lock = or_block(ledger.project.lock(), BlockerCode::BaselineArtifactInvalid)?.unwrap_or_else(|| {
@@ -53,7 +54,7 @@ impl Baselines {
             config.scenes.keys().map(of_scene).collect()
         });
         let by_scene = or_block(by_scene, BlockerCode::BaselineArtifactInvalid)?;
-        let baselines = Self { alias, lock, selected, by_scene };
+        let baselines = Self { alias, lock, selected, by_scene, of_new_scene: Baseline::of_new_scene() };
         // A 1.x project has one scene, and nothing is captured unless its baseline can be read.
         if !config.sees_whole_page() {
             baselines.of_first_scene().map_err(Blocker::clone)?.observation(&ledger.blobs)?;
@@ -61,9 +62,9 @@ impl Baselines {
         Ok(baselines)
     }
 
-    /// The baseline of a scene of the config, or why it has none.
+    /// The baseline of a scene, or why it has none.
     pub fn of(&self, scene: &SceneName) -> Result<&Baseline, &Blocker> {
-        self.by_scene[scene].as_ref()
+        self.by_scene.get(scene).map_or(Err(&self.of_new_scene), Result::as_ref)
     }
 
     pub fn of_first_scene(&self) -> Result<&Baseline, &Blocker> {

@@ -10,21 +10,22 @@ use observer_engine::history::change::Change;
 use observer_engine::history::{Baseline, Body, CheckBody, Decider, Kind, Refusal};
 use observer_engine::judge::contracts::shortest_wording;
 use observer_engine::judge::report::{ActiveChange, Report, SceneReport};
-use observer_engine::judge::{CheckedScene, RULES, SceneCheck, SceneOutcome, judge_scene};
+use observer_engine::judge::{CheckedScene, RULES, SceneCheck, SceneOutcome, Terms, judge_scene};
+use observer_engine::model::bounded::listed;
 use observer_engine::model::capture::Capture;
 use observer_engine::model::clause::{Scope, TypedClause};
 use observer_engine::model::diagnostic::{Code, Diagnostic};
 use observer_engine::model::id::ActId;
 use observer_engine::model::json;
 use observer_engine::model::name::SceneName;
-use observer_engine::model::status::Status;
+use observer_engine::model::status::{Rule, Status};
 
 use super::plan::{InForce, Plan};
 use super::sources::SourceFinder;
 use super::stop::capture_failed;
 use crate::app::log::{Ledger, StoredBlobs};
 use crate::app::project::{Environment, Result, stamp};
-use crate::app::scenes::AskPage;
+use crate::app::scenes::{AskPage, some_were_found};
 
 /// The result of a check, and the act that records it.
 pub struct Checked {
@@ -64,13 +65,14 @@ impl<'a> Check<'a> {
     fn outcome_of(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>) -> Result<SceneOutcome> {
         let plan = self.plan;
         let candidate = candidate.map_err(|problem| capture_failed(&problem));
+        let no_terms = Terms::default();
         let check = SceneCheck {
             scene,
             whole_page: plan.config.sees_whole_page(),
             alias: &plan.baselines.alias,
             baseline: plan.baselines.of(scene).map(Baseline::to_judge),
             candidate: candidate.as_ref(),
-            terms: &plan.terms[scene],
+            terms: plan.terms.get(scene).unwrap_or(&no_terms),
             clauses: plan.typed_clauses.get(scene).map_or(&[], Vec::as_slice),
         };
         let mut outcome = judge_scene(&check, &self.blobs, &stamp());
@@ -79,11 +81,11 @@ impl<'a> Check<'a> {
         Ok(outcome)
     }
 
-    /// Records the check, or the attempt, as one act.
-    pub fn record(mut self, ledger: &mut Ledger, environment: Environment) -> Result<Checked> {
+    /// Records the check, or the attempt, as one act. `gone` are the scenes of the plan that no longer exist.
+    pub fn record(mut self, gone: &[SceneName], ledger: &mut Ledger, environment: Environment) -> Result<Checked> {
         let plan = self.plan;
         let overrides = &plan.options.run.overrides;
-        let outcomes = self.take_outcomes()?;
+        let outcomes = self.take_outcomes(gone)?;
         let draft = self.draft(&outcomes);
 
         let mut scenes = BTreeMap::new();
@@ -97,13 +99,22 @@ impl<'a> Check<'a> {
         if plan.baselines.alias == plan.config.default_baseline && plan.in_force.is_none() {
             dropped = SceneReport::of_dropped_scenes(plan.config, &plan.baselines.lock, &overrides.scenes);
         }
+        // Of a scene that was captured once and never approved, nobody needs to hear that it is gone.
+        let is_missed = |scene: &&SceneName| {
+            plan.in_force.is_some()
+                || plan.baselines.lock.baselines.contains_key(*scene)
+                || plan.baselines.alias != plan.config.default_baseline
+        };
+        let gone: Vec<SceneName> = gone.iter().filter(is_missed).cloned().collect();
+        dropped.extend(gone.iter().map(|scene| SceneReport::gone(scene, plan.config.scenes[scene].source)));
         let ruling = &plan.unreviewed.ruling;
-        let gone = ruling.objections.iter().filter(|(scene, _)| !plan.config.scenes.contains_key(*scene));
-        for dropped in dropped.into_iter().chain(gone.map(|(scene, why)| SceneReport::dropped(scene, why))) {
+        let objected = ruling.objections.iter().filter(|(scene, _)| !plan.config.scenes.contains_key(*scene));
+        for dropped in dropped.into_iter().chain(objected.map(|(scene, why)| SceneReport::dropped(scene, why))) {
             if scenes.insert(dropped.scene.clone(), CheckedScene::blocked()).is_none() {
                 reports.push(dropped);
             }
         }
+        some_were_found(&overrides.scenes, &Vec::from_iter(scenes.keys())).map_err(Refusal::Selection)?;
         let mut report = Report::new(plan.config, overrides, reports);
         report.remarks = ruling.remarks.clone();
         report.draft = draft;
@@ -115,15 +126,16 @@ impl<'a> Check<'a> {
         });
 
         let context = ledger.context(environment)?;
-        let (act, _) = ledger.append(&context, |decider| decide(decider, plan, &report, &scenes))?;
+        let (act, _) = ledger.append(&context, |decider| decide(decider, plan, &report, &scenes, &gone))?;
         Ok(Checked { report, act: Some(act) })
     }
 
-    /// One outcome for each scene of the plan, in its order. A scene that was never handed in is blocked.
-    fn take_outcomes(&mut self) -> Result<Vec<SceneOutcome>> {
+    /// One outcome for each scene of the plan, in its order, and then for each that the run has found. A scene that was
+    /// never handed in is blocked.
+    fn take_outcomes(&mut self, gone: &[SceneName]) -> Result<Vec<SceneOutcome>> {
         let mut judged = std::mem::take(self.judged.get_mut().unwrap_or_else(PoisonError::into_inner));
         let mut outcomes = Vec::new();
-        for scene in &self.plan.scenes {
+        for scene in self.plan.scenes.iter().filter(|scene| !gone.contains(&scene.name)) {
             outcomes.push(match judged.remove(&scene.name) {
                 Some(outcome) => outcome,
                 None => {
@@ -132,6 +144,11 @@ impl<'a> Check<'a> {
                 }
             });
         }
+        if self.plan.in_force.is_some() && !judged.is_empty() {
+            let fact = format!("the run has found {}, which the change neither adds nor keeps", listed(judged.keys()));
+            return Err(Rule::AcceptanceDrift.because(format!("{fact} (`change amend --page NAME` adds one)")).into());
+        }
+        outcomes.extend(judged.into_values());
         Ok(outcomes)
     }
 
@@ -155,6 +172,7 @@ fn decide(
     plan: &Plan,
     report: &Report,
     scenes: &BTreeMap<SceneName, CheckedScene>,
+    gone: &[SceneName],
 ) -> Result<ActId, Refusal> {
     let change = plan.in_force.map(|in_force| &in_force.change);
     let acceptance = match change {
@@ -170,6 +188,7 @@ fn decide(
         change: change.map(Change::id),
         status: report.status(),
         scenes: scenes.clone(),
+        gone: gone.to_vec(),
         report: decider.blobs.add(json::compact(report).into()),
     };
     let (Some(change), Some(attempt)) = (change, &plan.options.attempt) else {

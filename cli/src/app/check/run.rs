@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use observer_engine::history::{Baseline, Batch};
 use observer_engine::judge::report::Report;
 use observer_engine::model::name::Alias;
-use observer_engine::model::project::Config;
+use observer_engine::model::project::{Config, Lock};
 use observer_engine::model::status::BlockerCode;
 
 use super::baselines::Baselines;
@@ -13,8 +14,8 @@ use super::options::CheckOptions;
 use super::plan::{InForce, Plan};
 use super::stop::{Stop, or_block};
 use crate::app::log::Ledger;
-use crate::app::project::{Environment, Error, Project, Result};
-use crate::app::scenes::{Browsers, CaptureOrder, Pages, Progress, SceneSource};
+use crate::app::project::{Environment, Error, Project, Result, nonce};
+use crate::app::scenes::{AllSources, Browsers, CaptureOrder, Progress, SceneSource};
 
 /// Checks the project at or above `start`. Whatever goes wrong gives `BLOCKED`; the only error is an interruption.
 pub fn check(
@@ -23,7 +24,7 @@ pub fn check(
     browsers: &mut Browsers,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Checked> {
-    check_from(&mut Pages { browsers }, start, options, progress)
+    check_from(&mut AllSources { browsers }, start, options, progress)
 }
 
 fn check_from(
@@ -42,6 +43,7 @@ fn check_from(
         Err(stop) => return stopped(stop, Some(&config), None),
     };
     let request = in_force.as_ref().map(|in_force| &in_force.request);
+    let config = with_known_scenes(&config, &mut ledger, options, request.is_some()).unwrap_or(config);
     // If the config no longer takes the change's pages, the plan says that it has drifted.
     let config = request.and_then(|request| config.with_pages(&request.pages).ok()).unwrap_or(config);
     let baselines = match Baselines::resolve(&mut ledger, &config, request, options) {
@@ -69,6 +71,21 @@ fn open_log(project: &Project, options: &CheckOptions) -> Result<(Ledger, Option
     or_block(opened, BlockerCode::BaselineArtifactInvalid)
 }
 
+/// The config with the stories and the scenes of tests that have a baseline. The plan says what keeps it from that.
+fn with_known_scenes(config: &Config, ledger: &mut Ledger, options: &CheckOptions, in_change: bool) -> Option<Config> {
+    if !config.finds_scenes() {
+        return None;
+    }
+    let lock = ledger.project.lock().ok()?.unwrap_or_else(|| Lock::new(nonce()));
+    let alias = Baseline::alias(config, options.alias.as_deref()).ok()?;
+    let known = ledger.read(|state| {
+        // A change and the gate go by what is approved.
+        let captured = if in_change || options.ruling.is_some() { Batch::new() } else { state.alias(&alias) };
+        config.with_captured(&captured).with_baselines(state, &lock)
+    });
+    known.ok()
+}
+
 /// Hands each capture to the check as it arrives, so that one scene is judged while others load.
 fn carry_out(
     plan: &Plan,
@@ -85,12 +102,12 @@ fn carry_out(
         scenes: &plan.scenes,
     };
     let check = Check::new(plan, ledger);
-    source.capture(&order, &|scene, captured, ask| {
+    let gone = source.capture(&order, &|scene, captured, ask| {
         let status = check.judge(scene, captured, ask)?;
         progress(Progress { scene, outcome: &status.to_string(), total: plan.scenes.len() });
         Ok(())
     })?;
-    check.record(ledger, environment())
+    check.record(&gone, ledger, environment())
 }
 
 /// The result of a check that recorded nothing, with as much as was known by then.

@@ -84,6 +84,7 @@ fn rule(start: &Path, options: &GateOptions) -> Result<Ruling, Blocker> {
                 .because(format!("{whose} {LOCK_FILE} {fault}; run `sync` in a clone that has it"))
         })?;
     }
+    let config = ledger.read(|state| config.with_baselines(state, &lock)).map_err(unverified)?;
     let configured = &LoadedAcceptance::read(config.acceptance.as_ref(), &mut ledger)?.configured;
     let now = Situation { config: &config, lock: &lock, configured };
     let unshared = &unshared_acts(&project).map_err(unverified)?;

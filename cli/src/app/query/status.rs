@@ -116,6 +116,10 @@ pub(super) fn status_now(ledger: &mut Ledger, config: &Config) -> Result<Project
     let branch = branch(ledger.project.root());
     let clone = ledger.project.clone_id()?;
     let lock = ledger.project.lock()?;
+    let config = &match &lock {
+        Some(lock) => ledger.read(|state| config.with_baselines(state, lock))?,
+        None => config.clone(),
+    };
     let baselines = lock.as_ref().map(|lock| lock.baselines.clone()).unwrap_or_default();
     let viewpoint = Viewpoint { branch: &branch, clone: clone.as_ref(), config, baselines: &baselines, is_now: true };
     let head = ledger.position().head;
@@ -157,8 +161,11 @@ impl Viewpoint<'_> {
     fn status(&self, state: State, head: Head) -> ProjectStatus {
         let check = self.clone.and_then(|clone| state.last_check(clone, self.branch));
         let captured = state.alias(&self.config.default_baseline);
-        let dropped = self.baselines.keys().filter(|scene| !self.config.scenes.contains_key(*scene));
-        let scenes = self.config.scenes.keys().chain(dropped);
+        let mut unapproved = check.as_ref().map(LastCheck::captures).unwrap_or_default();
+        unapproved.extend(captured.clone());
+        let known = self.config.with_captured(&unapproved).scenes;
+        let dropped = self.baselines.keys().filter(|scene| !known.contains_key(*scene));
+        let scenes = known.keys().chain(dropped);
         let observations = |batch: Batch| {
             batch.into_iter().map(|(scene, captured)| (scene, captured.capture.observation_id)).collect()
         };

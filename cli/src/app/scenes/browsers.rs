@@ -15,7 +15,7 @@ use crate::app::project::Result;
 pub struct Browsers {
     grid: Option<Url>,
     browser: Option<Browser>,
-    pub(super) waiter: Waiter,
+    pub(crate) waiter: Waiter,
 }
 
 impl Browsers {

@@ -9,12 +9,13 @@ use observer_engine::model::blob;
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::name::{Alias, SceneName};
 use observer_engine::model::observation::Observation;
+use observer_engine::model::project::Lock;
 
+use super::all_sources::AllSources;
 use super::browsers::Browsers;
-use super::pages::Pages;
-use super::source::{CaptureOrder, Progress, RunOptions, SceneSource, WantedScene};
+use super::source::{CaptureOrder, Progress, RunOptions, SceneSource, WantedScene, some_were_found};
 use crate::app::log::Ledger;
-use crate::app::project::{Environment, Project, Result};
+use crate::app::project::{Environment, Project, Result, nonce};
 
 /// What [`capture`] got of one scene.
 pub struct CapturedScene {
@@ -37,46 +38,51 @@ pub fn capture(
     }
     let environment = Environment::read_meanwhile(project.root());
     let config = project.config()?;
-    let selected = config.select(&options.overrides.scenes).map_err(Refusal::Selection)?;
+    // A broken lock file is reported before the browser starts.
+    let lock = project.lock()?.unwrap_or_else(|| Lock::new(nonce()));
+    let mut ledger = Ledger::open(project)?;
+    let config = ledger.read(|state| config.with_baselines(state, &lock).with_captured(&state.alias(alias)))?;
+    let selected = config.select_before_run(&options.overrides.scenes).map_err(Refusal::Selection)?;
     let wanted: Vec<_> = selected
         .into_iter()
         .map(|(name, scene)| WantedScene { name: name.clone(), config: scene.clone(), compared_with: None })
         .collect();
-    // A broken lock file is reported before the browser starts.
-    project.lock()?;
-    let mut ledger = Ledger::open(project)?;
     ledger.read(|state| may_capture(state, alias, wanted.iter().map(|scene| &scene.name), replace))??;
 
-    let blobs = ledger.blobs.clone();
-    let captures = Mutex::new(BTreeMap::new());
-    let shown = Mutex::new(Vec::new());
+    let outcomes = Mutex::new(BTreeMap::new());
     let order = CaptureOrder { project, config: &config, options, alias, scenes: &wanted };
-    Pages { browsers }.capture(&order, &|scene, captured, _| {
+    let blobs = ledger.blobs.clone();
+    let gone = AllSources { browsers }.capture(&order, &|scene, captured, _| {
         let outcome = match captured {
             Ok(capture) => {
                 let observation: Observation = blob::manifest(&blobs, &capture.manifest).map_err(Refusal::Evidence)?;
-                let folder = project.path(&capture.view(alias).path);
-                captures.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.clone(), capture);
-                Ok((observation, folder))
+                Ok((capture, observation))
             }
             Err(problem) => Err(problem),
         };
-        let completion = match &outcome {
-            Ok((observation, _)) => observation.completion.state.to_string(),
-            Err(_) => "failed".into(),
-        };
+        let completion = outcome.as_ref().map_or("failed".into(), |(_, it)| it.completion.state.to_string());
         progress(Progress { scene, outcome: &completion, total: wanted.len() });
-        shown.lock().unwrap_or_else(PoisonError::into_inner).push(CapturedScene { scene: scene.clone(), outcome });
+        outcomes.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.clone(), outcome);
         Ok(())
     })?;
+    let outcomes = outcomes.into_inner().unwrap_or_else(PoisonError::into_inner);
+    some_were_found(&options.overrides.scenes, &Vec::from_iter(outcomes.keys())).map_err(Refusal::Selection)?;
 
-    let scenes = captures.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut scenes = BTreeMap::new();
+    let mut shown = Vec::new();
+    for (scene, outcome) in outcomes {
+        let outcome = outcome.map(|(capture, observation)| {
+            let folder = project.path(&capture.view(alias).path);
+            scenes.insert(scene.clone(), capture);
+            (observation, folder)
+        });
+        shown.push(CapturedScene { scene, outcome });
+    }
     if !scenes.is_empty() {
-        let body = CaptureBody { alias: alias.clone(), overrides: options.overrides.clone(), scenes };
+        let body = CaptureBody { alias: alias.clone(), overrides: options.overrides.clone(), scenes, gone };
         let context = ledger.context(environment())?;
         ledger.append(&context, |decider| decider.capture(body.clone(), replace))?;
     }
-    let mut shown = shown.into_inner().unwrap_or_else(PoisonError::into_inner);
-    shown.sort_by_key(|captured| config.scenes.get_index_of(&captured.scene));
+    shown.sort_by_key(|captured| config.scenes.get_index_of(&captured.scene).unwrap_or(usize::MAX));
     Ok(shown)
 }

@@ -1,8 +1,7 @@
 //! Making sure that the pages come from this working copy as it is now.
 
 use std::fs::{self, File, TryLockError};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use observer_capture::{ReservedPort, Secrets, Supervised};
 use observer_engine::model::diagnostic::{Code, Diagnostic};
@@ -11,15 +10,15 @@ use observer_engine::model::project::DevServer;
 use observer_store::At;
 
 use super::server_owner::{Listeners, Owner, answers};
+use super::shell::ShellCommand;
 use super::waiter::Waiter;
 use crate::app::project::{Error, Project, Result};
 
-const OUTPUT: &str = "output";
 /// Vite and others that find their port taken try the next ones.
 const NEXT_PORTS: u16 = 50;
 
 /// Where the app is served for one run. Dropping it stops a server that was started for the run.
-pub(super) struct Served {
+pub(crate) struct Served {
     pub origin: Origin,
     process: Option<Supervised>,
     /// Other runs in this folder wait for it, so that none uses or stops another's server.
@@ -34,7 +33,7 @@ impl Drop for Served {
     }
 }
 
-pub(super) struct Serving<'a> {
+pub(crate) struct Serving<'a> {
     pub project: &'a Project,
     pub origin: &'a Origin,
     /// Whether a flag has named the origin, and so vouches for whatever answers there.
@@ -92,50 +91,39 @@ impl Serving<'_> {
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) => self.pause()?,
+                Err(TryLockError::WouldBlock) => self.waiter.pause()?,
                 Err(TryLockError::Error(error)) => return Ok(Err(error).at(&path)?),
             }
         }
     }
 
-    fn pause(&self) -> Result<()> {
-        self.waiter.wait(async { tokio::time::sleep(Duration::from_millis(50)).await })
-    }
-
     /// Runs `server.command` with `port` in `PORT`, and gives the port on which it then answers.
     fn start(&self, server: &DevServer, port: u16) -> Result<(u16, Supervised)> {
         tracing::debug!("starting `server.command` for port {port}");
-        let started = Supervised::spawn(|folder| {
-            let output = File::create(folder.join(OUTPUT))?;
-            let mut command = Command::new("/bin/sh");
-            command
-                .args(["-c", server.command.as_str()])
-                .current_dir(self.project.root())
-                .env("PORT", port.to_string());
-            command.stdin(Stdio::null()).stderr(output.try_clone()?).stdout(output);
-            Ok(command)
-        });
-        let mut process = started.map_err(|error| failure(format!("`server.command` did not start: {error}")))?;
+        let mut command = ShellCommand::start("server.command", &server.command, self.project, |command, _| {
+            command.env("PORT", port.to_string());
+            Ok(())
+        })?;
         let since = Instant::now();
         let limit = server.timeout_ms.map_or(DevServer::DEFAULT_TIMEOUT_MS, |limit| limit.get());
         let problem = loop {
             // A command that succeeds may have left its server running in the background.
-            match process.child.try_wait() {
-                Ok(Some(status)) if !status.success() => break format!("ended with {status}"),
+            match command.status() {
+                Some(status) if !status.success() => break format!("ended with {status}"),
                 _ if since.elapsed().as_millis() > limit.unsigned_abs().into() => {
                     break format!("opened no port within {limit} ms");
                 }
                 _ => {}
             }
-            if let Some(port) = self.port_of(&process, port) {
-                return Ok((port, process));
+            if let Some(port) = self.port_of(&command.process, port) {
+                return Ok((port, command.process));
             }
-            self.pause()?;
+            self.waiter.pause()?;
         };
         let advice =
             if port == self.origin.port { format!("make it serve {}", self.origin) } else { self.port_is_taken() };
-        let last = last_line(&process, self.secrets);
-        Err(failure(format!("`server.command` {problem}; {advice}. It last printed: {last:.300}")))
+        let last = command.last_line(self.secrets);
+        Err(failure(format!("`server.command` {problem}; {advice}. It last printed: {last}")))
     }
 
     /// The port that it was given or, if the config's is taken, one of the next.
@@ -169,12 +157,4 @@ impl Serving<'_> {
 
 fn failure(message: String) -> Error {
     Diagnostic::new(Code::NavigationFailure, message).into()
-}
-
-fn last_line(process: &Supervised, secrets: &Secrets) -> String {
-    let output = fs::read(process.folder().join(OUTPUT)).unwrap_or_default();
-    let mut last =
-        String::from_utf8_lossy(&output).lines().rfind(|line| !line.trim().is_empty()).unwrap_or("nothing").to_owned();
-    secrets.redact(&mut last);
-    last
 }

@@ -1,17 +1,23 @@
-//! The app as one run visits it: what to ask of the browser for a scene, and signing in.
+//! The app as one run visits it: what to ask of the browser for a scene, signing in, and keeping the evidence.
 
 use std::time::SystemTime;
 
 use observer_capture::{Evidence, Job, Mocks, Retake, Secrets, Session};
+use observer_engine::judge::diff::paint_out;
+use observer_engine::model::blob::NewBlobs;
 use observer_engine::model::bounded::Int;
+use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::{Code, Diagnostic};
-use observer_engine::model::observation::{Origin, Request};
+use observer_engine::model::observation::{Observation, Origin, Request};
 use observer_engine::model::project::{Login, Overrides, SceneConfig};
+use observer_engine::model::snapshot::{SECRET, Snapshot};
 
 use super::browsers::Browsers;
 use super::source::CaptureOrder;
-use crate::app::project::Result;
+use crate::app::log::StoredBlobs;
+use crate::app::project::{Result, stamp};
 
+#[derive(Clone)]
 pub(super) struct Site<'a> {
     pub order: &'a CaptureOrder<'a>,
     pub secrets: Secrets,
@@ -55,14 +61,34 @@ impl Site<'_> {
             secrets,
             session: None,
             held_boxes: None,
+            is_fontless: false,
             mocks: Mocks::load(&scene.mocks, |file| self.order.project.read_inside(file))?,
             known_picture: None,
             retake: Retake::default(),
         })
     }
 
+    /// Stores the evidence. The outer error ends the run, and the inner one is this scene's alone.
+    pub fn keep(&self, mut evidence: Evidence, scene: &SceneConfig) -> Result<Result<Capture, Diagnostic>> {
+        self.name_own_origin_in(&mut evidence);
+        if let Err(problem) = paint_out_hidden(&mut evidence, scene) {
+            return Ok(Err(problem));
+        }
+        let Evidence { measurement, platform, screenshot, whole_page } = evidence;
+        let observation = Observation::new(self.request(scene), &measurement, &stamp());
+        let mut blobs = NewBlobs::default();
+        let mut capture = Capture::new(&observation, scene.clone(), platform, screenshot, &mut blobs);
+        if let Some(page) = whole_page {
+            capture.snapshot = Some(blobs.add(page.snapshot.into()));
+            capture.unseen = page.unseen;
+            capture.full_page = Some(blobs.add(page.screenshot));
+        }
+        StoredBlobs::of(self.order.project).store(&blobs)?;
+        Ok(Ok(capture))
+    }
+
     /// The port that a server happened to get is no part of the evidence.
-    pub fn name_own_origin_in(&self, evidence: &mut Evidence) {
+    fn name_own_origin_in(&self, evidence: &mut Evidence) {
         let measurement = &mut evidence.measurement;
         let readings = std::iter::once(&mut measurement.settled).chain(&mut measurement.before_scroll);
         let messages = measurement.diagnostics.iter_mut().map(|diagnostic| &mut diagnostic.message);
@@ -105,4 +131,15 @@ impl Site<'_> {
         Ok(session
             .map_err(|problem| Diagnostic { message: format!("the login failed: {}", problem.message), ..problem }))
     }
+}
+
+/// No picture is stored that shows what a mask or a secret hides.
+fn paint_out_hidden(evidence: &mut Evidence, scene: &SceneConfig) -> Result<(), Diagnostic> {
+    let Some(page) = &mut evidence.whole_page else { return Ok(()) };
+    if scene.mask.is_empty() && !page.snapshot.contains(SECRET) {
+        return Ok(());
+    }
+    Snapshot::parse(page.snapshot.as_bytes())
+        .and_then(|snapshot| paint_out(&snapshot, &mut evidence.screenshot, &mut page.screenshot))
+        .map_err(|problem| Diagnostic::new(Code::BrowserRuntimeFailure, problem))
 }

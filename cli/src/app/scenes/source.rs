@@ -8,8 +8,8 @@ use std::num::NonZeroUsize;
 use observer_capture::Lead;
 use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::Diagnostic;
-use observer_engine::model::name::{Alias, SceneName};
-use observer_engine::model::project::{Config, Overrides, SceneConfig};
+use observer_engine::model::name::{Alias, Glob, SceneName};
+use observer_engine::model::project::{Config, Overrides, SceneConfig, Source};
 use observer_engine::model::source::SourceQuery;
 
 use crate::app::project::{Project, Result};
@@ -28,7 +28,7 @@ pub struct Progress<'a> {
     pub scene: &'a SceneName,
     /// Its status in a check. In a capture, how complete it is, or `failed`.
     pub outcome: &'a str,
-    /// How many scenes the run has.
+    /// How many scenes the run has, without the stories and the scenes of tests that it finds for the first time.
     pub total: usize,
 }
 
@@ -39,11 +39,38 @@ pub(crate) struct CaptureOrder<'a> {
     pub options: &'a RunOptions,
     /// The alias that they will be kept under.
     pub alias: &'a Alias,
-    /// Never empty.
+    /// Those that are known beforehand. A run may find more, and may find that some are gone.
     pub scenes: &'a [WantedScene],
 }
 
+impl CaptureOrder<'_> {
+    pub fn of(&self, source: Source) -> impl Iterator<Item = &WantedScene> {
+        self.scenes.iter().filter(move |scene| scene.config.source == source)
+    }
+
+    /// How to capture a scene that a run has found: as it was ordered, but at the address and the size that it has now.
+    pub fn wanted(&self, name: SceneName, found: SceneConfig) -> WantedScene {
+        match self.of(found.source).find(|known| known.name == name) {
+            Some(known) => {
+                let config = SceneConfig { path: found.path, viewport: found.viewport, ..known.config.clone() };
+                WantedScene { config, ..known.clone() }
+            }
+            None => WantedScene { name, config: found, compared_with: None },
+        }
+    }
+}
+
+/// Tests that a run has had a scene for each glob, and at least one.
+pub(crate) fn some_were_found(globs: &[Glob], scenes: &[&SceneName]) -> Result<(), String> {
+    Glob::each_matches(globs, scenes)?;
+    if scenes.is_empty() {
+        return Err("no scene was found; add a story, or call `observe(page, \"name\")` in a test".into());
+    }
+    Ok(())
+}
+
 /// One scene, and how to capture it. That may differ from the config, so that the capture matches its baseline.
+#[derive(Clone)]
 pub(crate) struct WantedScene {
     pub name: SceneName,
     pub config: SceneConfig,
@@ -59,8 +86,9 @@ pub(crate) type AskPage<'a> = &'a dyn Fn(&[SourceQuery]) -> Vec<Vec<Lead>>;
 
 /// A way of getting captures.
 pub(crate) trait SceneSource {
-    /// Calls `deliver` once for each scene of the order, in any sequence and from any thread.
+    /// Calls `deliver` for each scene that there is, in any sequence and from any thread. A later call for a scene
+    /// replaces an earlier one. It gives the scenes of the order that no longer exist.
     ///
     /// A scene that fails is delivered with its reason. An error means that the run as a whole cannot go on.
-    fn capture(&mut self, order: &CaptureOrder, deliver: Deliver) -> Result<()>;
+    fn capture(&mut self, order: &CaptureOrder, deliver: Deliver) -> Result<Vec<SceneName>>;
 }

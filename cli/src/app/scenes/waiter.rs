@@ -58,6 +58,11 @@ impl Waiter {
         })
     }
 
+    /// A moment between two looks at something that cannot be awaited.
+    pub(super) fn pause(&self) -> Result<()> {
+        self.wait(async { tokio::time::sleep(Duration::from_millis(25)).await })
+    }
+
     /// Waits for `work` even after an interruption.
     pub(super) fn finish(&self, work: impl Future<Output = ()>) {
         self.runtime().block_on(work);

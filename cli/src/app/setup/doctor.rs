@@ -1,6 +1,6 @@
 //! `doctor`: everything that a check needs, each with its remedy.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use observer_capture::{Browser, Mocks, Programs, Secrets, find_driver};
@@ -37,7 +37,7 @@ impl Examination {
 /// Tests the browser and, if there is a project at or above `start`, its config, server and log.
 pub fn doctor(start: &Path, browsers: &Browsers) -> Result<Vec<Examination>> {
     let mut all = if browsers.are_on_a_grid() {
-        vec![Examination::new("grid", started(browsers, browsers.open())?)]
+        vec![Examination::new("grid", started(browsers, browsers.open(), None)?)]
     } else {
         local_programs(browsers)?
     };
@@ -48,7 +48,10 @@ pub fn doctor(start: &Path, browsers: &Browsers) -> Result<Vec<Examination>> {
     match project.config() {
         Ok(config) => {
             all.push(Examination::new("config", needs(&project, &config)));
-            all.push(Examination::new("server", server(&project, &config)));
+            let has_served_stories = config.storybook.as_ref().is_some_and(|storybook| storybook.folder.is_none());
+            if has_served_stories || !config.scenes.is_empty() {
+                all.push(Examination::new("server", server(&project, &config)));
+            }
         }
         Err(problem) => all.push(Examination::new("config", Err(problem.to_string()))),
     }
@@ -59,22 +62,12 @@ pub fn doctor(start: &Path, browsers: &Browsers) -> Result<Vec<Examination>> {
 fn local_programs(browsers: &Browsers) -> Result<Vec<Examination>> {
     let programs = Programs::find().map_err(|problem| problem.message);
     let browser = programs.clone().and_then(|programs| Installed::at(&programs.browser));
-    let driver = find_driver().map_err(|problem| problem.message).and_then(|path| Installed::at(&path));
-    let mut all = vec![
-        Examination::new("browser", browser.clone().map(Installed::describe)),
-        Examination::new("driver", driver.clone().map(Installed::describe)),
-    ];
-    let (Ok(programs), Ok(browser), Ok(driver)) = (programs, browser, driver) else { return Ok(all) };
-    if browser.major_version() != driver.major_version() {
-        let problem = format!(
-            "chromedriver {} cannot drive Chromium {}; install both from one release",
-            driver.version, browser.version
-        );
-        all.push(Examination::new("versions", Err(problem)));
-        return Ok(all);
+    let mut all = vec![Examination::new("browser", browser.clone().map(Installed::describe))];
+    let (Ok(programs), Ok(_)) = (programs, browser) else { return Ok(all) };
+    match find_driver() {
+        Ok(driver) => all.push(Examination::new("start", started(browsers, Browser::cold(&programs), driver)?)),
+        Err(problem) => all.push(Examination::new("driver", Err(problem.message))),
     }
-    all.push(Examination::new("versions", Ok(format!("both are {}", browser.major_version()))));
-    all.push(Examination::new("start", started(browsers, Browser::cold(&programs))?));
     #[cfg(unix)]
     if let Some(warm) = browsers.wait(observer_capture::warm::status())? {
         let diagnosis = if warm.suits(&programs) {
@@ -105,21 +98,27 @@ impl Installed {
         }
     }
 
-    fn major_version(&self) -> &str {
-        self.version.split('.').next().unwrap_or_default()
-    }
-
     fn describe(self) -> String {
         format!("{} at {}", self.version, self.path)
     }
 }
 
-fn started(browsers: &Browsers, opening: impl Future<Output = Result<Browser, Diagnostic>>) -> Result<Diagnosis> {
+fn started(
+    browsers: &Browsers,
+    opening: impl Future<Output = Result<Browser, Diagnostic>>,
+    driver: Option<PathBuf>,
+) -> Result<Diagnosis> {
     let remedy = "check that it runs by hand. Where its sandbox is not allowed, as in many containers, set FRONTEND_OBSERVER_CHROME_ARGS=--no-sandbox";
     match browsers.wait(opening)? {
         Ok(browser) => {
+            let way = match (browser.has_driver(), driver) {
+                (true, Some(driver)) => format!(", through {}", driver.display()),
+                (true, None) => String::new(),
+                (false, Some(driver)) => format!(", over its pipe, since {} cannot drive it", driver.display()),
+                (false, None) => ", over its pipe".into(),
+            };
             browsers.close(browser);
-            Ok(Ok("a browser starts and answers".into()))
+            Ok(Ok(format!("a browser starts and answers{way}")))
         }
         Err(problem) => Ok(Err(problem.message.replace("run `frontend-observer doctor`", remedy))),
     }
@@ -136,7 +135,7 @@ fn needs(project: &Project, config: &Config) -> Diagnosis {
     let variables = config.scenes.values().flat_map(|scene| scene.variables());
     Secrets::from_environment(variables.chain(config.login.iter().flat_map(Login::variables)))
         .map_err(|problem| problem.message)?;
-    Ok(counted(config.scenes.len(), "scene"))
+    Ok(config.scenes_in_words())
 }
 
 fn server(project: &Project, Config { origin, server, .. }: &Config) -> Diagnosis {

@@ -4,4 +4,4 @@ mod doctor;
 mod init;
 
 pub use self::doctor::{Examination, doctor};
-pub use self::init::{InitOptions, Initialized, init};
+pub use self::init::{InitOptions, Initialized, SceneOrigin, init};

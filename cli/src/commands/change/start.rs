@@ -55,26 +55,43 @@ pub struct Start {
 
 #[derive(clap::Args)]
 pub struct PageFlags {
-    /// A page that the change adds, such as reports=/reports. Repeat it for more
-    #[arg(long, value_name = "NAME=PATH", value_parser = named_path)]
-    page: Vec<(Name, PagePath)>,
-    /// A page that the change removes. Repeat it for more
+    /// A page that the change adds, such as reports=/reports. A story or a test's scene has no path, and may have
+    /// @VIEWPORT. Repeat it for more
+    #[arg(long, value_name = "NAME[=PATH]", value_parser = new_page)]
+    page: Vec<NewPage>,
+    /// A page, a story or a test's scene that the change removes. Repeat it for more
     #[arg(long, value_name = "NAME")]
     drop_page: Vec<Name>,
 }
 
-fn named_path(text: &str) -> Result<(Name, PagePath), String> {
-    let (name, path) = text.split_once('=').ok_or("expected NAME=PATH, like reports=/reports")?;
-    let said = |invalid: Invalid| invalid.to_string();
-    Ok((name.parse().map_err(said)?, path.parse().map_err(said)?))
+#[derive(Clone)]
+struct NewPage {
+    name: Name,
+    path: Option<PagePath>,
+    viewport: Option<Name>,
+}
+
+fn new_page(text: &str) -> Result<NewPage, Invalid> {
+    if let Some((name, path)) = text.split_once('=') {
+        return Ok(NewPage { name: name.parse()?, path: Some(path.parse()?), viewport: None });
+    }
+    match text.split_once('@') {
+        Some((name, viewport)) => Ok(NewPage { name: name.parse()?, path: None, viewport: Some(viewport.parse()?) }),
+        None => Ok(NewPage { name: text.parse()?, path: None, viewport: None }),
+    }
 }
 
 impl PageFlags {
     fn edits(self) -> Result<PageEdits> {
         let mut edits = PageEdits::default();
-        for (name, path) in self.page {
-            if self.drop_page.contains(&name) || edits.added.insert(name.clone(), path).is_some() {
+        for NewPage { name, path, viewport } in self.page {
+            let is_taken = edits.added.contains_key(&name) || (path.is_some() && edits.found.contains_key(&name));
+            if is_taken || self.drop_page.contains(&name) {
                 return Err(Error::Usage(format!("the page `{name}` is named twice; give it once")));
+            }
+            match path {
+                Some(path) => drop(edits.added.insert(name, path)),
+                None => edits.found.entry(name).or_default().extend(viewport),
             }
         }
         Ok(PageEdits { dropped: self.drop_page, ..edits })

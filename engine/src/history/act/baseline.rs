@@ -22,6 +22,9 @@ pub struct CaptureBody {
     pub alias: Alias,
     pub overrides: Overrides,
     pub scenes: BTreeMap<SceneName, Capture>,
+    /// The stories and the scenes of tests that were there before, and that this run did not find.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<SceneName>,
 }
 
 /// A check, whether plain or within an attempt.
@@ -40,6 +43,9 @@ pub struct CheckBody {
     pub change: Option<ActId>,
     pub status: Status,
     pub scenes: BTreeMap<SceneName, CheckedScene>,
+    /// The stories and the scenes of tests that have a baseline, and that this run did not find.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<SceneName>,
     /// The result, with its explanations.
     pub report: Digest,
 }

@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod catalog;
+mod found;
 mod lock;
 mod resolve;
 mod rules;

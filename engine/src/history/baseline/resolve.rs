@@ -77,6 +77,12 @@ impl Baseline {
         BlockerCode::BaselineAliasNotFound.because("the page is new, and has no baseline yet")
     }
 
+    /// Why a story or a test's scene has none when a run finds it for the first time.
+    pub fn of_new_scene() -> Blocker {
+        BlockerCode::BaselineAliasNotFound
+            .because("this scene is new, and has no baseline yet; look at this capture and `approve` it")
+    }
+
     /// What the default alias means.
     pub(crate) fn resolve_default(
         state: State,

@@ -90,6 +90,7 @@ impl StartRequest {
         let has_baseline = |page: &Name| now.lock.baselines.keys().any(|scene| scene.is_of(page));
         let mut pages = earlier.pages.clone();
         pages.added.retain(|page, _| !has_baseline(page));
+        pages.found.retain(|page, _| !has_baseline(page));
         pages.dropped.retain(has_baseline);
         Self {
             title: earlier.title,
@@ -127,9 +128,11 @@ impl StartRequest {
             }
         }
         request.pages.added.extend(amendment.pages.added.clone());
+        request.pages.found.extend(amendment.pages.found.clone());
         for page in &amendment.pages.dropped {
             // To drop a page that the change would add is to take that back.
-            if request.pages.added.remove(page).is_none() && !request.pages.dropped.contains(page) {
+            let was_new = request.pages.added.remove(page).is_some() || request.pages.found.remove(page).is_some();
+            if !was_new && !request.pages.dropped.contains(page) {
                 request.pages.dropped.push(page.clone());
             }
         }

@@ -35,6 +35,7 @@ impl Decider<'_> {
     /// Makes an alias's captures the baseline, and retires those of scenes that have left the config.
     /// The notes name the clauses that were dropped and the scenes that were retired.
     pub fn approve(&mut self, request: &ApprovalRequest) -> Result<(ActId, Vec<String>), Refusal> {
+        let request = &ApprovalRequest { config: &self.with_scenes_of_run(request)?, ..*request };
         let ApprovalRequest { config, lock, .. } = request;
         let mut retired: Vec<SceneName> = lock.baselines.keys().cloned().collect();
         retired.retain(|scene| !config.scenes.contains_key(scene) && Glob::select(request.scenes, scene));
@@ -98,6 +99,26 @@ impl Decider<'_> {
             body.scenes.insert(name, ApprovedScene { source, capture, contract, supersedes, retires });
         }
         Ok(body)
+    }
+
+    /// The config with the stories and the scenes of tests that there were when the captures were made.
+    fn with_scenes_of_run(&self, request: &ApprovalRequest) -> Result<Config, Refusal> {
+        let ApprovalRequest { config, lock, alias, .. } = *request;
+        if !config.finds_scenes() {
+            return Ok(config.clone());
+        }
+        let state = self.state();
+        let last_check = state.last_check(&self.context.clone, &self.context.branch).filter(|_| alias.is_current());
+        let is_gone = |scene: &SceneName| match &last_check {
+            Some(check) => check.body.gone.contains(scene),
+            None => state.was_gone(alias, scene),
+        };
+        let mut still_there = lock.clone();
+        still_there.baselines.retain(|scene, _| !is_gone(scene));
+        let mut batch = self.captures_of_alias(request)?;
+        // Another branch may have approved a story that this one does not have.
+        batch.retain(|scene, _| lock.baselines.contains_key(scene) || !state.moved_by_approval(alias, scene));
+        Ok(config.with_baselines(state, &still_there).with_captured(&batch))
     }
 
     /// What the request's alias means in this working copy.

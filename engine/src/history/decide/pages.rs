@@ -10,7 +10,7 @@ use crate::model::status::Rule;
 /// Notes their scenes in `body`. The config of `now` has those pages added and dropped already.
 pub(super) fn freeze_pages(body: &mut StartBody, now: Situation) -> Result<(), Refusal> {
     let baselines_of = |page: &Name| Vec::from_iter(now.lock.baselines.iter().filter(|(scene, _)| scene.is_of(page)));
-    for page in body.pages.added.keys() {
+    for page in body.pages.clone().new_names() {
         if !baselines_of(page).is_empty() {
             return Err(Rule::ScopeInvalid.because(format!("the page `{page}` is not new; choose another name")));
         }

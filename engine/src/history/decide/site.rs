@@ -30,7 +30,7 @@ impl Decider<'_> {
         if let Some(name) = now.lock.baselines.keys().find(has_left) {
             return Err(unready(format!("{name} has a baseline, but has left the config")));
         }
-        let old = now.config.scenes.keys().filter(|name| !pages.added.keys().any(|page| name.is_of(page)));
+        let old = now.config.scenes.keys().filter(|name| !pages.new_names().any(|page| name.is_of(page)));
         old.map(|name| self.site(name, &request.targets, now)).collect()
     }
 

@@ -95,6 +95,11 @@ impl State<'_> {
         self.read(&format!("moved/{alias}/{scene}")).unwrap_or(false)
     }
 
+    /// Whether a capture under an alias has ever found a scene to be gone. It is back if the alias has it again.
+    pub(crate) fn was_gone(self, alias: &Alias, scene: &SceneName) -> bool {
+        self.read(&format!("gone/{alias}/{scene}")).unwrap_or(false)
+    }
+
     /// That clone's latest check or attempt on that branch.
     pub fn last_check(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
         self.read(&format!("check/{clone}/{branch}"))
@@ -111,7 +116,10 @@ impl Fold<'_, '_> {
             capture: capture.clone(),
         };
         let batch = body.scenes.iter().map(|(scene, capture)| (scene.clone(), captured(capture))).collect();
-        self.move_alias(&body.alias, batch, &[]);
+        self.move_alias(&body.alias, batch, &body.gone);
+        for scene in &body.gone {
+            self.put(format!("gone/{}/{scene}", body.alias), true);
+        }
     }
 
     /// Moves an alias, scene by scene, and keeps what it then points to.

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::evaluation::{Contracts, Kind, Provenance};
 use super::{ClauseResult, Evaluation, UnexpectedChange};
 use crate::judge::diff::SceneDiff;
-use crate::judge::explain::{ChangeLine, Place, actual_in_words, change_lines, excused_lines};
+use crate::judge::explain::{ChangeLine, Place, actual_in_words, change_lines, excused_lines, undecided_in_words};
 use crate::judge::rules::{ClauseRuling, Residue, Ruling};
 use crate::model::artifact::{Producer, SchemaVersion, Stamp};
 use crate::model::contract::{Accounting, BaselineContract, COVERAGE_PREFIX, ChangeContract, Clause};
@@ -28,6 +28,8 @@ pub struct Evaluated<'a> {
     pub(crate) elements: Vec<ChangeLine>,
     /// The edits that clauses cover, in words.
     pub(crate) excused: Vec<ChangeLine>,
+    /// What another platform keeps from being decided, in words.
+    pub(crate) undecided: Vec<String>,
 }
 
 /// A clause with its result.
@@ -62,6 +64,7 @@ pub fn evaluate<'a>(
     let clauses: Vec<Judged> = ruling.clauses.iter().map(|clause| Judged::new(clause, diff)).collect();
     let elements = diff.page.map(|page| change_lines(page, &ruling.unexpected.changes)).unwrap_or_default();
     let excused = diff.page.map(|page| excused_lines(page, &ruling.excused(diff))).unwrap_or_default();
+    let undecided = diff.page.map(|page| undecided_in_words(&ruling, page)).unwrap_or_default();
 
     let of_baseline = clauses.iter().filter(|judged| judged.clause.is_baseline());
     let of_lost_targets = ruling.lost_targets.iter().map(|name| lost_target(name, diff.after));
@@ -93,7 +96,7 @@ pub fn evaluate<'a>(
         clause_results: clauses.iter().map(|judged| judged.result.clone()).chain(of_lost_targets).collect(),
         unexpected_changes: of_targets.chain(of_elements).collect(),
     };
-    Ok(Evaluated { manifest, clauses, unexpected: ruling.unexpected, elements, excused })
+    Ok(Evaluated { manifest, clauses, unexpected: ruling.unexpected, elements, excused, undecided })
 }
 
 impl<'a> Judged<'a> {

@@ -15,6 +15,8 @@ pub(crate) struct Alignment<'a> {
     pub partners: Sides<Vec<Option<usize>>>,
     /// Boxes that differ by no more than this are the same.
     pub tolerance: f64,
+    /// Whether the two were drawn with other fonts, or by another browser.
+    pub is_across_platforms: bool,
     /// For each two styles that a pair of nodes has, the slots of the properties that differ.
     restyles: HashMap<Sides<usize>, Vec<usize>>,
     /// The same in unfolded trees, if either side has a pane.
@@ -25,7 +27,9 @@ impl<'a> Alignment<'a> {
     pub fn new(snapshots: Sides<&'a Snapshot>, tolerance: f64) -> Self {
         let trees = snapshots.map(Tree::new);
         let partners = match_nodes(&trees);
-        let mut aligned = Self { trees, partners, tolerance, restyles: HashMap::new(), unfolded: None };
+        let is_across_platforms = snapshots.after.is_from_other_platform_than(snapshots.before);
+        let mut aligned =
+            Self { trees, partners, tolerance, is_across_platforms, restyles: HashMap::new(), unfolded: None };
         let mut restyles = HashMap::new();
         for pair in aligned.pairs() {
             restyles.entry(aligned.style_indexes(pair)).or_insert_with(|| {
@@ -40,6 +44,7 @@ impl<'a> Alignment<'a> {
                 trees: snapshots.map(Tree::unfolded),
                 partners: aligned.partners.clone(),
                 tolerance,
+                is_across_platforms,
                 restyles: aligned.restyles.clone(),
                 unfolded: None,
             }));
@@ -179,12 +184,13 @@ impl<'a> Alignment<'a> {
         !view_boxes.differ() && !view_boxes.after.is_empty()
     }
 
-    /// Whether it is a canvas or an SVG that has another size, for which it was drawn anew and not just scaled.
+    /// Whether it is a canvas or an SVG that was drawn anew: for another size or, around its labels, for other fonts.
     pub fn is_redrawn(&self, pair: Pair) -> bool {
-        matches!(self.trees.after.tag(pair.after), "canvas" | "svg")
-            && self.resized_at_all(pair)
-            && !self.is_scaled(pair)
+        let tree = &self.trees.after;
+        let has_labels = || tree.subtree(pair.after).any(|inner| tree.node(inner).is_text());
+        matches!(tree.tag(pair.after), "canvas" | "svg")
             && self.drawing_digests(pair).is_none_or(|digests| digests.differ())
+            && ((self.resized_at_all(pair) && !self.is_scaled(pair)) || (self.is_across_platforms && has_labels()))
     }
 
     /// The SVG that a later node is in, if that was drawn anew. Its shapes are then compared as a whole.

@@ -26,7 +26,7 @@ fn is_in_markup(tree: &Tree, index: usize, name: &str) -> bool {
     if name.starts_with('[') {
         matches!(tree.tag(index), "canvas" | "svg") && tree.own_value(index, name).is_some()
     } else {
-        tree.has_inline_size(index, name)
+        tree.has_inline_length(index, name)
     }
 }
 
@@ -44,7 +44,7 @@ fn width_growth(aligned: &Alignment, pair: Pair) -> f64 {
 /// Whether it has grown as its container has: by the same amount, or by the same factor.
 fn keeps_its_share(aligned: &Alignment, pair: Pair) -> bool {
     let tree = &aligned.trees.after;
-    let container = aligned.ancestors(pair.after).find(|outer| !tree.has_inline_size(outer.after, "width"));
+    let container = aligned.ancestors(pair.after).find(|outer| !tree.has_inline_length(outer.after, "width"));
     let Some(container) = container else { return false };
     let own = aligned.each(pair, |tree, index| tree.area(index).width());
     let room = aligned.each(container, |tree, index| tree.area(index).width());

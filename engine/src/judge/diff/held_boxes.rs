@@ -25,7 +25,7 @@ fn holding_rule(aligned: &Alignment, chart: Pair) -> Option<String> {
     loop {
         (selector, _) = selector.rsplit_once('>')?;
         container = tree.node(container).parent?;
-        if !tree.has_inline_size(container, "width") {
+        if !tree.has_inline_length(container, "width") {
             break;
         }
     }

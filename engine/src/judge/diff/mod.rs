@@ -4,7 +4,8 @@
 //! 2. `compare` lists what differs in each node's content, resolved styles and box, and `trace` finds the [`Edit`] that
 //!    an inherited style or a new subtree comes from. A box that differs is a consequence, and never an edit.
 //! 3. `own_edits` and `structure` add the edits that only the own styles and the markup show.
-//! 4. `pixels` finds what differs in the pictures that none of this explains.
+//! 4. `platform` sets apart what only follows from other fonts or another browser.
+//! 5. `pixels` finds what differs in the pictures that none of this explains.
 //!
 //! A poor alignment can make a report noisier, but it cannot hide a change: each node without a partner is one.
 
@@ -27,6 +28,7 @@ mod page_diff;
 mod paint_out;
 mod pinning;
 mod pixels;
+mod platform;
 mod positional;
 mod scene_diff;
 mod selector_matches;
@@ -57,6 +59,7 @@ pub use page_diff::PageDiff;
 pub use paint_out::paint_out;
 pub use pixels::PixelDiff;
 pub(crate) use pixels::{PixelScope, Unexplained, all_pixels, unexplained};
+pub(crate) use platform::ShiftCause;
 pub use scene_diff::SceneDiff;
 pub use sight::Pictures;
 pub(crate) use sight::Sight;

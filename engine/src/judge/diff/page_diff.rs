@@ -9,7 +9,7 @@ use super::shifts::Shifts;
 use super::split_text::forgive_splits;
 use super::structure::structure_edits;
 use super::trace::trace_edits;
-use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pictures, Sight};
+use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pictures, ShiftCause, Sight};
 use crate::model::geometry::Rect;
 use crate::model::observation::Observation;
 use crate::model::sides::Sides;
@@ -19,9 +19,10 @@ pub struct PageDiff<'a> {
     pub(crate) aligned: Alignment<'a>,
     pub changes: Vec<NodeChange>,
     pub(crate) edits: Vec<Edit>,
-    /// Styles that rows have taken over from each other, and words that runs of text have. They need no excuse, and they
-    /// explain their pixels.
-    pub(super) taken_over: Vec<NodeChange>,
+    /// Styles that rows have taken over from each other, words that runs of text have, and what another platform has
+    /// done. They need no excuse, and they explain their pixels.
+    pub(crate) taken_over: Vec<NodeChange>,
+    pub(crate) shift_cause: ShiftCause,
     /// Where the pictures show other content, if a clause asks.
     pub(crate) repainted: Vec<Rect>,
 }
@@ -43,7 +44,12 @@ impl<'a> PageDiff<'a> {
         more.extend(pinning_edits(&aligned));
         add_edits(&mut changes, &mut edits, more);
 
-        Self { aligned, changes, edits, taken_over, repainted: Vec::new() }
+        let mut page =
+            Self { aligned, changes, edits, taken_over, shift_cause: ShiftCause::Edits, repainted: Vec::new() };
+        if page.aligned.is_across_platforms {
+            page.set_platform_apart();
+        }
+        page
     }
 
     /// Adds the changes of the targets' roles, names and states.

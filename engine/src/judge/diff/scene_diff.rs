@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{ChangeKind, Element, NodeChange, OnePage, PageDiff};
-use crate::judge::comparison::{Comparison, Difference, Subject};
+use super::{ChangeKind, Element, NodeChange, OnePage, PageDiff, ShiftCause};
+use crate::judge::comparison::{Comparison, Difference, DifferenceKind, Subject};
 use crate::model::clause::Presence;
 use crate::model::observation::{Observation, Status};
 use crate::model::sides::Sides;
@@ -59,6 +59,27 @@ impl<'a> SceneDiff<'a> {
             tree: self.page.map(|page| &page.aligned.trees[side]),
             side,
         })
+    }
+
+    pub(crate) fn shift_cause(self) -> ShiftCause {
+        self.page.map_or(ShiftCause::Edits, |page| page.shift_cause)
+    }
+
+    /// The pages as far as their boxes go. One that only the platform has moved counts as being where it was.
+    pub(crate) fn layouts(self) -> Sides<OnePage<'a>> {
+        let pages = self.pages();
+        if self.shift_cause() == ShiftCause::Platform { Sides::new(pages.before, pages.before) } else { pages }
+    }
+
+    /// The differences of the targets, without those that are the platform's doing.
+    pub(crate) fn differences(self) -> impl Iterator<Item = &'a Difference> {
+        let counts = move |it: &&Difference| self.shift_cause() != ShiftCause::Platform || !is_of_boxes(it);
+        self.comparison.differences.iter().filter(counts)
+    }
+
+    /// Whether a difference may be the platform's doing as well as an edit's.
+    pub(crate) fn may_follow_platform(self, difference: &Difference) -> bool {
+        self.shift_cause() == ShiftCause::Either && is_of_boxes(difference)
     }
 
     pub(crate) fn target<'n>(self, name: &'n TargetName) -> Element<'n> {
@@ -128,7 +149,7 @@ impl<'a> SceneDiff<'a> {
 
     /// The differences of the targets that are the element or lie inside it. For `page`, all differences.
     pub(crate) fn differences_in(self, outer: Element) -> impl Iterator<Item = &'a Difference> {
-        self.comparison.differences.iter().filter(move |difference| match &difference.subject {
+        self.differences().filter(move |difference| match &difference.subject {
             Subject::Target { target } => self.is_within(self.target(target), outer),
             Subject::Page | Subject::Relationship { .. } => outer.is_page(),
         })
@@ -140,4 +161,10 @@ impl<'a> SceneDiff<'a> {
             page.changes.iter().filter(move |change| page.aligned.is_within(change.nodes, element.places))
         })
     }
+}
+
+/// Whether it is about where boxes are and how large, and not about which there are.
+fn is_of_boxes(difference: &Difference) -> bool {
+    use DifferenceKind::{Appeared, ContainmentChanged, Disappeared, VisibilityChanged};
+    !matches!(difference.kind, Appeared | Disappeared | VisibilityChanged | ContainmentChanged)
 }

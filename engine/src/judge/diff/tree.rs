@@ -296,8 +296,8 @@ impl<'a> Tree<'a> {
         self.own_style(index)?.values.get(name).map(String::as_str)
     }
 
-    /// Whether its `style` attribute gives this size in pixels.
-    pub fn has_inline_size(&self, index: usize, name: &str) -> bool {
+    /// Whether its `style` attribute gives this size or place in pixels.
+    pub fn has_inline_length(&self, index: usize, name: &str) -> bool {
         self.own_style(index).is_some_and(|own| own.inline.iter().any(|inline| inline == name))
     }
 

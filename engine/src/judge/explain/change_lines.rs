@@ -1,5 +1,7 @@
 //! Changes in words: one line for each edit, with equal ones grouped.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::ChangeLine;
@@ -58,9 +60,14 @@ fn causes_of(page: &PageDiff, changes: &[&NodeChange]) -> Causes {
         let is_itself = pushers.edits[edit].nodes.on(Side::After) == Some(page.aligned.trees.after.element(pair.after));
         *pushed.entry(edit).or_default() += usize::from(!is_itself);
     }
-    pushed.sort_by_key(|edit, _| {
-        let (_, index) = pushers.edits[*edit].nodes.latest();
-        (rank(&pushers.edits[*edit]), index)
+    let restyled = listed.iter().map(|edit| &page.edits[*edit]).filter(|edit| edit.kind == ChangeKind::Restyled);
+    let restyled: HashSet<(Side, usize)> = restyled.flat_map(|edit| edit.nodes.each()).collect();
+    pushed.sort_by_cached_key(|edit, _| {
+        let edit = &pushers.edits[*edit];
+        let (side, index) = edit.nodes.latest();
+        let is_in_restyled = page.aligned.trees[side].lineage(index).any(|outer| restyled.contains(&(side, outer)));
+        // `zoom` scales all the other lengths of its element.
+        (rank(edit, is_in_restyled), index, edit.property != "zoom")
     });
     let mut causes = Causes { listed: Vec::new(), others: Vec::new() };
     for (edit, count) in pushed {
@@ -72,10 +79,10 @@ fn causes_of(page: &PageDiff, changes: &[&NodeChange]) -> Causes {
 }
 
 /// The lowest is told first.
-fn rank(edit: &Edit) -> u8 {
+fn rank(edit: &Edit, is_in_restyled: bool) -> u8 {
     if edit.property.is_empty() {
-        // A new first child restyles its neighbours, and not the other way round.
-        0
+        // A new first child restyles its neighbours. A style of the element around it can make it come or go.
+        u8::from(is_in_restyled)
     } else if edit.kind.is_consequence() {
         2
     } else if edit.kind == ChangeKind::Semantics {

@@ -11,6 +11,7 @@ mod edit_wording;
 mod naming;
 mod page_lines;
 mod place;
+mod platforms;
 mod pushers;
 mod shorthands;
 
@@ -24,3 +25,4 @@ pub(crate) use draft::draft_clauses;
 pub(crate) use naming::locate;
 pub(crate) use page_lines::{crash_line, new_page_line, page_overflow_line, repainted_line, unmatched_line};
 pub use place::Place;
+pub(crate) use platforms::{other_platform_in_words, undecided_in_words};

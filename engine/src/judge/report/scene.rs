@@ -9,7 +9,7 @@ use crate::judge::explain::{ChangeLine, Place};
 use crate::model::id::ActId;
 use crate::model::name::{Glob, SceneName};
 use crate::model::observation::Observation;
-use crate::model::project::{Config, LOCK_FILE, Lock};
+use crate::model::project::{Config, LOCK_FILE, Lock, Source};
 use crate::model::status::{Blocker, BlockerCode};
 
 /// One scene's result, with its explanation.
@@ -106,6 +106,15 @@ impl SceneReport {
             "{LOCK_FILE} has a baseline for this scene, but the config no longer has the scene; restore it, or `approve` to retire it"
         );
         dropped.map(|scene| Self::dropped(scene, &message)).collect()
+    }
+
+    /// The report of an approved story or scene of a test that a run did not find.
+    pub fn gone(scene: &SceneName, source: Source) -> Self {
+        let what = match source {
+            Source::Test => "no test has reached it",
+            Source::Story | Source::Page => "the Storybook no longer has the story, or a tag leaves it out",
+        };
+        Self::dropped(scene, &format!("this scene has a baseline, but {what}; restore it, or `approve` to retire it"))
     }
 
     /// The report of a scene that should not have left the config.

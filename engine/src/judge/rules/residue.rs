@@ -18,12 +18,21 @@ impl<'a> Residue<'a> {
     pub(crate) fn of<'p>(primitives: impl IntoIterator<Item = &'p Primitive>, diff: SceneDiff<'a>) -> Self {
         let forms: Vec<_> = primitives.into_iter().map(|primitive| rule_of(primitive, diff.page)).collect();
         let clauses = Clauses { rules: forms.iter().flat_map(|form| form.rules()).collect(), diff };
-        let differences = diff.comparison.differences.iter().filter(|it| !clauses.excuse_difference(it)).collect();
+        let differences = diff.differences().filter(|it| !clauses.excuse_difference(it)).collect();
         let mut changes = Vec::new();
         if let Some(page) = diff.page {
             changes.extend(page.changes.iter().filter(|change| !clauses.excuse_node(ChangedNode { change, page })));
         }
         Self { differences, changes }
+    }
+
+    /// Takes out what another platform may have done as well as an edit.
+    pub(crate) fn take_undecided(&mut self, diff: SceneDiff) -> Self {
+        let is_undecided = |change: &mut &NodeChange| diff.page.is_some_and(|page| page.may_follow_platform(change));
+        Self {
+            differences: self.differences.extract_if(.., |it| diff.may_follow_platform(it)).collect(),
+            changes: self.changes.extract_if(.., is_undecided).collect(),
+        }
     }
 
     pub(crate) fn size(&self) -> usize {

@@ -54,6 +54,8 @@ pub(crate) type Judgement = Result<Finding, String>;
 
 pub(crate) struct Finding {
     pub holds: bool,
+    /// Whether another platform keeps it from being known. It is then taken to hold, and a person has to look.
+    pub is_undecided: bool,
     pub actual: Actual,
     pub spot: Option<Spot>,
 }
@@ -67,12 +69,16 @@ pub(crate) struct Spot {
 
 impl Finding {
     pub fn new(holds: bool, actual: impl Into<String>) -> Self {
-        Self { holds, actual: Actual::Words(actual.into()), spot: None }
+        Self { holds, is_undecided: false, actual: Actual::Words(actual.into()), spot: None }
+    }
+
+    pub fn undecided(actual: &str) -> Self {
+        Self { is_undecided: true, ..Self::new(true, format!("{actual}, on another platform")) }
     }
 
     /// A failure whose words are about one node, which `explain` will name.
     pub fn against(nodes: Nodes, property: &str, words: String) -> Self {
-        Self { holds: false, actual: Actual::Words(words), spot: None }.at(Some(nodes), property)
+        Self::new(false, words).at(Some(nodes), property)
     }
 
     pub fn at(self, nodes: Option<Nodes>, property: &str) -> Self {

@@ -15,12 +15,16 @@ pub(crate) struct Ruling<'a> {
     /// The targets of which nothing is known any more.
     pub lost_targets: Vec<&'a TargetName>,
     pub unexpected: Residue<'a>,
+    /// What no clause excuses, and another platform may have done. It asks for a person's look.
+    pub undecided: Residue<'a>,
     pub verdict: Verdict,
 }
 
 pub(crate) struct ClauseRuling<'a> {
     pub clause: Clause<'a>,
     pub status: ClauseStatus,
+    /// Whether it passes only because another platform keeps it from being decided.
+    pub is_undecided: bool,
     /// What was found, or why nothing could be.
     pub actual: Actual,
     pub spot: Option<Spot>,
@@ -42,6 +46,7 @@ impl<'a> Ruling<'a> {
             superseded: in_force.superseded,
             lost_targets: Vec::new(),
             unexpected: Residue::default(),
+            undecided: Residue::default(),
             verdict: Verdict::Fail,
         };
         if diff.comparison.comparability.is_incomparable() {
@@ -49,6 +54,7 @@ impl<'a> Ruling<'a> {
         }
         let may_excuse = |clause: &Clause| accounting == Accounting::AllClauses || !clause.is_baseline();
         ruling.unexpected = Residue::of(in_force.active.into_iter().filter(may_excuse).map(Clause::primitive), diff);
+        ruling.undecided = ruling.unexpected.take_undecided(diff);
         ruling.lost_targets = diff.lost_targets().collect();
         let all_hold = ruling.clauses.iter().all(|clause| clause.status == ClauseStatus::Pass);
         if all_hold && ruling.lost_targets.is_empty() && ruling.unexpected.is_empty() {
@@ -90,7 +96,14 @@ impl<'a> InForce<'a> {
     }
 
     fn judge(&self, clause: Clause<'a>, diff: SceneDiff) -> ClauseRuling<'a> {
-        let ruling = |status, actual| ClauseRuling { clause, status, actual, spot: None, conflicting: Vec::new() };
+        let ruling = |status, actual| ClauseRuling {
+            clause,
+            status,
+            is_undecided: false,
+            actual,
+            spot: None,
+            conflicting: Vec::new(),
+        };
         let comparability = &diff.comparison.comparability;
         if comparability.is_incomparable() {
             let reason = format!("the observations cannot be compared: {}", comparability.obstacles());
@@ -101,7 +114,9 @@ impl<'a> InForce<'a> {
             return ClauseRuling { conflicting: conflict.ids, ..ruling(ClauseStatus::Conflict, actual) };
         }
         match rule_of(clause.primitive(), diff.page).judge(Purpose::of(clause), diff) {
-            Ok(finding) if finding.holds => ruling(ClauseStatus::Pass, finding.actual),
+            Ok(finding) if finding.holds => {
+                ClauseRuling { is_undecided: finding.is_undecided, ..ruling(ClauseStatus::Pass, finding.actual) }
+            }
             Ok(finding) => ClauseRuling { spot: finding.spot, ..ruling(ClauseStatus::Fail, finding.actual) },
             Err(reason) => ruling(ClauseStatus::Unavailable, Actual::Words(reason)),
         }

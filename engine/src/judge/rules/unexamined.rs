@@ -15,7 +15,8 @@ pub(crate) enum Unexamined {
 pub(crate) fn unexamined(page: &PageDiff) -> Vec<Unexamined> {
     let aligned = &page.aligned;
     let snapshots = aligned.trees.as_ref().map(|tree| tree.snapshot);
-    let mut shifted = page.changes.iter().filter(|change| change.kind.is_consequence());
+    let of_platform = page.taken_over.iter().filter(|_| aligned.is_across_platforms);
+    let mut shifted = page.changes.iter().chain(of_platform).filter(|change| change.kind.is_consequence());
     match (snapshots.before.has_details(), snapshots.after.has_details()) {
         // An old attempt is judged on the evidence that it has.
         (_, false) => Vec::new(),

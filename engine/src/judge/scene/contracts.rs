@@ -32,6 +32,9 @@ pub(super) fn judge_by_contracts(
     let report = &mut progress.report;
     report.result.evaluated(&evaluated, path);
     explain(report, &evaluated, diff);
+    if manifest.overall_verdict == Verdict::Pass {
+        report.review.extend(evaluated.undecided.iter().cloned());
+    }
 
     let undecided: Vec<_> = manifest.clause_results.iter().filter(|result| result.status.is_undecided()).collect();
     // A removed target leaves its clauses without evidence. In a 2.0.0 project that is a plain failure.

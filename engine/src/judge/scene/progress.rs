@@ -24,6 +24,8 @@ pub(super) struct Progress<'a> {
     pub parts: BTreeMap<Part, Digest>,
     pub new_blobs: NewBlobs,
     pub draft: Option<Vec<Term>>,
+    /// How the baseline's platform differs from this one, if the snapshots say that it does.
+    pub other_platform: Option<String>,
 }
 
 impl<'a> Progress<'a> {
@@ -38,6 +40,7 @@ impl<'a> Progress<'a> {
             parts: BTreeMap::new(),
             new_blobs: NewBlobs::default(),
             draft: None,
+            other_platform: None,
         }
     }
 

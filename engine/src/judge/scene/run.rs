@@ -36,10 +36,12 @@ pub fn judge_scene(check: &SceneCheck, blobs: &dyn Blobs, stamp: &Stamp) -> Scen
     if let Err(blocker) = run_steps(&mut progress) {
         progress.report.result.blockers.push(blocker);
     }
-    let Progress { mut report, artifacts, parts, new_blobs, draft, .. } = progress;
+    let Progress { mut report, artifacts, parts, new_blobs, draft, other_platform, .. } = progress;
     let status = status(&report);
     report.result.status = status;
-    if let (Ok(baseline), Ok(candidate)) = (check.baseline, check.candidate)
+    if let Some(warning) = other_platform {
+        report.warnings.push(warning);
+    } else if let (Ok(baseline), Ok(candidate)) = (check.baseline, check.candidate)
         && status != Status::Pass
     {
         report.warnings.extend(other_machine(Sides::new(baseline.capture, candidate)));
@@ -152,6 +154,7 @@ fn judge_against_baseline(
     }
 }
 
+/// For captures that do not say how their platforms draw.
 fn other_machine(captures: Sides<&Capture>) -> Option<String> {
     let machines = captures.map(|capture| format!("Chromium {} on {}", capture.browser, capture.platform));
     if !machines.differ() {

@@ -4,7 +4,9 @@ use super::contracts::{judge_by_contracts, judge_by_typed_clauses};
 use super::progress::Progress;
 use super::{BaselineCapture, SceneCheck, unreadable_baseline};
 use crate::judge::diff::{PageDiff, PixelDiff, PixelScope, SceneDiff, Unexplained, all_pixels, unexplained};
-use crate::judge::explain::{crash_line, faults_in_words, locate, unexamined_in_words, unlike_drawings};
+use crate::judge::explain::{
+    crash_line, faults_in_words, locate, other_platform_in_words, unexamined_in_words, unlike_drawings,
+};
 use crate::judge::page_evidence::{PageEvidence, is_same_page};
 use crate::judge::report::{Pixels, Region, SectionState};
 use crate::judge::rules::{diff_page, has_crashed, new_faults, rule_of, unexamined};
@@ -34,6 +36,7 @@ pub(super) fn judge_whole_page(
     let pictures = evidence.pictures();
     let page = diff_page(evidence.snapshots.as_ref(), pictures, diff.tolerance()).map_err(failed)?;
     let mut page = page.with_semantics(diff.observations());
+    progress.other_platform = other_platform_in_words(&page);
     let scope = pixel_scope(check, &page);
     if let Some(pictures) = pictures
         && !scope.free.is_empty()

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::finders::{Playwright, Shared, Storybook};
 use super::{Acceptance, Input, Overrides, PagePath, SceneConfig, Step, Variable};
-use crate::model::bounded::{Int, NonEmpty, listed};
+use crate::model::bounded::{Int, NonEmpty, counted};
 use crate::model::name::{Alias, Glob, SceneName};
 use crate::model::observation::{NetworkPolicy, Origin, Timeout};
 use crate::model::path::RelativePath;
@@ -29,7 +30,7 @@ pub enum Generation {
 pub struct Config {
     pub generation: Generation,
     pub origin: Origin,
-    /// Never empty, and in the order of the file.
+    /// The pages in the order of the file, and then the [found scenes](Self::with_found) that have been added.
     pub scenes: IndexMap<SceneName, SceneConfig>,
     pub default_baseline: Alias,
     pub acceptance: Option<Acceptance>,
@@ -37,6 +38,9 @@ pub struct Config {
     pub accept_insecure_certs: bool,
     pub login: Option<Login>,
     pub server: Option<DevServer>,
+    pub storybook: Option<Storybook>,
+    pub playwright: Option<Playwright>,
+    pub(super) shared: Shared,
     /// What it was read from.
     pub(super) document: Arc<serde_json::Value>,
 }
@@ -87,10 +91,29 @@ impl Config {
 
     /// The scenes that `globs` select, or why one of them selects nothing.
     pub fn select(&self, globs: &[Glob]) -> Result<Vec<(&SceneName, &SceneConfig)>, String> {
-        if let Some(idle) = globs.iter().find(|glob| !self.scenes.keys().any(|scene| glob.matches(scene))) {
-            return Err(format!("no scene matches `{idle}`; the scenes are {}", listed(self.scenes.keys())));
+        Glob::each_matches(globs, &Vec::from_iter(self.scenes.keys()))?;
+        Ok(self.scenes.iter().filter(|(name, _)| Glob::select(globs, name)).collect())
+    }
+
+    /// The same before a run, which may still find a scene for a glob that selects none so far.
+    pub fn select_before_run(&self, globs: &[Glob]) -> Result<Vec<(&SceneName, &SceneConfig)>, String> {
+        if !self.finds_scenes() {
+            return self.select(globs);
         }
         Ok(self.scenes.iter().filter(|(name, _)| Glob::select(globs, name)).collect())
+    }
+
+    /// Whether a run may find scenes that the config does not list.
+    pub fn finds_scenes(&self) -> bool {
+        self.storybook.is_some() || self.playwright.is_some()
+    }
+
+    /// Such as `4 scenes and the stories of a Storybook`.
+    pub fn scenes_in_words(&self) -> String {
+        let pages = (!self.scenes.is_empty()).then(|| counted(self.scenes.len(), "scene"));
+        let stories = self.storybook.as_ref().map(|_| "the stories of a Storybook".into());
+        let tests = self.playwright.as_ref().map(|_| "the scenes of Playwright tests".into());
+        [pages, stories, tests].into_iter().flatten().collect::<Vec<String>>().join(" and ")
     }
 
     /// A page's address in this run.

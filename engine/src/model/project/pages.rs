@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Config, PagePath};
 use crate::model::json;
-use crate::model::name::Name;
+use crate::model::name::{Name, SceneName};
 
 /// The pages that a change adds, and those that it drops.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ use crate::model::name::Name;
 pub struct PageEdits {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub added: BTreeMap<Name, PagePath>,
+    /// New stories and scenes of tests, each with its viewports if it has not the usual ones.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub found: BTreeMap<Name, Vec<Name>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<Name>,
 }
@@ -23,7 +26,12 @@ pub struct PageEdits {
 impl PageEdits {
     /// Whether the pages stay as they are.
     pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.dropped.is_empty()
+        self.new_names().next().is_none() && self.dropped.is_empty()
+    }
+
+    /// The pages, stories and scenes of tests that are added.
+    pub fn new_names(&self) -> impl Iterator<Item = &Name> {
+        self.added.keys().chain(self.found.keys())
     }
 }
 
@@ -33,9 +41,11 @@ impl Config {
         if edits.is_empty() {
             return Ok(self.clone());
         }
+        if !self.sees_whole_page() {
+            return Err("adding or dropping a page needs a config with `schemaVersion` 2.0.0".into());
+        }
         let mut document = Arc::unwrap_or_clone(self.document.clone());
-        let pages = document.get_mut("pages").and_then(|pages| pages.as_object_mut());
-        let pages = pages.ok_or("adding or dropping a page needs a config with `schemaVersion` 2.0.0")?;
+        let mut pages = document["pages"].as_object().cloned().unwrap_or_default();
         for (name, path) in &edits.added {
             let page = pages.entry(name.as_str()).or_insert_with(|| json!({ "path": path }));
             if page["path"] != path.as_str() {
@@ -43,7 +53,17 @@ impl Config {
             }
         }
         pages.retain(|name, _| edits.dropped.iter().all(|dropped| dropped.as_str() != name));
-        Self::read(&document).map_err(|problem| format!("with those pages, the config would be invalid {problem}"))
+        if !pages.is_empty() || document.get("pages").is_some() {
+            document["pages"] = pages.into();
+        }
+        let listed = Self::read(&document);
+        let listed = listed.map_err(|problem| format!("with those pages, the config would be invalid {problem}"))?;
+        let is_kept = |scene: &SceneName| !edits.dropped.iter().any(|dropped| scene.is_of(dropped));
+        let mut config = listed.with_found(self.scenes.iter().filter(|(scene, _)| is_kept(scene)));
+        for (name, viewports) in &edits.found {
+            config.scenes.extend(self.announced(name, viewports)?);
+        }
+        Ok(config)
     }
 
     /// The text of its file.

@@ -20,6 +20,8 @@ const SCALES: RangeInclusive<f64> = 1.0..=4.0;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct SceneConfig {
+    #[serde(skip_serializing_if = "Source::is_page")]
+    pub source: Source,
     pub path: PagePath,
     pub viewport: Viewport,
     /// Whether the browser is a phone's.
@@ -166,6 +168,26 @@ impl SceneConfig {
     }
 }
 
+/// Where a scene comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    /// One of the config's `pages`.
+    #[default]
+    Page,
+    /// A story of the Storybook.
+    Story,
+    /// A call of `observe` in a Playwright test.
+    Test,
+}
+
+impl Source {
+    /// Whether the config lists the scene.
+    pub fn is_page(&self) -> bool {
+        *self == Self::Page
+    }
+}
+
 text_type!(
     /// What follows the origin in a page's address.
     #[derive(PartialEq, Eq)]
@@ -182,6 +204,10 @@ impl PagePath {
 
     pub(super) fn under(&self, base: &url::Url) -> Self {
         Self(format!("{}{self}", base.path().trim_end_matches('/')))
+    }
+
+    pub(super) fn joined(&self, rest: &str) -> Self {
+        Self(format!("{self}{rest}"))
     }
 
     pub(crate) fn at(&self, origin: &Origin) -> NonEmpty {

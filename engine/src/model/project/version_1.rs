@@ -64,6 +64,9 @@ pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
         accept_insecure_certs: false,
         login: None,
         server: None,
+        storybook: None,
+        playwright: None,
+        shared: Default::default(),
         document: document.clone().into(),
     })
 }

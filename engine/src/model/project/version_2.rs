@@ -8,10 +8,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
+use super::finders::Shared;
 use super::scene::{DeviceScale, Locale, TimeZone};
+use super::size::Size;
 use super::{
     Acceptance, ColorScheme, Config, Cookie, DevServer, Generation, HeaderName, HttpStatus, Input, Login, Mock,
-    PagePath, SceneConfig, Step,
+    PagePath, Playwright, SceneConfig, Source, Step, Storybook,
 };
 use crate::model::artifact::Time;
 use crate::model::bounded::{Invalid, UpTo, listed};
@@ -99,14 +101,19 @@ with_scene_keys! {
         /// The version of this format.
         #[serde(rename = "schemaVersion")]
         _version: Version,
-        /// The origin, and any path that goes before every page's. `--base-url` replaces the origin.
-        base_url: BaseUrl,
+        /// The origin, and any path that goes before every page's. `--base-url` replaces the origin. Only
+        /// `playwright` and a Storybook's `folder` need none.
+        base_url: Option<BaseUrl>,
         /// Sizes by name, each side from 200 to 3840 pixels. A size such as `375x667 mobile` is a phone.
         #[schemars(extend("minProperties" = 1, "default" = { DEFAULT_VIEWPORT: Viewport::default().to_string() }))]
         viewports: Option<IndexMap<Name, Size>>,
-        /// Pages by name.
-        #[schemars(extend("minProperties" = 1))]
+        /// Pages by name. With `storybook` or `playwright`, there may be none.
+        #[serde(default)]
         pages: IndexMap<Name, Page>,
+        /// Makes a scene of each story.
+        storybook: Option<Storybook>,
+        /// Makes a scene of each `observe` in Playwright tests.
+        playwright: Option<Playwright>,
         /// The alias that `approve` moves and `check` uses.
         #[serde(default)]
         default_baseline: Alias,
@@ -127,6 +134,7 @@ with_scene_keys! {
 
 with_scene_keys! {
     /// One page. Its lists and headers add to those at the top, and its other keys replace them.
+    #[derive(Default)]
     #[serde(expecting = "an object with `path`")]
     struct Page {
         /// What follows `baseUrl` in its address.
@@ -136,24 +144,6 @@ with_scene_keys! {
         viewports: Option<Vec<Name>>,
         /// Whether it starts from the project's `login`. It does by default, if there is one.
         login: Option<bool>,
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-struct Size {
-    viewport: Viewport,
-    mobile: bool,
-}
-
-inline_schema!(Size, |_| { "type": "string", "pattern": "^[0-9]+x[0-9]+( mobile)?$", "$comment": "a size like `1280x720` or `375x667 mobile`" });
-
-impl TryFrom<String> for Size {
-    type Error = Invalid;
-
-    fn try_from(text: String) -> Result<Self, Invalid> {
-        let size = text.strip_suffix(" mobile");
-        Ok(Self { viewport: size.unwrap_or(&text).parse()?, mobile: size.is_some() })
     }
 }
 
@@ -206,14 +196,16 @@ struct LoginKeys {
 
 pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
     let mut file: File = json::typed(document, "$")?;
-    let viewports = file.viewports.take().unwrap_or_else(|| {
-        [(DEFAULT_VIEWPORT.parse().expect("a valid name"), Size { viewport: Viewport::default(), mobile: false })]
-            .into()
-    });
+    let default_viewports = || [(DEFAULT_VIEWPORT.parse().expect("a valid name"), Size::default())].into();
+    let viewports = file.viewports.take().unwrap_or_else(default_viewports);
+    if viewports.is_empty() {
+        return Err(JsonError::shape("$.viewports", "expected at least one viewport"));
+    }
+    let BaseUrl { origin, url: base } = base_url(&mut file)?;
     let mut scenes = IndexMap::new();
     for (name, page) in &file.pages {
         let place = format!("$.pages.{name}");
-        let scene = scene(&file, page, &place)?;
+        let scene = scene(&file, &base, page, &place)?;
         for viewport in page.viewports.as_ref().map_or_else(|| viewports.keys().collect(), Vec::from_iter) {
             let unknown = || {
                 JsonError::shape(
@@ -230,17 +222,21 @@ pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
                 ));
             }
         }
-        if viewports.is_empty() || page.viewports.as_ref().is_some_and(Vec::is_empty) {
-            return Err(JsonError::shape(
-                format!("{}.viewports", if viewports.is_empty() { "$" } else { &place }),
-                "expected at least one viewport",
-            ));
+        if page.viewports.as_ref().is_some_and(Vec::is_empty) {
+            return Err(JsonError::shape(format!("{place}.viewports"), "expected at least one viewport"));
         }
     }
-    if scenes.is_empty() {
+    if scenes.is_empty() && file.storybook.is_none() && file.playwright.is_none() {
         return Err(JsonError::shape("$.pages", "expected at least one page, like {\"home\": {\"path\": \"/\"}}"));
     }
-    let BaseUrl { origin, url: base } = file.base_url;
+    let mut shared = Shared { scene: scene(&file, &base, &Page::default(), "$")?, viewports };
+    match &file.storybook {
+        Some(Storybook { folder: Some(_), .. }) => shared.scene.path = PagePath::default(),
+        Some(Storybook { build: Some(_), .. }) => {
+            return Err(JsonError::shape("$.storybook.build", "expected a `folder` beside it, which it builds"));
+        }
+        _ => {}
+    }
     let login = file.login.map(|keys| match keys {
         LoginKeys { path: Some(path), steps: Some(steps), storage_state: None } => {
             Ok(Login::Steps { path: path.under(&base), steps })
@@ -258,12 +254,30 @@ pub(super) fn read(document: &Value) -> Result<Config, JsonError> {
         accept_insecure_certs: file.accept_insecure_certs,
         login: login.transpose()?,
         server: file.server,
+        storybook: file.storybook,
+        playwright: file.playwright,
+        shared,
         document: document.clone().into(),
     })
 }
 
+/// Where nothing is served at it, it only names the origin in the evidence.
+fn base_url(file: &mut File) -> Result<BaseUrl, JsonError> {
+    let finds_elsewhere = match &file.storybook {
+        Some(storybook) => storybook.folder.is_some(),
+        None => file.playwright.is_some(),
+    };
+    match file.base_url.take() {
+        Some(base) => Ok(base),
+        None if finds_elsewhere && file.pages.is_empty() && file.server.is_none() => {
+            Ok(String::from("http://localhost").try_into().expect("a valid address"))
+        }
+        None => Err(JsonError::shape("$", "missing field `baseUrl`")),
+    }
+}
+
 /// A page's lists add to the shared ones, and its other keys replace them.
-fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonError> {
+fn scene(shared: &File, base: &Url, page: &Page, place: &str) -> Result<SceneConfig, JsonError> {
     let lists = [
         ("steps", shared.steps.len() + page.steps.len()),
         ("mask", shared.mask.len() + page.mask.len()),
@@ -302,7 +316,8 @@ fn scene(shared: &File, page: &Page, place: &str) -> Result<SceneConfig, JsonErr
         scenario.fits(&targets).map_err(|problem| JsonError::shape(place, problem))?;
     }
     Ok(SceneConfig {
-        path: page.path.under(&shared.base_url.url),
+        source: Source::Page,
+        path: page.path.under(base),
         viewport: Viewport::default(),
         mobile: false,
         mocks: [&page.mocks[..], &shared.mocks].concat(),

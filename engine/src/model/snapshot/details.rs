@@ -25,9 +25,12 @@ pub struct OwnStyle {
     /// resolves it: `70%`, `auto`, `1fr`. An attribute that styles the element is named like `[colspan]`, and a
     /// property of a pseudo-element without a box like `::placeholder color`.
     pub values: BTreeMap<String, String>,
-    /// The sizes that the `style` attribute gives in pixels, which is how scripts write them.
+    /// The sizes and places that the `style` attribute gives in pixels, which is how scripts write them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inline: Vec<String>,
+    /// What the page declares for each longhand that it gives in a unit of the font, such as `60ch`.
+    #[serde(rename = "byFont", skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_font: BTreeMap<String, String>,
 }
 
 /// What a canvas or an SVG shows.
@@ -42,6 +45,9 @@ pub struct Drawing {
     /// The digest when the page was loaded again, with the drawing's container held at its size in the baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<String>,
+    /// The digest when the page was loaded again, with a code drawn in place of each text. Fonts play no part in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fontless: Option<String>,
 }
 
 /// The signs that a page is broken although it loaded.

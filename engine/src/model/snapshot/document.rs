@@ -1,11 +1,11 @@
 //! The stored form of a snapshot.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Drawing, Faults, OwnStyle, PROPERTIES, Pane};
+use super::{Bounds, Drawing, Faults, OwnStyle, PROPERTIES, Pane, Platform};
 use crate::model::target::TargetName;
 
 /// The most elements with a box that a page may have.
@@ -55,6 +55,11 @@ pub struct Snapshot {
     pub fonts: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Faults::is_empty")]
     pub faults: Faults,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub platform: Option<Platform>,
+    /// A digest of what moves boxes and is in no node: white space, font faces, the language and the doctype.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub layout_inputs: String,
     /// In document order, through shadow roots and frames. The first is the root element.
     pub nodes: Vec<Node>,
 }
@@ -123,6 +128,14 @@ impl Node {
         self.masked || (shows_its_content && self.content.contains(SECRET))
     }
 
+    /// What the browser's own styles go by: its tag and, for an input, its type.
+    pub fn kind(&self) -> String {
+        match self.attributes.get("type") {
+            Some(kind) if self.tag == "input" => format!("input:{}", kind.to_lowercase()),
+            _ => self.tag.clone(),
+        }
+    }
+
     pub(crate) fn is_text(&self) -> bool {
         self.tag == TEXT
     }
@@ -183,6 +196,8 @@ impl Snapshot {
             images: BTreeMap::new(),
             fonts: BTreeSet::new(),
             faults: Faults::default(),
+            platform: None,
+            layout_inputs: String::new(),
             nodes: Vec::new(),
         }
     }
@@ -230,20 +245,9 @@ impl Snapshot {
         self.schema_version == Version::WithDetails
     }
 
-    /// Whether it has a canvas or an SVG.
-    pub fn has_drawings(&self) -> bool {
-        self.nodes.iter().any(|node| node.drawing.is_some())
-    }
-
-    /// Notes what its drawings showed in `held`, which is the same page with some boxes held at another size.
-    pub fn note_held_drawings(&mut self, held: &Self) {
-        let drawings = held.nodes.iter().filter_map(|node| node.drawing.as_deref());
-        let by_path: HashMap<_, _> = drawings.map(|drawing| (&drawing.path, &drawing.digest)).collect();
-        for drawing in self.nodes.iter_mut().filter_map(|node| node.drawing.as_deref_mut()) {
-            if !drawing.path.is_empty() {
-                drawing.held = by_path.get(&drawing.path).and_then(|digest| (*digest).clone());
-            }
-        }
+    /// Whether the two are known to come from machines or browsers that draw in different ways.
+    pub fn is_from_other_platform_than(&self, other: &Self) -> bool {
+        self.platform.as_ref().zip(other.platform.as_ref()).is_some_and(|(own, other)| own.differs_from(other))
     }
 
     /// The same page with nothing on it, against which all that it shows is new.

@@ -22,6 +22,11 @@ pub struct StyleProperty {
 }
 
 impl StyleProperty {
+    /// Whether browsers may paint an element in different ways by giving it different values of this.
+    pub fn may_have_a_default(self) -> bool {
+        (matches!(self.role, Role::Text | Role::Paint) && !self.is_for_shapes()) || self.name == "text-decoration"
+    }
+
     pub(crate) fn is_for_shapes(self) -> bool {
         self.name.starts_with("fill") || self.name.starts_with("stroke")
     }

@@ -17,13 +17,13 @@ use crate::app::scenes::{CaptureOrder, Deliver, SceneSource};
 struct Stored(BTreeMap<SceneName, Capture>);
 
 impl SceneSource for Stored {
-    fn capture(&mut self, order: &CaptureOrder, deliver: Deliver) -> Result<()> {
+    fn capture(&mut self, order: &CaptureOrder, deliver: Deliver) -> Result<Vec<SceneName>> {
         for scene in order.scenes.iter().rev() {
             if let Some(capture) = self.0.get(&scene.name) {
                 deliver(&scene.name, Ok(capture.clone()), &|_| Vec::new())?;
             }
         }
-        Ok(())
+        Ok(Vec::new())
     }
 }
 

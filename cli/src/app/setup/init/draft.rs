@@ -8,7 +8,7 @@ use observer_capture::{Job, ProposedTarget, Survey};
 use observer_engine::model::bounded::{NonEmpty, counted, listed};
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::json;
-use observer_engine::model::observation::NetworkPolicy;
+use observer_engine::model::observation::{NetworkPolicy, Origin};
 use observer_engine::model::project::{Config, Overrides, SceneConfig};
 use serde_json::{Map, Value, json};
 use url::Url;
@@ -46,6 +46,45 @@ impl Draft {
         let request = scene.request(url, config.timeout_ms, (&config.default_baseline.folder()).into());
         let accept_insecure_certs = config.accept_insecure_certs;
         Job { scene: scene.clone(), accept_insecure_certs, ..Job::bare(request, self.policy.clone()) }
+    }
+
+    /// The app answers on another port.
+    pub fn move_to(&mut self, origin: &Origin) {
+        self.document["baseUrl"] = origin.to_string().into();
+        self.url.set_port(Some(origin.port)).expect("a page's address has a host");
+    }
+
+    pub fn take_tests(&mut self, has_base_url: bool) {
+        self.find_scenes_with("playwright", json!({ "command": "npx playwright test" }));
+        if !has_base_url {
+            self.remove("baseUrl");
+        }
+    }
+
+    pub fn take_stories(&mut self) {
+        let folder = self.url.join(".").expect("a page's address has a folder");
+        self.document["baseUrl"] = folder.as_str().trim_end_matches('/').into();
+        self.find_scenes_with("storybook", json!({}));
+    }
+
+    fn find_scenes_with(&mut self, key: &str, value: Value) {
+        self.remove("pages");
+        self.document[key] = value;
+    }
+
+    fn remove(&mut self, key: &str) {
+        self.document.as_object_mut().expect("a config is an object").shift_remove(key);
+    }
+
+    /// Whether the site's first page is Storybook's own.
+    pub fn is_storybook(&self, browsers: &mut Browsers) -> Result<bool> {
+        let config = self.config()?;
+        // The survey says what is wrong with a site that cannot be read.
+        if browsers.expect_server(&config.origin).and_then(|()| browsers.start()).is_err() {
+            return Ok(false);
+        }
+        let job = self.job(&config, &SceneConfig::default(), self.url.as_str().parse().map_err(invalid)?);
+        Ok(browsers.wait(browsers.browser().read_source(job))?.is_ok_and(|page| page.contains("sb-manager/")))
     }
 
     pub fn take_pages(&mut self, project: &Project, source: &str, browsers: &mut Browsers) -> Result<()> {

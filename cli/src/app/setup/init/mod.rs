@@ -1,5 +1,6 @@
 //! `init`: writing a project's config.
 
+mod detect;
 mod draft;
 mod links;
 mod sitemap;
@@ -8,6 +9,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use observer_capture::Secrets;
 use observer_engine::history::CATALOG;
 use observer_engine::model::json;
 use observer_engine::model::name::Alias;
@@ -19,20 +21,23 @@ use observer_store::{At, files};
 use serde_json::{Map, Value, json};
 use url::Url;
 
+pub use self::detect::SceneOrigin;
 use self::draft::{Draft, invalid};
 use crate::app::log::{Ledger, views};
 use crate::app::project::{Error, Project, Result, read_document};
-use crate::app::scenes::Browsers;
+use crate::app::scenes::{Browsers, Serving};
 
 /// A viewport that is no wider is written as a phone.
 const WIDEST_PHONE: i32 = 480;
 
-/// What a new config is made from. Only `url` must be given.
+/// What a new config is made from. Without a `url`, the folder's own files say how to get its scenes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct InitOptions {
     /// The first page. Its origin becomes `baseUrl`.
     pub url: String,
+    /// Where the scenes come from, if that is not to be found out.
+    pub from: Option<SceneOrigin>,
     /// Each `WxH`, or `NAME=WxH`.
     pub viewports: Vec<String>,
     /// Without these, the site is visited, and pages and targets are proposed.
@@ -65,19 +70,7 @@ pub fn init(folder: &Path, options: &InitOptions, browsers: &mut Browsers) -> Re
         Ok(())
     };
     ensure_vacant()?;
-    let policy = NetworkPolicy { allow_origins: options.allow_origins.clone(), block_external: true };
-    let url = policy.page_url(&options.url).map_err(|refusal| invalid(format!("--url: {}", refusal.message)))?;
-    let mut draft = Draft { document: document(&url, options)?, url, policy, notes: Vec::new() };
-    if let Some(acceptance) = read_document(&config_file).ok().and_then(|old| old.get("acceptance").cloned()) {
-        draft.document["acceptance"] = acceptance;
-    }
-    draft.config()?;
-    if let Some(sitemap) = &options.sitemap {
-        draft.take_pages(&project, sitemap, browsers)?;
-    }
-    if options.targets.is_none() {
-        draft.survey(options.sitemap.is_none(), browsers)?;
-    }
+    let mut draft = draft(&project, options, browsers)?;
     let config = draft.config()?;
 
     let logged = Ledger::open(&project)?.read(|state| state.project())?;
@@ -98,6 +91,56 @@ pub fn init(folder: &Path, options: &InitOptions, browsers: &mut Browsers) -> Re
     }
     files::replace_durably(&config_file, &json::pretty(&draft.document))?;
     Ok(Initialized { config_file, config, notes: draft.notes })
+}
+
+fn draft(project: &Project, options: &InitOptions, browsers: &mut Browsers) -> Result<Draft> {
+    let has_url = !options.url.is_empty();
+    let from =
+        options.from.unwrap_or_else(|| if has_url { SceneOrigin::Pages } else { detect::likeliest(project.root()) });
+    let (address, server) = match detect::dev_server(project.root(), from) {
+        _ if has_url => (options.url.clone(), None),
+        Some((address, server)) => (address, Some(server)),
+        None if from == SceneOrigin::Playwright => ("http://localhost".into(), None),
+        None => {
+            let problem = "this folder has no Storybook, no test that calls `observe`, and no dev server that is known";
+            return Err(Error::Usage(format!("{problem}; start the app, and pass its address with `--url`")));
+        }
+    };
+    let policy = NetworkPolicy { allow_origins: options.allow_origins.clone(), block_external: true };
+    let url = policy.page_url(&address).map_err(|refusal| invalid(format!("--url: {}", refusal.message)))?;
+    let mut draft = Draft { document: document(&url, options)?, url, policy, notes: Vec::new() };
+    let old = read_document(&project.root().join(CONFIG_FILE)).ok();
+    for (key, value) in [("server", server), ("acceptance", old.and_then(|old| old.get("acceptance").cloned()))] {
+        value.into_iter().for_each(|value| draft.document[key] = value);
+    }
+    draft.config()?;
+    let may_be_a_storybook = options.from.is_none() && options.targets.is_none() && options.sitemap.is_none();
+    match from {
+        SceneOrigin::Playwright => draft.take_tests(has_url),
+        SceneOrigin::Storybook => draft.take_stories(),
+        SceneOrigin::Pages if has_url && may_be_a_storybook && draft.is_storybook(browsers)? => draft.take_stories(),
+        SceneOrigin::Pages => take_pages(&mut draft, project, options, browsers)?,
+    }
+    Ok(draft)
+}
+
+/// Visits the app, which the draft's `server` may have to start.
+fn take_pages(draft: &mut Draft, project: &Project, options: &InitOptions, browsers: &mut Browsers) -> Result<()> {
+    let Config { origin, server, .. } = draft.config()?;
+    let serving =
+        Serving { project, origin: &origin, is_chosen: false, secrets: &Secrets::default(), waiter: &browsers.waiter };
+    let served = server.map(|server| serving.use_or_start(&server)).transpose()?;
+    if let Some(served) = &served {
+        draft.move_to(&served.origin);
+    }
+    if let Some(sitemap) = &options.sitemap {
+        draft.take_pages(project, sitemap, browsers)?;
+    }
+    if options.targets.is_none() {
+        draft.survey(options.sitemap.is_none(), browsers)?;
+    }
+    draft.move_to(&origin);
+    Ok(())
 }
 
 fn document(url: &Url, options: &InitOptions) -> Result<Value> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::PixelDiff;
 use crate::judge::diff::css::pixels;
 use crate::judge::diff::stain::{all_masks, stain, whole_area, whole_stain};
-use crate::judge::diff::tree::PICTURES;
+use crate::judge::diff::tree::{FIELDS, PICTURES};
 use crate::judge::diff::{
     Alignment, Area, ChangeKind, Edit, NodeChange, Nodes, PageDiff, Pair, Places, Span, Tree, is_layout,
 };
@@ -64,7 +64,7 @@ pub(crate) fn unexplained<'p>(page: &PageDiff, pictures: Sides<&'p Picture>, sco
     }
 
     let is_compared = |pair: &Pair| {
-        is_drawn(tree, pair.after)
+        (is_drawn(tree, pair.after) || (aligned.is_across_platforms && shows_unknown_file(tree, pair.after)))
             && aligned.paints_on_both_sides(*pair)
             && !tree.node(pair.after).masked
             && !scope.free.iter().any(|element| aligned.is_within(Nodes::Both(*pair), *element))
@@ -131,6 +131,7 @@ impl<'a> Layer<'a> {
         // A box that scrolls inside a pane has a pane of its own.
         let inner_scrollers = tree.panes.iter().map(|pane| tree.area(pane.node));
         let ignored = swept.map(|area| self.own_part(area)).chain(inner_scrollers).chain(repainted.iter().copied());
+        let ignored = ignored.chain(drawn_by_platform(aligned).map(|area| self.own_part(area)));
         let ignored: Vec<_> = ignored.map(Area::rect).collect();
         for area in &self.in_place {
             diff.compare(&area.rect(), &ignored);
@@ -148,7 +149,8 @@ impl<'a> Layer<'a> {
         for area in free {
             diff.ignore(&area.rect());
         }
-        for pair in scope.guarded.iter().filter_map(|places| places.both()).filter(|pair| self.holds(pair.after)) {
+        let guarded = scope.guarded.iter().filter(|_| !aligned.is_across_platforms);
+        for pair in guarded.filter_map(|places| places.both()).filter(|pair| self.holds(pair.after)) {
             let areas = aligned.each(pair, |tree, index| tree.area(index).common(tree.pictured_area(index)));
             let pane_tops = aligned.each(pair, |tree, index| tree.pane_around(index).map_or(0.0, |pane| pane.shown.y));
             if areas.all(|area| area.surface() > 0.0) {
@@ -202,13 +204,22 @@ fn is_known_to_be_the_same(page: &PageDiff, pair: Pair) -> bool {
     let aligned = &page.aligned;
     let tree = &aligned.trees.after;
     let digests = aligned.drawing_digests(pair);
-    let held = tree.node(pair.after).drawing.as_ref().and_then(|drawing| drawing.held.as_ref());
-    if digests.is_some_and(|digests| !digests.differ() || held == Some(digests.before)) {
-        return true;
+    if let Some(Sides { before, after }) = aligned.each(pair, |tree, index| tree.node(index).drawing.as_ref()).both() {
+        let is_among =
+            |earlier: &Option<String>, later: [&Option<String>; 2]| earlier.is_some() && later.contains(&earlier);
+        let is_same_but_for_fonts = is_among(&before.fontless, [&after.fontless, &after.held]);
+        if is_among(&before.digest, [&after.digest, &after.held])
+            || (aligned.is_across_platforms && is_same_but_for_fonts)
+        {
+            return true;
+        }
     }
-    if tree.tag(pair.after) == "canvas" {
+    if tree.tag(pair.after) != "svg" {
         // One that stayed is compared in place, as far as nothing else has changed there.
         return digests.is_none() && aligned.stayed(pair);
+    }
+    if aligned.is_redrawn(pair) {
+        return false;
     }
     // The shapes of an SVG that kept its size are compared one by one. Those of a scaled one are, but for their boxes.
     let is_edited =
@@ -223,6 +234,26 @@ fn scale(aligned: &Alignment) -> f64 {
 
 fn is_drawn(tree: &Tree, index: usize) -> bool {
     matches!(tree.tag(index), "canvas" | "svg")
+}
+
+/// Whether only its pixels tell what it shows.
+fn shows_unknown_file(tree: &Tree, index: usize) -> bool {
+    let node = tree.node(index);
+    let is_known = node.broken || node.content.starts_with("data:") || tree.snapshot.images.contains_key(&node.content);
+    node.tag == "video" || (node.tag == "img" && !is_known && !node.content.is_empty())
+}
+
+/// Whether another platform draws it in another way. What it shows is compared in the snapshots.
+fn looks_as_platform_has_it(aligned: &Alignment, pair: Pair) -> bool {
+    let node = aligned.trees.after.node(pair.after);
+    let has_digests = node.tag == "canvas" && aligned.drawing_digests(pair).is_some();
+    aligned.is_across_platforms && (node.is_text() || FIELDS.contains(&node.tag.as_str()) || has_digests)
+}
+
+fn drawn_by_platform(aligned: &Alignment) -> impl Iterator<Item = Area> {
+    let pairs = aligned.pairs().filter(|pair| looks_as_platform_has_it(aligned, *pair));
+    let seen = pairs.filter(|pair| aligned.paints_on_either_side(*pair));
+    seen.flat_map(|pair| aligned.each(pair, |tree, index| stain(tree, index, tree.area(index))))
 }
 
 /// Where a change other than a shift may show.
@@ -295,6 +326,8 @@ fn intact_picture(aligned: &Alignment, pair: Pair, repainted: &[Area]) -> Option
     let scale = scale(aligned);
     let rects = aligned.each(pair, |tree, index| tree.node(index).rect);
     let is_drawn_alike = match tree.tag(pair.after) {
+        _ if looks_as_platform_has_it(aligned, pair) => false,
+        "svg" if aligned.is_across_platforms => false,
         "canvas" | "img" | "video" => true,
         // Text and shapes are drawn the same only at the same fraction of a pixel.
         "svg" | "input" | "textarea" => {

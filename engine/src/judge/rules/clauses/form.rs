@@ -39,7 +39,7 @@ impl ElementRule<'_> {
                 {
                     return Err(format!("it did not hold before the change ({})", before.actual));
                 }
-                rule.judge(diff.pages().after, slack)
+                rule.judge(diff.layouts().after, slack)
             }
         }
     }
@@ -73,6 +73,7 @@ impl Form<'_> {
         }
         let total = judged.len();
         let failed = judged.iter().filter(|(_, finding)| !finding.holds).count();
+        judged.sort_by_key(|(_, finding)| !finding.is_undecided);
         let Some((matched, mut finding)) = judged.into_iter().find(|(_, finding)| failed == 0 || !finding.holds) else {
             return Err(first_problem.unwrap_or_else(|| "its selectors match no two elements to compare".into()));
         };

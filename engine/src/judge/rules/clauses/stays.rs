@@ -18,7 +18,7 @@ pub struct Stays<'a> {
 
 impl ChangeRule for Stays<'_> {
     fn judge(&self, diff: SceneDiff, _is_permission: bool) -> Judgement {
-        let pages = diff.pages();
+        let pages = diff.layouts();
         let found = match self.targets {
             None => pages.map(|page| Relationship::of_page(page.observation, diff.tolerance())),
             Some((first, second)) => {

@@ -15,7 +15,7 @@ pub struct Unchanged<'a> {
 
 impl ChangeRule for Unchanged<'_> {
     fn judge(&self, diff: SceneDiff, _is_permission: bool) -> Judgement {
-        element_diff(diff, self.target)?;
+        let page = element_diff(diff, self.target)?;
         let standing = diff.standing(self.target)?;
         if standing.differ() {
             return Ok(Finding::new(false, format!("{} -> {}", standing.before, standing.after)));
@@ -25,8 +25,13 @@ impl ChangeRule for Unchanged<'_> {
         if differences.is_empty() && changes.is_empty() {
             return Ok(Finding::new(true, "0 changes"));
         }
+        if differences.iter().all(|it| diff.may_follow_platform(it))
+            && changes.iter().all(|it| page.may_follow_platform(it))
+        {
+            return Ok(Finding::undecided("boxes in it moved"));
+        }
         let actual = Actual::Changes { inside: self.target.target().cloned(), differences, changes };
-        Ok(Finding { holds: false, actual, spot: None })
+        Ok(Finding { holds: false, is_undecided: false, actual, spot: None })
     }
 }
 

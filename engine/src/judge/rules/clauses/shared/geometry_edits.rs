@@ -8,8 +8,8 @@ use crate::judge::diff::{ChangeKind, Edit, Element, Nodes, Tree, UNSET, axis_of,
 use crate::judge::rules::rule::ChangedNode;
 use crate::model::geometry::{Axis, Measure};
 
-/// Scripts and percentages round.
-const SAME_AMOUNT: f64 = 1.0;
+/// Scripts and percentages round to the nearest pixel.
+const SAME_AMOUNT: f64 = 0.51;
 
 /// `amount` is how far the target's `measure` has changed.
 pub fn brings_about(node: ChangedNode, target: Element, measure: Measure, amount: f64) -> bool {
@@ -70,7 +70,7 @@ fn axis_in(tree: &Tree, element: usize, property: &str) -> Option<Axis> {
 }
 
 /// Whether the value is the same but for lengths that have grown or shrunk by `amount`.
-fn changes_by(edit: &Edit, amount: f64) -> bool {
+pub fn changes_by(edit: &Edit, amount: f64) -> bool {
     // A size that is not set is not zero, but as large as its content.
     let property = edit.property.as_str();
     let is_zero_if_unset = !is_layout_of_size(property) || property.starts_with("padding") || property.ends_with("gap");

@@ -4,8 +4,8 @@
 //! move: on that axis, and no further than they do.
 
 use super::any_box;
-use super::geometry_edits::brings_about;
-use crate::judge::diff::{Element, SceneDiff};
+use super::geometry_edits::{brings_about, changes_by};
+use crate::judge::diff::{Element, SceneDiff, ShiftCause};
 use crate::judge::rules::rule::{Finding, Judgement, Variation};
 use crate::model::bounded::px;
 use crate::model::geometry::{Axis, Measure, Rect};
@@ -25,10 +25,15 @@ impl<'a> Measured<'a> {
     /// Tests its values before and after.
     pub fn judge(self, diff: SceneDiff, holds: impl Fn(Sides<f64>) -> bool) -> Judgement {
         let before =
-            any_box(diff.pages().before, self.target).map_err(|reason| format!("before the change, {reason}"))?;
-        let after = any_box(diff.pages().after, self.target)?;
+            any_box(diff.layouts().before, self.target).map_err(|reason| format!("before the change, {reason}"))?;
+        let after = any_box(diff.layouts().after, self.target)?;
         let values = Sides::new(before, after).map(|rect| rect.get(self.measure));
-        let finding = Finding::new(holds(values), format!("{} -> {}", px(values.before), px(values.after)));
+        let actual = format!("{} -> {}", px(values.before), px(values.after));
+        let finding = if may_be_the_platforms(values.delta(), diff) {
+            Finding::undecided(&actual)
+        } else {
+            Finding::new(holds(values), actual)
+        };
         Ok(finding.at(self.target.nodes(), &self.measure.to_string()))
     }
 
@@ -85,6 +90,14 @@ impl<'a> Measured<'a> {
         let allowed = start.min(end) - diff.tolerance()..=start.max(end) + diff.tolerance();
         measure.axis() == axis && edge_shifts(inner, axis).iter().all(|shift| allowed.contains(shift))
     }
+}
+
+/// Whether other fonts may have a share in a measure's change, since no edit is of just that amount.
+fn may_be_the_platforms(amount: f64, diff: SceneDiff) -> bool {
+    let mut edits = diff.page.into_iter().flat_map(|page| &page.edits);
+    diff.shift_cause() == ShiftCause::Either
+        && amount.abs() > diff.tolerance()
+        && !edits.any(|edit| changes_by(edit, amount))
 }
 
 fn boxes_of(target: Element, diff: SceneDiff) -> Option<Sides<Rect>> {
