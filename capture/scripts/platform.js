@@ -21,7 +21,8 @@ function measurePlatform(samples, kinds, properties) {
     const descriptors = ["family", "style", "weight", "stretch", "unicodeRange", "sizeAdjust", "ascentOverride", "descentOverride"];
     return [...descriptors, "lineGapOverride", "featureSettings"].map((name) => Reflect.get(face, name)).join();
   });
-  const layoutInputs = [document.compatMode, document.documentElement.lang, ...new Set(faces.sort())].join("\n");
+  const viewportTags = [...document.querySelectorAll("meta[name=viewport i]")].map((tag) => tag.getAttribute("content"));
+  const layoutInputs = [document.compatMode, document.documentElement.lang, ...viewportTags, ...new Set(faces.sort())].join("\n");
   return { fonts: drawFontSamples(samples), defaults: readDefaults(kinds, properties), layoutInputs };
 }
 

@@ -36,7 +36,7 @@ fn a_bad_config_is_refused_with_its_place() {
     });
     assert_snapshot!(table(refusals), @r#"
     {"page":{}}
-        [stderr] error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
+        [stderr] error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `storybook`, `playwright`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
         [exit 1]
     {"pages":{"a":{"path":"/","masks":[]}}}
         [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.a.masks: unknown field `masks`, expected one of `path`, `viewports`, `login`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
@@ -45,7 +45,7 @@ fn a_bad_config_is_refused_with_its_place() {
         [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.a.path: invalid value: "a", expected a path that starts with `/`
         [exit 1]
     {"pages":{"../a":{"path":"/"}}}
-        [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.../a: invalid value: "../a", expected 1 to 64 letters, digits, `.`, `_` or `-`
+        [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.../a: invalid value: "../a", expected 1 to 160 letters, digits, `.`, `_` or `-`
         [exit 1]
     {"pages":{"a":{"path":"/","viewports":["tv"]}}}
         [stderr] error [project-config-invalid]: frontend-observer.json: at $.pages.a.viewports: `tv` is not among the viewports: desktop
@@ -100,11 +100,10 @@ fn a_missing_browser_is_named_with_how_to_install_it() {
         .with_variable("FRONTEND_OBSERVER_CHROMEDRIVER", "");
     assert_snapshot!(lost.transcript(&[&format!("observe --url {}", site.url()), "doctor"]), @"
     $ observe --url http://127.0.0.1:[port]
-        [stderr] [browser-runtime-failure] Chromium was not found; install it (Debian: `apt install chromium-headless-shell`), or set FRONTEND_OBSERVER_CHROME to its path
+        [stderr] [browser-runtime-failure] no Chrome, Edge or Chromium was found, and Ubuntu's snap cannot be used; install one, for example with `npx playwright install --only-shell chromium`, or set FRONTEND_OBSERVER_CHROME to its path
         [exit 1]
     $ doctor
-        FAIL  browser   Chromium was not found; install it (Debian: `apt install chromium-headless-shell`), or set FRONTEND_OBSERVER_CHROME to its path
-        FAIL  driver    chromedriver was not found; install it (Debian: `apt install chromium-driver`), or set FRONTEND_OBSERVER_CHROMEDRIVER to its path
+        FAIL  browser   no Chrome, Edge or Chromium was found, and Ubuntu's snap cannot be used; install one, for example with `npx playwright install --only-shell chromium`, or set FRONTEND_OBSERVER_CHROME to its path
         ok    config    1 scene
         ok    server    http://127.0.0.1:[port] answers
         ok    log       0 acts, intact, in [tmp]/project/.frontend-observer/log
@@ -128,9 +127,7 @@ fn a_server_that_is_down_is_named_once() {
         [exit 3]
     $ doctor
         ok    browser   [version] at [program]
-        ok    driver    [version] at [program]
-        ok    versions  both are [version]
-        ok    start     a browser starts and answers
+        ok    start     a browser starts and answers, through /usr/bin/chromedriver
         ok    config    1 scene
         FAIL  server    nothing is listening at http://127.0.0.1:[port]; start the dev server, or set `server.command`
         ok    log       0 acts, intact, in [tmp]/project/.frontend-observer/log

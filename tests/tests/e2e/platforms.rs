@@ -39,15 +39,13 @@ fn edited(from: &str, to: &str) -> String {
 fn an_unchanged_page_passes_on_another_platform() {
     let (_site, workspace) = approved();
     assert_snapshot!(workspace.with_other_fonts().line("check --protect 'page unchanged'"), @r#"
-    Check: REVIEW_REQUIRED
-    1 of 1 scene must be looked at
-      look  no element explains a change of 10754 pixels, most of it in page: body, 800x225 at 0,10
+    Check: PASS
+    1 scene passed
       ok    page unchanged: 0 changes
       note  the baseline was captured with other fonts, so a box that moved without an edit is no change
     Flags: this result holds only with --protect "page unchanged"
-    Pixels: `frontend-observer view` shows them
     Inspect: frontend-observer show [id]
-    [exit 2]
+    [exit 0]
     "#);
     workspace.with_full_chromium().line("check").exits(0).says("and this check with Chrome/");
 }
@@ -91,7 +89,44 @@ fn with_other_fonts_no_edit_passes() {
         (format!("{from} => {to}"), said.collect::<Vec<_>>().join("\n"))
     });
     workspace.line("browser stop");
-    assert_snapshot!(table(outcomes), @"");
+    assert_snapshot!(table(outcomes), @r#"
+    color: #fff => color: #eee
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  color #ffffff -> #eeeeee  header
+    padding: 8px => padding: 9px
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  padding 8px -> 9px                      header
+    40ch => 44ch
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  max-width 355.938px -> 447.906px        "Orders that are late are listed…" (p)
+    width: 120px => width: 60px
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+    </span> <button> => </span><button>
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+    8, 90, 14 => 8, 40, 14
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  a chart or drawing may show something else than it did: body > main > canvas
+    fillText('Sales' => fillText('Costs'
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  a chart or drawing may show something else than it did: body > main > canvas
+    tab.offsetLeft => 0
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+    <style> => <html lang=de><style>
+        Check: FAIL
+        1 of 1 scene failed
+          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+    "#);
 }
 
 #[test]
@@ -102,11 +137,26 @@ fn with_other_fonts_clauses_judge_edits_and_no_box_is_taken_for_one() {
     let page = PAGE.replace("width: 200px", "width: 170px").replace("left: 200px", "left: 170px");
     let narrower = "check --request 'sidebar.width -30'";
     site.page(&page);
-    workspace.line(&format!("{narrower} --allow 'page reflow'")).exits(1).says("cut off");
+    workspace.line(&format!("{narrower} --allow 'page reflow'")).exits(2).says("cut off");
     site.page(&page.replace("Shipped", "Sent"));
     let narrower = format!("{narrower} --request \"text 'Shipped' -> 'Sent'\"");
     workspace.line(&format!("{narrower} --allow 'page reflow'")).exits(0);
-    assert_snapshot!(workspace.line(&format!("{narrower} --protect 'header unchanged'")), @"");
+    assert_snapshot!(workspace.line(&format!("{narrower} --protect 'header unchanged'")), @r#"
+    Check: REVIEW_REQUIRED
+    1 of 1 scene must be looked at
+      look  `header unchanged` cannot be decided on this platform; check it on the baseline's platform
+      look  either an edit or this platform has moved aside and 11 other elements; allow `page reflow`, or check it on the baseline's platform
+      ok    sidebar.width -30: 200 -> 170
+      ok    text 'Shipped' -> 'Sent': 1 use
+      ok    header unchanged: boxes in it moved, on another platform
+      edit  width 200px -> 170px        sidebar
+      edit  margin-left 200px -> 170px  "Orders that are late are listed…" (main)
+      edit  text "Shipped" -> "Sent"    "Sent" (span.tag)
+      note  the baseline was captured with other fonts, so a box that moved without an edit is no change
+    Flags: this result holds only with --request "sidebar.width -30" --request "text 'Shipped' -> 'Sent'" --protect "header unchanged"
+    Inspect: frontend-observer show [id]
+    [exit 2]
+    "#);
 }
 
 #[test]

@@ -144,6 +144,8 @@ fn the_schema_and_the_program_agree_on_a_config() {
     let right = [
         target(json!({ "name": "a", "locators": [{ "kind": "role", "role": "banner" }] })),
         json!({ "targets": many[..20] }),
+        json!({ "pages": null, "storybook": { "excludeTags": ["sketch"] } }),
+        json!({ "pages": null, "baseUrl": null, "playwright": { "command": "npx playwright test" } }),
         json!({ "login": { "storageState": "auth.json" }, "server": { "command": "x", "timeoutMs": 1000 } }),
         json!({ "steps": [{ "scroll": { "y": 8 } }, { "type": { "selector": "a", "text": { "env": "A" } } }] }),
         json!({ "clock": "2026-01-31T09:00:00Z", "deviceScale": 1.5, "headers": { "X-A": "b" } }),

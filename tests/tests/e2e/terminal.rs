@@ -23,7 +23,7 @@ fn the_help_groups_the_commands_and_shows_examples() {
     Usage: frontend-observer [OPTIONS] <COMMAND>
 
     Everyday:
-      init     Make this folder a project. Without targets, it follows the site's links, and proposes pages and targets
+      init     Make this folder a project. It notices Playwright tests, a Storybook or a dev server, and takes a first capture
       capture  Capture the pages and keep them under an alias. This approves nothing
       approve  Make captures the baseline, and record who decided so. It first says what that accepts
       check    Capture the pages and judge them against the baseline

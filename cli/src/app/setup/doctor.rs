@@ -112,7 +112,7 @@ fn started(
     match browsers.wait(opening)? {
         Ok(browser) => {
             let way = match (browser.has_driver(), driver) {
-                (true, Some(driver)) => format!(", through {}", driver.display()),
+                (true, Some(_)) => ", through chromedriver".into(),
                 (true, None) => String::new(),
                 (false, Some(driver)) => format!(", over its pipe, since {} cannot drive it", driver.display()),
                 (false, None) => ", over its pipe".into(),

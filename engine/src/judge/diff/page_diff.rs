@@ -9,10 +9,20 @@ use super::shifts::Shifts;
 use super::split_text::forgive_splits;
 use super::structure::structure_edits;
 use super::trace::trace_edits;
-use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pictures, ShiftCause, Sight};
+use super::{Alignment, ChangeKind, Edit, NodeChange, Nodes, Pictures, Sight};
 use crate::model::geometry::Rect;
 use crate::model::observation::Observation;
 use crate::model::sides::Sides;
+
+/// What can have moved the boxes of a page.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ShiftCause {
+    /// Both captures are from one platform.
+    Edits,
+    /// They are not, and no edit could have moved a box.
+    Platform,
+    Either,
+}
 
 /// Two snapshots, aligned, with every visible change between them.
 pub struct PageDiff<'a> {
@@ -44,12 +54,7 @@ impl<'a> PageDiff<'a> {
         more.extend(pinning_edits(&aligned));
         add_edits(&mut changes, &mut edits, more);
 
-        let mut page =
-            Self { aligned, changes, edits, taken_over, shift_cause: ShiftCause::Edits, repainted: Vec::new() };
-        if page.aligned.is_across_platforms {
-            page.set_platform_apart();
-        }
-        page
+        Self { aligned, changes, edits, taken_over, shift_cause: ShiftCause::Edits, repainted: Vec::new() }
     }
 
     /// Adds the changes of the targets' roles, names and states.

@@ -1,9 +1,12 @@
 //! What a check on another platform than the baseline's has to say.
 
+use super::damage_lines::damage_lines;
 use super::naming::selector;
 use crate::judge::diff::{NodeChange, PageDiff};
 use crate::judge::rules::Ruling;
 use crate::model::bounded::counted;
+
+const MOST_DAMAGES: usize = 5;
 
 pub(crate) fn other_platform_in_words(page: &PageDiff) -> Option<String> {
     let platforms = page.aligned.trees.as_ref().map(|tree| tree.snapshot.platform.as_ref()).both()?;
@@ -30,6 +33,7 @@ pub(crate) fn undecided_in_words(ruling: &Ruling, page: &PageDiff) -> Vec<String
     for undecided in ruling.clauses.iter().filter(|clause| clause.is_undecided) {
         sentences.push(format!("`{}` cannot be decided on this platform; {WAY_OUT}", undecided.clause.primitive()));
     }
+    let boxes = Vec::from_iter(ruling.undecided.changes.iter().filter(|change| change.kind.is_consequence()));
     let mut lengths = ruling.undecided.changes.iter().filter_map(|change| Some((change, page.edit(change)?)));
     if let Some((change, edit)) = lengths.next() {
         let (before, after) = (&edit.values.before, &edit.values.after);
@@ -38,14 +42,16 @@ pub(crate) fn undecided_in_words(ruling: &Ruling, page: &PageDiff) -> Vec<String
             edit.property,
             name(change)
         ));
-    } else if !ruling.undecided.is_empty() {
-        let boxes = &ruling.undecided.changes;
+    } else if !boxes.is_empty() || !ruling.undecided.differences.is_empty() {
         let what = match boxes.split_first() {
             Some((first, [])) => name(first),
             Some((first, others)) => format!("{} and {}", name(first), counted(others.len(), "other element")),
             None => "a target".into(),
         };
         sentences.push(format!("either an edit or this platform has moved {what}; allow `page reflow`, or {WAY_OUT}"));
+    }
+    for damage in damage_lines(&page.aligned, &ruling.undecided.changes).iter().take(MOST_DAMAGES) {
+        sentences.push(format!("{}, because of an edit or of the other fonts; {WAY_OUT}", damage.description));
     }
     sentences
 }

@@ -93,7 +93,10 @@ macro_rules! with_scene_keys {
 
 with_scene_keys! {
     /// Pages and viewports, which multiply into scenes.
-    #[schemars(rename = "Config2")]
+    #[schemars(rename = "Config2", extend(
+        "if" = { "not": { "anyOf": [{ "required": ["storybook"] }, { "required": ["playwright"] }] } },
+        "then" = { "required": ["baseUrl", "pages"], "properties": { "pages": { "minProperties": 1 } } },
+    ))]
     pub(super) struct File {
         /// Where an editor finds the schema of this file. It has no other effect.
         #[serde(rename = "$schema")]

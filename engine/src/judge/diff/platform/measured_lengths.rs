@@ -56,7 +56,8 @@ fn keeps_to(own: Sides<Span>, anchor: Sides<Span>) -> bool {
     [(0, 0), (1, 1), (2, 2), (0, 2), (2, 0)].into_iter().any(|(own, anchor)| is_kept(distances(own, anchor)))
 }
 
-/// Whether most columns of a table have taken other shares of the same total, as its script measures them anew.
+/// Whether most columns of a table have other widths, as its script measures them anew. They share out the table's
+/// room or, if it has too little, take what their text needs.
 fn is_shared_out_anew(aligned: &Alignment, pair: Pair) -> bool {
     let tree = &aligned.trees.after;
     let (Some(row), "th" | "td" | "col") = (tree.node(pair.after).parent, tree.tag(pair.after)) else { return false };
@@ -69,5 +70,9 @@ fn is_shared_out_anew(aligned: &Alignment, pair: Pair) -> bool {
     }
     let changed = growths.iter().filter(|growth| growth.abs() > aligned.tolerance).count();
     let is_total_kept = growths.iter().sum::<f64>().abs() <= ROUNDING * growths.len() as f64;
-    is_total_kept && changed >= FEWEST_COLUMNS && 2 * changed > growths.len()
+    let table = tree.ancestors(row).find(|outer| tree.tag(*outer) == "table");
+    let is_too_wide = |table: usize| {
+        tree.node(table).parent.is_some_and(|place| tree.area(table).width() > tree.area(place).width() + ROUNDING)
+    };
+    (is_total_kept || table.is_some_and(is_too_wide)) && changed >= FEWEST_COLUMNS && 2 * changed > growths.len()
 }

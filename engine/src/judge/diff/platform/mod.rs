@@ -8,20 +8,14 @@ mod own_values;
 
 use self::measured_lengths::{follows_text, is_written_in_pixels};
 use self::own_values::is_platforms_own;
-use super::{Alignment, ChangeKind, Edit, NodeChange, PageDiff, is_layout};
-
-/// What can have moved the boxes of a page.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum ShiftCause {
-    /// Both captures are from one platform.
-    Edits,
-    Platform,
-    Either,
-}
+use super::{Alignment, ChangeKind, Edit, NodeChange, PageDiff, ShiftCause, is_layout};
 
 impl PageDiff<'_> {
     /// Takes what only follows from the platform out of the edits and the changes.
-    pub(super) fn set_platform_apart(&mut self) {
+    pub(crate) fn set_platform_apart(&mut self) {
+        if !self.aligned.is_across_platforms {
+            return;
+        }
         self.drop_edits_of_platform();
         if self.edits.iter().any(rearranges) || !has_same_layout_inputs(&self.aligned) {
             self.shift_cause = ShiftCause::Either;
@@ -29,11 +23,11 @@ impl PageDiff<'_> {
         }
         self.shift_cause = ShiftCause::Platform;
         let has_no_edit = self.edits.is_empty();
-        let follows = |change: &mut NodeChange| match change.kind {
-            ChangeKind::CutOff | ChangeKind::Overflows | ChangeKind::Covered => true,
-            // Thinner letters have less contrast in a picture.
-            ChangeKind::Unreadable => has_no_edit,
-            kind => kind.is_consequence(),
+        // Thinner letters have less contrast in a picture.
+        let follows = |change: &mut NodeChange| {
+            change.kind.is_consequence()
+                || is_for_lack_of_room(change.kind)
+                || (change.kind == ChangeKind::Unreadable && has_no_edit)
         };
         self.taken_over.extend(self.changes.extract_if(.., follows));
     }
@@ -41,8 +35,12 @@ impl PageDiff<'_> {
     /// Whether a change may be the platform's doing as well as an edit's.
     pub(crate) fn may_follow_platform(&self, change: &NodeChange) -> bool {
         let may_be_measured = |edit: &Edit| is_written_in_pixels(&self.aligned, edit);
+        let platforms = self.aligned.trees.as_ref().map(|tree| tree.snapshot.platform.as_ref()).both();
+        let has_other_fonts = || platforms.is_some_and(|it| it.before.has_other_fonts_than(it.after));
         self.shift_cause == ShiftCause::Either
-            && (change.kind.is_consequence() || self.edit(change).is_some_and(may_be_measured))
+            && (change.kind.is_consequence()
+                || self.edit(change).is_some_and(may_be_measured)
+                || (is_for_lack_of_room(change.kind) && has_other_fonts()))
     }
 
     fn drop_edits_of_platform(&mut self) {
@@ -67,6 +65,11 @@ impl PageDiff<'_> {
     }
 }
 
+/// The damage that wider letters can do.
+fn is_for_lack_of_room(kind: ChangeKind) -> bool {
+    matches!(kind, ChangeKind::CutOff | ChangeKind::Overflows | ChangeKind::Covered)
+}
+
 /// Whether it could move a box, hide one, or lay one on another.
 fn rearranges(edit: &Edit) -> bool {
     edit.moves_boxes() || ["opacity", "z-index", "clip", "mask"].iter().any(|name| edit.property.starts_with(name))
@@ -75,5 +78,5 @@ fn rearranges(edit: &Edit) -> bool {
 /// What moves boxes without being an edit of any element.
 fn has_same_layout_inputs(aligned: &Alignment) -> bool {
     let snapshots = aligned.trees.as_ref().map(|tree| tree.snapshot);
-    !snapshots.map(|it| (&it.layout_inputs, &it.fonts, it.viewport.width, it.viewport.height)).differ()
+    !snapshots.map(|it| (&it.layout_inputs, &it.fonts)).differ()
 }

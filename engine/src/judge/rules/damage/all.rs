@@ -26,5 +26,7 @@ pub fn diff_page<'a>(
         damage.extend(overflows::find(&aligned));
         damage.extend(scroll_lock::find(&aligned));
     }
-    Ok(PageDiff::new(aligned, pictures, damage))
+    let mut page = PageDiff::new(aligned, pictures, damage);
+    page.set_platform_apart();
+    Ok(page)
 }
