@@ -6,6 +6,7 @@
  * @property {Record<string, string>} values by property, or by `[attribute]`
  * @property {string[]} inline the sizes and places that its `style` attribute gives in pixels, as a script does
  * @property {Record<string, string>} byFont what is declared for those that are in a unit of the font
+ * @property {string[]} byVariable those that use a variable which a `style` attribute gives in pixels
  * @property {Record<string, Record<string, string>>} pseudos the values of its pseudo-elements
  */
 
@@ -46,6 +47,7 @@ class OwnStyles {
    */
   constructor(elements, foreignSheets) {
     this.matches = matchRules(elements, foreignSheets);
+    this.inlineVariables = inlineVariables(elements);
     this.fontUnits = new FontUnits(this.matches.values());
     for (const { effect } of allRoots(elements).flatMap((root) => root.getAnimations())) {
       if (!(effect instanceof KeyframeEffect) || !effect.target) continue;
@@ -104,7 +106,8 @@ class OwnStyles {
     }
     const inline = SIZES.filter((name) => /^[\d.]+px$/.test(inlineStyle?.getPropertyValue(name) ?? ""));
     inline.push(...PLACES.filter((name) => inlineStyle?.getPropertyValue(name).includes("px")));
-    return { values, inline, byFont: this.fontUnits.declaredOn(element, own), pseudos };
+    const byVariable = propertiesUsing(this.inlineVariables, [...own.map((match) => match.style), ...(inlineStyle ? [inlineStyle] : [])]);
+    return { values, inline, byFont: this.fontUnits.declaredOn(element, own), byVariable, pseudos };
   }
 }
 

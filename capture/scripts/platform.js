@@ -15,15 +15,30 @@ const NOT_TO_BE_MADE = /^(?:iframe|frame|embed|object|script|style|link|.*-.*)$/
  * @param {FontSample[]} samples
  * @param {string[]} kinds tags, and types of inputs such as `input:checkbox`
  * @param {string[]} properties
+ * @param {string[]} masks
  */
-function measurePlatform(samples, kinds, properties) {
+function measurePlatform(samples, kinds, properties, masks) {
+  return { fonts: drawFontSamples(samples), defaults: readDefaults(kinds, properties), layoutInputs: layoutInputs(masks) };
+}
+
+/**
+ * What moves boxes, and is in no element's style or text.
+ * @param {string[]} masks
+ */
+function layoutInputs(masks) {
   const faces = [...document.fonts].map((face) => {
     const descriptors = ["family", "style", "weight", "stretch", "unicodeRange", "sizeAdjust", "ascentOverride", "descentOverride"];
     return [...descriptors, "lineGapOverride", "featureSettings"].map((name) => Reflect.get(face, name)).join();
   });
   const viewportTags = [...document.querySelectorAll("meta[name=viewport i]")].map((tag) => tag.getAttribute("content"));
-  const layoutInputs = [document.compatMode, document.documentElement.lang, ...viewportTags, ...new Set(faces.sort())].join("\n");
-  return { fonts: drawFontSamples(samples), defaults: readDefaults(kinds, properties), layoutInputs };
+  const elements = allElements();
+  const masked = underMasks(masks, elements);
+  const sizes = elements.filter((element) => !masked.has(element)).flatMap((element) => {
+    if (element instanceof HTMLImageElement) return isShown(element) ? [`${element.naturalWidth}x${element.naturalHeight}`] : [];
+    // A list is as wide as its longest option.
+    return element instanceof HTMLSelectElement ? [...element.options].map((option) => option.label) : [];
+  });
+  return [document.compatMode, document.documentElement.lang, ...viewportTags, ...new Set(faces.sort()), ...sizes].join("\n");
 }
 
 /** @param {FontSample[]} samples */

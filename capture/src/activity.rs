@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::cdp::Event;
 use crate::channels::Channels;
 use crate::faults::Faults;
+use crate::inputs::Exchanges;
 use crate::interception::Interception;
 use crate::mocks::Mocked;
 use crate::runtime_failure;
@@ -36,6 +37,8 @@ pub(crate) struct Activity {
     pub traffic: Traffic,
     pub channels: Channels,
     pub faults: Faults,
+    /// Only if the job wants the page's inputs.
+    pub exchanges: Option<Exchanges>,
     /// The header of each style sheet, by its id, once the browser has been asked for those.
     pub sheets: BTreeMap<String, Value>,
     /// What ends the capture at once.
@@ -54,11 +57,17 @@ impl Activity {
         if !(in_main_frame && params["type"] == "Document") {
             self.faults.note(method, params);
         }
+        if let Some(exchanges) = &mut self.exchanges {
+            exchanges.note(method, params);
+        }
         match method.as_str() {
             "Network.requestWillBeSent" => {
                 let url = text(&params["request"]["url"]);
                 let mock = self.interception.as_ref().and_then(|it| it.mock_for(&params["request"], &params["type"]));
                 let (is_mocked, is_pending) = (mock.is_some(), matches!(mock, Some(Mocked::Pending)));
+                if let Some(exchanges) = self.exchanges.as_mut().filter(|_| is_mocked) {
+                    exchanges.leave_out(&id);
+                }
                 if params["type"] == "EventSource" && !is_pending {
                     self.channels.opened(&id, &url, false);
                 }

@@ -5,6 +5,7 @@ use observer_engine::model::observation::{Measurement, NetworkPolicy, Request};
 use observer_engine::model::project::SceneConfig;
 use serde::{Deserialize, Serialize};
 
+use crate::inputs::Inputs;
 use crate::{Mocks, Secrets, Session};
 
 /// One visit to one page.
@@ -26,6 +27,8 @@ pub struct Job {
     pub mocks: Mocks,
     /// The picture of the whole page that the capture will be compared with.
     pub known_picture: Option<Digest>,
+    /// Whether to note all that the page loads.
+    pub wants_inputs: bool,
     pub retake: Retake,
 }
 
@@ -53,6 +56,7 @@ impl Job {
             is_fontless: false,
             mocks: Mocks::default(),
             known_picture: None,
+            wants_inputs: false,
             retake: Retake::default(),
         }
     }
@@ -84,6 +88,8 @@ pub struct Evidence {
     #[serde(with = "base64_text")]
     pub screenshot: Vec<u8>,
     pub whole_page: Option<WholePage>,
+    /// All that it has loaded, if the job wants that and it can all be asked for again.
+    pub inputs: Option<Inputs>,
 }
 
 /// What a 2.0.0 project keeps beyond the viewport and the targets.

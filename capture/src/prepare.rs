@@ -76,6 +76,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     commands.extend(interception.patterns().map(|patterns| ("Fetch.enable", patterns)));
     tab.activity.send_modify(|activity| {
         activity.policy = Some(job.policy.clone());
+        activity.exchanges = job.wants_inputs.then(Default::default);
         activity.interception = Some(interception);
     });
     tab.call_all(commands).await.map_err(|refusal| match &scene.time_zone {

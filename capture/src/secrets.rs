@@ -55,8 +55,10 @@ impl Secrets {
     }
 
     /// Adds a value of a cookie or of the storage, if it may be a token. So may any string in it, if it is JSON.
+    /// A cookie is often percent-encoded.
     pub(crate) fn hide_tokens_in(&mut self, value: &str) {
-        let mut open = vec![Value::from(value)];
+        let decoded = percent_encoding::percent_decode_str(value).decode_utf8_lossy();
+        let mut open = vec![Value::from(value), Value::from(decoded)];
         while let Some(value) = open.pop() {
             match value {
                 Value::String(text) => {

@@ -27,6 +27,7 @@ const LIBRARY: &str = concat!(
     include_str!("../scripts/measure.js"),
     include_str!("../scripts/style-rules.js"),
     include_str!("../scripts/font-units.js"),
+    include_str!("../scripts/inline-variables.js"),
     include_str!("../scripts/own-styles.js"),
     include_str!("../scripts/platform.js"),
     include_str!("../scripts/details.js"),
@@ -230,18 +231,22 @@ impl Tab {
 
     /// The body of a response as the browser gives it, unless the request failed. See also `loaded_files.rs`.
     pub async fn response(&self, request: &str) -> Option<Body> {
-        let body: Body = match request.split_once(' ') {
+        match request.split_once(' ') {
             Some((frame, url)) => {
-                self.call("Page.getResourceContent", json!({ "frameId": frame, "url": url })).await.ok()?
+                self.call("Page.getResourceContent", json!({ "frameId": frame, "url": url })).await.ok()
             }
-            None => self.call("Network.getResponseBody", json!({ "requestId": request })).await.ok()?,
-        };
-        (!body.body.is_empty()).then_some(body)
+            None => self.call("Network.getResponseBody", json!({ "requestId": request })).await.ok(),
+        }
     }
 
     pub async fn response_text(&self, request: &str) -> Option<String> {
+        let bytes = self.response_bytes(request).await.filter(|bytes| !bytes.is_empty())?;
+        Some(String::from_utf8_lossy(&bytes).into())
+    }
+
+    pub async fn response_bytes(&self, request: &str) -> Option<Vec<u8>> {
         let Body { body, base64_encoded } = self.response(request).await?;
-        Some(if base64_encoded { String::from_utf8_lossy(&BASE64_STANDARD.decode(body).ok()?).into() } else { body })
+        if base64_encoded { BASE64_STANDARD.decode(body).ok() } else { Some(body.into()) }
     }
 
     /// Calls a function of the page scripts in the main frame.

@@ -10,8 +10,8 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::activity::plain_address;
 use crate::identity::Identity;
+use crate::inputs::Inputs;
 use crate::job::{Goal, Reached};
-use crate::metrics::Metrics;
 use crate::moment::{Moment, Shutter, Unrest};
 use crate::prepare::prepare;
 use crate::settle::{ALL_ROUNDS, CAP, Look, Settler};
@@ -19,7 +19,7 @@ use crate::steps::run_steps;
 use crate::story::{await_story, refuse_failed_story};
 use crate::tab::Tab;
 use crate::tour::tour;
-use crate::whole_picture::{first_strip, whole_picture};
+use crate::whole_picture::{whole_picture, whole_picture_of_borrowed};
 use crate::{Evidence, Job, Result, Retake, Session, WholePage, runtime_failure};
 
 pub(crate) enum Visited {
@@ -246,11 +246,12 @@ impl Visit<'_> {
         }
 
         let mut whole_page = None;
-        if let Some((mut unfinished, mut document)) = pictured {
-            if tab.is_borrowed() {
-                document = first_strip(tab, job, Metrics::of(tab).await?).await?;
-            }
-            let screenshot = whole_picture(tab, document, &mut unfinished, &mut unseen, self.last_picture).await?;
+        if let Some((mut unfinished, document)) = pictured {
+            let screenshot = if tab.is_borrowed() {
+                whole_picture_of_borrowed(tab, job, document, &mut unfinished, &mut unseen, self.last_picture).await?
+            } else {
+                whole_picture(tab, document, &mut unfinished, &mut unseen, self.last_picture).await?
+            };
             let node_ids = unfinished.node_ids.clone();
             let snapshot = unfinished.finish(tab, job, &self.browser.product).await?.to_json();
             unseen.iter_mut().for_each(|reason| job.secrets.redact(reason));
@@ -259,6 +260,17 @@ impl Visit<'_> {
         let diagnostics = warnings.into_iter().map(|warning| job.secrets.redact_diagnostic(warning)).collect();
         let measurement =
             Measurement { browser_version: self.browser.version.clone(), settled: reading, before_scroll, diagnostics };
-        Ok(Evidence { measurement, platform: self.browser.platform.clone(), screenshot, whole_page })
+        let inputs = self.inputs().await;
+        Ok(Evidence { measurement, platform: self.browser.platform.clone(), screenshot, whole_page, inputs })
+    }
+
+    async fn inputs(&self) -> Option<Inputs> {
+        let Self { tab, job, .. } = *self;
+        let exchanges = {
+            let activity = tab.activity.borrow();
+            if activity.channels.were_any() { None } else { activity.exchanges.clone() }
+        }?;
+        let origin = Origin::of(&job.request.target_url.as_str().parse().ok()?)?.to_string();
+        exchanges.inputs(&origin, &job.policy, &job.secrets, async |request| tab.response_bytes(request).await).await
     }
 }

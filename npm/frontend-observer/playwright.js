@@ -138,9 +138,11 @@ async function requestsUnderWay(page) {
  */
 async function tokens(page) {
   const cookies = await page.context().cookies();
-  // A page without an origin has no storage.
-  const stored = await page.evaluate(() => [localStorage, sessionStorage].flatMap((area) => Object.values(area))).catch(() => []);
-  return [...cookies.map(({ value }) => value), ...stored];
+  const readStorage = () => [localStorage, sessionStorage].flatMap((area) => Object.values(area));
+  // A frame without an origin has no storage, and one that loads lazily may have no document yet.
+  const frames = page.frames().filter((frame) => frame.url().startsWith("http"));
+  const stored = await Promise.all(frames.map((frame) => frame.evaluate(readStorage).catch(() => [])));
+  return [...cookies.map(({ value }) => value), ...stored.flat()];
 }
 
 /**

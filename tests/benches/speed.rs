@@ -16,6 +16,7 @@ const PLAYWRIGHT: &str = "playwright-core@1.66.1";
 const BACKSTOP: &str = "backstopjs@6.3.25";
 
 const PAGES: usize = 10;
+const MANY_PAGES: usize = 100;
 const VIEWPORTS: [(&str, u32, u32); 2] = [("desktop", 1280, 720), ("phone", 375, 667)];
 
 fn main() {
@@ -35,6 +36,9 @@ fn main() {
         let (project, backstop) = (approved(&site, PAGES, VIEWPORTS.len()), backstop(&site, &chromium));
         print_ratio("cold-suite", "BackstopJS", medians(5, [&|| check(&project), &backstop]), 0.33);
     }
+    if is_selected("changed-page") {
+        changed_page(&site);
+    }
     if is_selected("suite-growth") {
         let project = approved(&site, PAGES, VIEWPORTS.len());
         let [first, second] = [(); 2].map(|()| {
@@ -43,6 +47,16 @@ fn main() {
         });
         print_limit("suite-growth", "KB in log and blobs", (second - first).div_ceil(1000) as u64, 200);
     }
+}
+
+/// With a warm browser, after an edit to one page that changes none of its pixels.
+fn changed_page(site: &Site) {
+    let project = Warm::start(approved(site, MANY_PAGES, 1));
+    let after_an_edit = || {
+        site.route(&path(0), Reply::new(format!("{}<!-- {} -->", dashboard(0), fastrand::u64(..))));
+        timed(&mut project.0.command(&["check", "--changed"]))
+    };
+    print_ratio("changed-page", "all pages", medians(3, [&after_an_edit, &|| check(&project.0)]), 0.05);
 }
 
 /// A project with the first pages and viewports of the site as its baseline.
@@ -160,7 +174,7 @@ fn take_pictures(workspace: &Workspace, folder: &str) -> Vec<(u32, u32)> {
 /// Dashboards in the style of the demo.
 fn shop() -> Site {
     let site = Site::of_folder(&repository().join("cli/demo"));
-    for week in 0..PAGES {
+    for week in 0..MANY_PAGES {
         site.route(&path(week), Reply::new(dashboard(week)));
     }
     site

@@ -62,6 +62,8 @@ pub(super) struct ReportedStyle {
     pub inline: Vec<String>,
     #[serde(rename = "byFont")]
     pub by_font: BTreeMap<String, String>,
+    #[serde(rename = "byVariable")]
+    pub by_variable: Vec<String>,
     pub pseudos: BTreeMap<String, BTreeMap<String, String>>,
 }
 

@@ -11,7 +11,7 @@ use crate::Job;
 use crate::tab::Tab;
 
 async fn digest_of(tab: &Tab, request: String) -> Option<String> {
-    Some(Digest::of(tab.response(&request).await?.body.as_bytes()).short())
+    Some(Digest::of(tab.response(&request).await.filter(|it| !it.body.is_empty())?.body.as_bytes()).short())
 }
 
 /// The digest of each image in use, so that a file that was only renamed is no change, and a replaced one is.

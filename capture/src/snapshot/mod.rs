@@ -64,7 +64,7 @@ impl Unfinished {
                 snapshot.nodes[node].shows_focus = Some(shows_focus);
             }
         }
-        note_platform(tab, &mut snapshot, browser, &text).await?;
+        note_platform(tab, job, &mut snapshot, browser, &text).await?;
         let faults = tab.activity.borrow().faults.for_snapshot(&origin_of(job), job);
         snapshot.faults =
             Faults { compile_error: compile_error.map(|message| opening_of(&message, '\n', job)), ..faults };

@@ -28,7 +28,12 @@ impl OwnStyles {
                 values.extend(own.iter().map(|(name, value)| (format!("{pseudo} {name}"), clean(value))));
             }
         }
-        self.index_of(OwnStyle { values, inline: reported.inline.clone(), by_font: cleaned(&reported.by_font, &clean) })
+        self.index_of(OwnStyle {
+            values,
+            inline: reported.inline.clone(),
+            by_variable: reported.by_variable.clone(),
+            by_font: cleaned(&reported.by_font, &clean),
+        })
     }
 
     /// The index of the style of one of an element's pseudo-elements.

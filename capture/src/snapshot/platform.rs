@@ -7,8 +7,8 @@ use observer_engine::model::snapshot::{PROPERTIES, Platform, Snapshot, TEXT};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Result;
 use crate::tab::Tab;
+use crate::{Job, Result};
 
 const LATIN_SAMPLE: &str = "Hamburgefonts 018";
 /// Each sample may load another font file.
@@ -26,10 +26,17 @@ struct Measured {
 }
 
 /// `text` is all the page's text with its white space. It disturbs the page, so no picture may be taken after this.
-pub(super) async fn note_platform(tab: &Tab, snapshot: &mut Snapshot, browser: &str, text: &str) -> Result<()> {
+pub(super) async fn note_platform(
+    tab: &Tab,
+    job: &Job,
+    snapshot: &mut Snapshot,
+    browser: &str,
+    text: &str,
+) -> Result<()> {
     let kinds: BTreeSet<String> = snapshot.nodes.iter().map(|node| node.kind()).collect();
     let properties: Vec<_> = PROPERTIES.iter().filter(|it| it.may_have_a_default()).map(|it| it.name).collect();
-    let measured: Measured = tab.run("measurePlatform", json!([font_samples(snapshot), kinds, properties])).await?;
+    let measured: Measured =
+        tab.run("measurePlatform", json!([font_samples(snapshot), kinds, properties, job.scene.mask])).await?;
     snapshot.layout_inputs = Digest::of(format!("{}\n{text}", measured.layout_inputs).as_bytes()).short();
     snapshot.platform = Some(Platform { browser: browser.into(), fonts: measured.fonts, defaults: measured.defaults });
     Ok(())

@@ -38,10 +38,10 @@ pub use self::changes::{Candidate, ChangeSummary, ChangeView, NewSceneView, Scen
 pub use self::changes::{annotations, references};
 pub(crate) use self::check::approve_check;
 pub use self::check::{
-    Approved, AttemptOptions, CheckOptions, Checked, Crop, Proposal, approve, check, context, crops, html_report,
-    propose_approval,
+    Approved, AttemptOptions, CheckOptions, Checked, Crop, Proposal, ShardOutcome, approve, capture_shard, check,
+    context, crops, html_report, propose_approval,
 };
-pub use self::gate::{GateOptions, gate};
+pub use self::gate::{GateOptions, gate, gate_shard};
 pub use self::log::{Adopted, Point, Recorded, SetAside, log};
 pub(crate) use self::log::{earliest_moment, latest_moment};
 pub use self::project::{Error, Project, Result};
@@ -51,7 +51,7 @@ pub use self::query::{
     ApprovalSummary, BaselineState, Blamed, BlamedChange, CheckSummary, Filter, ProjectStatus, SceneStatus, Shown,
     blame, log_where, show, status,
 };
-pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, capture};
+pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, Shard, capture};
 pub(crate) use self::scenes::{Waiter, Watcher};
 pub use self::setup::{Examination, InitOptions, Initialized, SceneOrigin, doctor, init};
 pub use self::share::{

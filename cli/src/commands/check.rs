@@ -10,7 +10,8 @@ use super::flags::{ClauseFlags, RunFlags};
 use super::output::{say_json, unless_reader_left};
 use super::progress::with_progress;
 use super::report;
-use crate::app::{self, Browsers, CheckOptions, Checked, Result, Watcher};
+use super::shards::{self, ShardFlags};
+use crate::app::{self, Browsers, CheckOptions, Checked, Result, Shard, Watcher};
 use crate::render;
 
 /// Capture the pages and judge them against the baseline
@@ -26,8 +27,13 @@ pub struct Args {
     #[command(flatten)]
     reports: ReportFlags,
     /// Check again whenever a file of the project changes, until Ctrl-C
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["shard", "join"])]
     watch: bool,
+    /// Capture only the scenes that load something else than they did last time. `--watch` always does
+    #[arg(long, conflicts_with_all = ["shard", "join"])]
+    changed: bool,
+    #[command(flatten)]
+    shards: ShardFlags,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
@@ -77,8 +83,13 @@ fn write_in_place(path: &Path, document: &str) -> Result<()> {
 pub fn run(args: Args) -> Result<u8> {
     let mut options = CheckOptions { alias: args.alias, run: args.run.options(), ..CheckOptions::default() };
     options.run.overrides.clauses = args.clauses.typed();
+    options.changed = args.changed || args.watch;
+    options.join = args.shards.join.clone();
     let mut watcher = if args.watch { Some(Watcher::new(&project()?)?) } else { None };
     let mut browsers = args.run.origin.browser.browsers();
+    if let Some(shard) = args.shards.wanted() {
+        return only_shard(&options, shard, &mut browsers);
+    }
     loop {
         let checked = once(&options, &mut browsers, args.json, &args.reports)?;
         let Some(watcher) = &mut watcher else { return Ok(checked.report.status().exit_code()) };
@@ -87,6 +98,12 @@ pub fn run(args: Args) -> Result<u8> {
         note!("");
         note!("{} changed", changed.display());
     }
+}
+
+/// Gives the exit code.
+pub fn only_shard(options: &CheckOptions, (shard, file): (Shard, PathBuf), browsers: &mut Browsers) -> Result<u8> {
+    let outcome = with_progress(|progress| app::capture_shard(here(), options, (shard, &file), browsers, progress))?;
+    Ok(shards::tell(outcome, &file))
 }
 
 /// Runs one check, and prints its result.

@@ -10,6 +10,7 @@ use super::check::{ReportFlags, show};
 use super::common::here;
 use super::flags::{AnchorFlags, OriginFlags};
 use super::progress::with_progress;
+use super::shards::{self, ShardFlags};
 use crate::app::{self, GateOptions, Result};
 use crate::render;
 
@@ -34,12 +35,25 @@ pub struct Args {
     reports: ReportFlags,
     #[command(flatten)]
     origin: OriginFlags,
+    #[command(flatten)]
+    shards: ShardFlags,
 }
 
 pub fn run(args: Args) -> Result<u8> {
     let base = args.base.filter(|base| !base.is_empty());
-    let options = GateOptions { remote: args.remote, base, anchors: args.anchors.read()?, run: args.origin.options() };
+    let options = GateOptions {
+        remote: args.remote,
+        base,
+        anchors: args.anchors.read()?,
+        run: args.origin.options(),
+        join: args.shards.join.clone(),
+    };
     let mut browsers = args.origin.browser.browsers();
+    if let Some((shard, file)) = args.shards.wanted() {
+        let outcome =
+            with_progress(|progress| app::gate_shard(here(), &options, (shard, &file), &mut browsers, progress))?;
+        return Ok(shards::tell(outcome, &file));
+    }
     let checked = with_progress(|progress| app::gate(here(), &options, &mut browsers, progress))?;
     show(&checked, args.json, &args.reports)?;
     if let Some(summary) = std::env::var_os("GITHUB_STEP_SUMMARY")

@@ -43,6 +43,7 @@ mod report;
 mod report_1x;
 mod save_change_contract;
 mod schema;
+mod shards;
 mod show;
 mod status;
 mod sync;

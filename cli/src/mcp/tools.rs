@@ -189,7 +189,7 @@ fn handoff(start: &Path, _: Value, _: &mut Browsers) -> Result<CallToolResult> {
 }
 
 fn check(start: &Path, arguments: Value, browsers: &mut Browsers) -> Result<CallToolResult> {
-    let mut options = CheckOptions::default();
+    let mut options = CheckOptions { changed: true, ..CheckOptions::default() };
     let overrides = &mut options.run.overrides;
     overrides.scenes.extend(argument::<Glob>(&arguments, "scene")?);
     overrides.scenes.extend(argument::<Vec<Glob>>(&arguments, "scenes")?.unwrap_or_default());

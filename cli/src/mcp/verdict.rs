@@ -45,6 +45,7 @@ pub(super) fn verdict(start: &Path, checked: &Checked, is_attempt: bool) -> Resu
         "findings": findings.iter().take(MAX_FINDINGS).map(brief).collect::<Value>(),
         "omittedFindings": findings.len().saturating_sub(MAX_FINDINGS),
         "draft": report.draft,
+        "skippedScenes": report.skipped.len(),
         "pictures": saved(start, &crops)?,
     }));
     result.is_error = Some(checked.act.is_none());

@@ -127,7 +127,7 @@ fn a_server_that_is_down_is_named_once() {
         [exit 3]
     $ doctor
         ok    browser   [version] at [program]
-        ok    start     a browser starts and answers, through /usr/bin/chromedriver
+        ok    start     a browser starts and answers, through chromedriver
         ok    config    1 scene
         FAIL  server    nothing is listening at http://127.0.0.1:[port]; start the dev server, or set `server.command`
         ok    log       0 acts, intact, in [tmp]/project/.frontend-observer/log

@@ -15,7 +15,9 @@ const PAGE: &str = "<style>
     </style><header><b>Overview</b><b id=tab>Late orders</b>
     <i id=line style='position: absolute; bottom: 0; height: 2px; background: red'></i></header><aside>Menu</aside>
     <main><p>Orders that are late are listed here, with the day on which each of them was promised.</p>
-    <span class=tag>Shipped</span> <button>Save</button> <input placeholder=Search> <ul><li>One<li>Two</ul>
+    <div style='columns: 2; width: 300px'>Each of them was promised for a day that has passed, and none has been sent yet.</div>
+    <span class=tag>Shipped</span> <button>Save</button> <input placeholder=Search> <select><option>Small<option>Large</select>
+    <ul><li>One<li>Two</ul>
     <div id=meter style='width: 120px; height: 8px; background: teal'></div><canvas width=300 height=60></canvas></main>
     <script>
     Object.assign(line.style, { left: tab.offsetLeft + 'px', width: tab.offsetWidth + 'px' });
@@ -79,6 +81,8 @@ fn with_other_fonts_no_edit_passes() {
         ("8, 90, 14", "8, 40, 14"),
         ("fillText('Sales'", "fillText('Costs'"),
         ("tab.offsetLeft", "0"),
+        ("<button>Save</button>", "<div><button>Save</button></div>"),
+        ("<option>Large", "<option>Large, or even larger"),
         ("<style>", "<html lang=de><style>"),
     ];
     let outcomes = edits.map(|(from, to)| {
@@ -97,19 +101,19 @@ fn with_other_fonts_no_edit_passes() {
     padding: 8px => padding: 9px
         Check: FAIL
         1 of 1 scene failed
-          FAIL  padding 8px -> 9px                      header
+          FAIL  padding 8px -> 9px  header
     40ch => 44ch
         Check: FAIL
         1 of 1 scene failed
-          FAIL  max-width 355.938px -> 447.906px        "Orders that are late are listed…" (p)
+          FAIL  max-width 355.938px -> 447.906px  "Orders that are late are listed…" (p)
     width: 120px => width: 60px
-        Check: FAIL
-        1 of 1 scene failed
-          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  the width of div#meter went from 120px to 60px, by an edit or by a script that measures text; check it on the baseline's platform
     </span> <button> => </span><button>
-        Check: FAIL
-        1 of 1 scene failed
-          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  either an edit or this platform has moved header and 19 other elements; allow `page reflow`, or check it on the baseline's platform
     8, 90, 14 => 8, 40, 14
         Check: REVIEW_REQUIRED
         1 of 1 scene must be looked at
@@ -119,13 +123,21 @@ fn with_other_fonts_no_edit_passes() {
         1 of 1 scene must be looked at
           look  a chart or drawing may show something else than it did: body > main > canvas
     tab.offsetLeft => 0
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  the left of i#line went from 91px to 0px, by an edit or by a script that measures text; check it on the baseline's platform
+    <button>Save</button> => <div><button>Save</button></div>
         Check: FAIL
         1 of 1 scene failed
-          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+          FAIL  "Save" added  div in main
+    <option>Large => <option>Large, or even larger
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  either an edit or this platform has moved header and 19 other elements; allow `page reflow`, or check it on the baseline's platform
     <style> => <html lang=de><style>
-        Check: FAIL
-        1 of 1 scene failed
-          FAIL  cut off: 62x19 of 65.06x19 can be seen  "Shipped" (span.tag)
+        Check: REVIEW_REQUIRED
+        1 of 1 scene must be looked at
+          look  either an edit or this platform has moved header and 19 other elements; allow `page reflow`, or check it on the baseline's platform
     "#);
 }
 
@@ -145,7 +157,7 @@ fn with_other_fonts_clauses_judge_edits_and_no_box_is_taken_for_one() {
     Check: REVIEW_REQUIRED
     1 of 1 scene must be looked at
       look  `header unchanged` cannot be decided on this platform; check it on the baseline's platform
-      look  either an edit or this platform has moved aside and 11 other elements; allow `page reflow`, or check it on the baseline's platform
+      look  either an edit or this platform has moved aside and 13 other elements; allow `page reflow`, or check it on the baseline's platform
       ok    sidebar.width -30: 200 -> 170
       ok    text 'Shipped' -> 'Sent': 1 use
       ok    header unchanged: boxes in it moved, on another platform
@@ -165,4 +177,21 @@ fn neither_a_page_nor_a_flag_can_claim_another_platform() {
     site.page(&format!("{PAGE}<style>@font-face {{ font-family: Arial; src: local('DejaVu Sans') }}</style>"));
     let claiming = workspace.with_variable("FRONTEND_OBSERVER_CHROME_ARGS", "--user-agent='Macintosh Chrome/99.0'");
     claiming.line("check").exits(1).never_says("was captured with");
+}
+
+#[test]
+fn a_length_that_a_script_hands_over_in_a_variable_needs_a_review_and_does_not_fail() {
+    let site = Site::with_page(
+        "<b id=label style='font-family: sans-serif'>Late orders</b><p style='margin-left: var(--indent)'>None</p>
+         <script>document.documentElement.style.setProperty('--indent', label.offsetWidth + 'px')</script>",
+    );
+    project(&site, json!({})).approved().with_other_fonts().line("check").exits(2).says("the margin-left of");
+}
+
+#[test]
+fn a_plain_wrapper_that_breaks_a_line_is_no_reflow() {
+    let site = Site::with_page("<nav><div><a href=#>One</a></div><div><a href=#>Two</a></div></nav>");
+    let workspace = project(&site, json!({})).approved();
+    site.page("<nav><a href=#>One</a><a href=#>Two</a></nav>");
+    workspace.line("check --allow 'page reflow'").exits(1);
 }

@@ -188,7 +188,7 @@ fn the_schema_and_the_program_agree_on_a_config() {
         workspace.line("status").exits(1).stderr
     });
     assert_snapshot!(refusals.concat(), @r#"
-    error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
+    error [project-config-invalid]: frontend-observer.json: at $.page: unknown field `page`, expected one of `$schema`, `schemaVersion`, `baseUrl`, `viewports`, `pages`, `storybook`, `playwright`, `defaultBaseline`, `acceptance`, `timeoutMs`, `acceptInsecureCerts`, `login`, `server`, `targets`, `steps`, `mask`, `cookies`, `headers`, `mocks`, `allowOrigins`, `scrollScenario`, `explicitState`, `colorScheme`, `locale`, `timeZone`, `deviceScale`, `clock`, `expectedStatus`, `geometryTolerancePx`
     error [project-config-invalid]: frontend-observer.json: at $.pages: expected at least one page, like {"home": {"path": "/"}}
     error [project-config-invalid]: frontend-observer.json: at $.pages.a: missing field `path`
     error [project-config-invalid]: frontend-observer.json: at $.pages.a.locale: null is not allowed; give a value or leave it out

@@ -82,7 +82,13 @@ impl<'a> Check<'a> {
     }
 
     /// Records the check, or the attempt, as one act. `gone` are the scenes of the plan that no longer exist.
-    pub fn record(mut self, gone: &[SceneName], ledger: &mut Ledger, environment: Environment) -> Result<Checked> {
+    pub fn record(
+        mut self,
+        gone: &[SceneName],
+        skipped: Vec<SceneName>,
+        ledger: &mut Ledger,
+        environment: Environment,
+    ) -> Result<Checked> {
         let plan = self.plan;
         let overrides = &plan.options.run.overrides;
         let outcomes = self.take_outcomes(gone)?;
@@ -118,6 +124,7 @@ impl<'a> Check<'a> {
         let mut report = Report::new(plan.config, overrides, reports);
         report.remarks = ruling.remarks.clone();
         report.draft = draft;
+        report.skipped = skipped;
         report.change = plan.in_force.map(|InForce { change, request }| ActiveChange {
             id: change.id(),
             title: change.title.clone(),

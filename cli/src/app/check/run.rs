@@ -6,16 +6,17 @@ use observer_engine::history::{Baseline, Batch};
 use observer_engine::judge::report::Report;
 use observer_engine::model::name::Alias;
 use observer_engine::model::project::{Config, Lock};
-use observer_engine::model::status::BlockerCode;
+use observer_engine::model::status::{BlockerCode, Status};
 
 use super::baselines::Baselines;
 use super::judge::{Check, Checked};
 use super::options::CheckOptions;
 use super::plan::{InForce, Plan};
+use super::shards::{Joined, write_shard};
 use super::stop::{Stop, or_block};
 use crate::app::log::Ledger;
 use crate::app::project::{Environment, Error, Project, Result, nonce};
-use crate::app::scenes::{AllSources, Browsers, CaptureOrder, Progress, SceneSource};
+use crate::app::scenes::{AllSources, Browsers, CaptureOrder, Memory, Progress, SceneSource, Shard};
 
 /// Checks the project at or above `start`. Whatever goes wrong gives `BLOCKED`; the only error is an interruption.
 pub fn check(
@@ -24,15 +25,62 @@ pub fn check(
     browsers: &mut Browsers,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Checked> {
-    check_from(&mut AllSources { browsers }, start, options, progress)
+    if !options.join.is_empty() {
+        return check_from(&mut Joined { files: &options.join }, start, options, false, progress);
+    }
+    let may_skip =
+        options.changed && options.attempt.is_none() && options.ruling.is_none() && !browsers.are_on_a_grid();
+    check_from(&mut AllSources { browsers }, start, options, may_skip, progress)
+}
+
+/// What became of a shard.
+pub enum ShardOutcome {
+    Written {
+        scenes: usize,
+    },
+    /// The check as a whole cannot be made, and this says why.
+    Blocked(Box<Checked>),
+}
+
+/// Captures one part of what [`check`] would, into a file for [`CheckOptions::join`]. It records nothing.
+pub fn capture_shard(
+    start: &Path,
+    options: &CheckOptions,
+    (shard, output): (Shard, &Path),
+    browsers: &mut Browsers,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<ShardOutcome> {
+    let written = with_plan(start, options, |plan, ledger, _| {
+        let current = Alias::current();
+        let order = CaptureOrder { shard: Some(shard), ..order_of(plan, &ledger.project, &current) };
+        write_shard(&mut AllSources { browsers }, &order, shard, output, progress)
+    });
+    Ok(written?.map_or_else(ShardOutcome::Blocked, |scenes| ShardOutcome::Written { scenes }))
 }
 
 fn check_from(
     source: &mut dyn SceneSource,
     start: &Path,
     options: &CheckOptions,
+    may_skip: bool,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Checked> {
+    let checked = with_plan(start, options, |plan, ledger, environment| {
+        let memory = (may_skip && plan.config.sees_whole_page()).then(|| Memory::of(&ledger.project));
+        carry_out(plan, source, ledger, memory.as_ref(), environment, progress)
+    });
+    Ok(checked?.unwrap_or_else(|blocked| *blocked))
+}
+
+/// Gives who is acting, once git has said so.
+type Acting = Box<dyn FnOnce() -> Environment>;
+
+/// Plans a check, and hands the plan to `work`. The inner error is the result of a check that could not be made.
+fn with_plan<T>(
+    start: &Path,
+    options: &CheckOptions,
+    work: impl FnOnce(&Plan, &mut Ledger, Acting) -> Result<T>,
+) -> Result<Result<T, Box<Checked>>> {
     let (project, config) = match open(start) {
         Ok(opened) => opened,
         Err(stop) => return stopped(stop, None, None),
@@ -51,10 +99,9 @@ fn check_from(
         Err(stop) => return stopped(stop, Some(&config), None),
     };
     let outcome = Plan::new(&config, &baselines, in_force.as_ref(), options, &mut ledger).and_then(|plan| {
-        let checked = carry_out(&plan, source, &mut ledger, environment, progress);
-        or_block(checked, BlockerCode::ProjectStateWriteFailure)
+        or_block(work(&plan, &mut ledger, Box::new(environment)), BlockerCode::ProjectStateWriteFailure)
     });
-    outcome.or_else(|stop| stopped(stop, Some(&config), Some(&baselines)))
+    outcome.map(Ok).or_else(|stop| stopped(stop, Some(&config), Some(&baselines)))
 }
 
 fn open(start: &Path) -> Result<(Project, Config), Stop> {
@@ -91,27 +138,33 @@ fn carry_out(
     plan: &Plan,
     source: &mut dyn SceneSource,
     ledger: &mut Ledger,
-    environment: impl FnOnce() -> Environment,
+    memory: Option<&Memory>,
+    environment: Acting,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Checked> {
-    let order = CaptureOrder {
-        project: &ledger.project,
-        config: plan.config,
-        options: &plan.options.run,
-        alias: &Alias::current(),
-        scenes: &plan.scenes,
-    };
+    let current = Alias::current();
+    let order = CaptureOrder { memory, ..order_of(plan, &ledger.project, &current) };
     let check = Check::new(plan, ledger);
     let gone = source.capture(&order, &|scene, captured, ask| {
         let status = check.judge(scene, captured, ask)?;
+        // Its findings name their sources only while its page is open.
+        if let Some(memory) = memory.filter(|_| status != Status::Pass) {
+            memory.forget(scene);
+        }
         progress(Progress { scene, outcome: &status.to_string(), total: plan.scenes.len() });
         Ok(())
     })?;
-    check.record(&gone, ledger, environment())
+    let skipped = memory.map(Memory::save).transpose()?.unwrap_or_default();
+    check.record(&gone, skipped, ledger, environment())
+}
+
+fn order_of<'a>(plan: &'a Plan, project: &'a Project, alias: &'a Alias) -> CaptureOrder<'a> {
+    let (config, options, scenes) = (plan.config, &plan.options.run, &plan.scenes);
+    CaptureOrder { project, config, options, alias, scenes, shard: None, memory: None }
 }
 
 /// The result of a check that recorded nothing, with as much as was known by then.
-fn stopped(stop: Stop, config: Option<&Config>, baselines: Option<&Baselines>) -> Result<Checked> {
+fn stopped<T>(stop: Stop, config: Option<&Config>, baselines: Option<&Baselines>) -> Result<Result<T, Box<Checked>>> {
     let blocker = match stop {
         Stop::Blocked(blocker) => blocker,
         Stop::Interrupted => return Err(Error::Interrupted),
@@ -123,7 +176,7 @@ fn stopped(stop: Stop, config: Option<&Config>, baselines: Option<&Baselines>) -
         }
         _ => None,
     };
-    Ok(Checked { report: Report::blocked(config, baseline, blocker), act: None })
+    Ok(Err(Checked { report: Report::blocked(config, baseline, blocker), act: None }.into()))
 }
 
 #[cfg(test)]

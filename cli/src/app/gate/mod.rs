@@ -3,4 +3,4 @@
 mod base;
 mod run;
 
-pub use self::run::{GateOptions, gate};
+pub use self::run::{GateOptions, gate, gate_shard};

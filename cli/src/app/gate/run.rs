@@ -1,7 +1,7 @@
 //! The gate's steps, in order.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use observer_engine::history::change::Situation;
 use observer_engine::history::gate::{Gate, Ruling, awaited};
@@ -12,10 +12,10 @@ use observer_engine::model::status::{Blocker, BlockerCode};
 
 use super::base;
 use crate::app::audit::{Anchors, verify};
-use crate::app::check::{CheckOptions, Checked, check};
+use crate::app::check::{CheckOptions, Checked, ShardOutcome, capture_shard, check};
 use crate::app::log::{Ledger, LoadedAcceptance, entries, published};
 use crate::app::project::{Error, Project, Result, branch};
-use crate::app::scenes::{Browsers, Progress, RunOptions};
+use crate::app::scenes::{Browsers, Progress, RunOptions, Shard};
 use crate::app::share::sync;
 
 /// Where the gate finds the log and the base, and what it holds them against.
@@ -27,11 +27,19 @@ pub struct GateOptions {
     pub base: Option<String>,
     pub anchors: Anchors,
     pub run: RunOptions,
+    /// The files of all the shards, which are judged in place of new captures.
+    pub join: Vec<PathBuf>,
 }
 
 impl Default for GateOptions {
     fn default() -> Self {
-        Self { remote: "origin".into(), base: None, anchors: Anchors::default(), run: RunOptions::default() }
+        Self {
+            remote: "origin".into(),
+            base: None,
+            anchors: Anchors::default(),
+            run: RunOptions::default(),
+            join: Vec::new(),
+        }
     }
 }
 
@@ -44,7 +52,7 @@ pub fn gate(
 ) -> Result<Checked> {
     match rule(start, options) {
         Ok(ruling) => {
-            let options = CheckOptions { run: options.run.clone(), ruling: Some(ruling), ..CheckOptions::default() };
+            let options = CheckOptions { join: options.join.clone(), ..check_options(options, ruling) };
             check(start, &options, browsers, progress)
         }
         Err(blocker) => {
@@ -52,6 +60,22 @@ pub fn gate(
             Ok(Checked { report: Report::blocked(config.as_ref(), None, blocker), act: None })
         }
     }
+}
+
+/// Captures one part of what [`gate`] would. The log is verified when the shards are joined.
+pub fn gate_shard(
+    start: &Path,
+    options: &GateOptions,
+    shard: (Shard, &Path),
+    browsers: &mut Browsers,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<ShardOutcome> {
+    sync(&Project::find(start)?, &options.remote, true)?;
+    capture_shard(start, &check_options(options, Ruling::default()), shard, browsers, progress)
+}
+
+fn check_options(options: &GateOptions, ruling: Ruling) -> CheckOptions {
+    CheckOptions { run: options.run.clone(), ruling: Some(ruling), ..CheckOptions::default() }
 }
 
 fn rule(start: &Path, options: &GateOptions) -> Result<Ruling, Blocker> {

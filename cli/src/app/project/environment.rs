@@ -201,3 +201,9 @@ fn system_user() -> Option<NonEmpty> {
     id.arg("-un");
     variable("USER").or_else(|| output(id))
 }
+
+/// The commit and the edits to tracked files, in one text. Outside git it is empty.
+pub(crate) fn state_of_sources(root: &Path) -> String {
+    let edits = ["diff", "--no-ext-diff", "--no-color", "--no-prefix", "--binary", "HEAD", "--", ":/"];
+    outputs([git(root, &["rev-parse", "HEAD"]), git(root, &edits)]).concat()
+}

@@ -7,7 +7,9 @@ mod input;
 mod scene_name;
 mod store_place;
 
-pub(crate) use self::environment::{Environment, base_named_by_ci, branch, is_ci, key_of, nonce, random_bytes, stamp};
+pub(crate) use self::environment::{
+    Environment, base_named_by_ci, branch, is_ci, key_of, nonce, random_bytes, stamp, state_of_sources,
+};
 pub use self::error::{Error, Result};
 pub use self::folder::Project;
 pub(crate) use self::folder::may_exist;

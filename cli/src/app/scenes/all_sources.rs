@@ -67,7 +67,7 @@ impl AllSources<'_> {
             visit_all(&site, &found, self.browsers, deliver)?;
         }
         #[cfg(unix)]
-        if let Some(playwright) = &order.config.playwright {
+        if let Some(playwright) = order.config.playwright.as_ref().filter(|_| order.runs_tests()) {
             gone.extend(super::playwright::run_tests(playwright, site, &self.browsers.waiter, deliver)?);
         }
         Ok(gone)

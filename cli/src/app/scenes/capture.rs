@@ -50,7 +50,7 @@ pub fn capture(
     ledger.read(|state| may_capture(state, alias, wanted.iter().map(|scene| &scene.name), replace))??;
 
     let outcomes = Mutex::new(BTreeMap::new());
-    let order = CaptureOrder { project, config: &config, options, alias, scenes: &wanted };
+    let order = CaptureOrder { project, config: &config, options, alias, scenes: &wanted, shard: None, memory: None };
     let blobs = ledger.blobs.clone();
     let gone = AllSources { browsers }.capture(&order, &|scene, captured, _| {
         let outcome = match captured {

@@ -50,7 +50,7 @@ impl Charts<'_> {
     }
 
     fn load(&self, held_boxes: Option<String>, is_fontless: bool) -> Result<Option<Snapshot>> {
-        let job = Job { held_boxes, is_fontless, ..self.job.clone() };
+        let job = Job { held_boxes, is_fontless, wants_inputs: false, ..self.job.clone() };
         let page = self.browsers.wait(self.browser.capture(job, true))?.ok().and_then(|(again, _)| again.whole_page);
         Ok(page.and_then(|page| Snapshot::parse(page.snapshot.as_bytes()).ok()))
     }

@@ -13,7 +13,7 @@ use std::thread;
 
 use observer_capture::{Greeting, TestPage};
 use observer_engine::model::diagnostic::{Code, Diagnostic};
-use observer_engine::model::name::{Glob, Name, SceneName};
+use observer_engine::model::name::{Name, SceneName};
 use observer_engine::model::observation::{Origin, Viewport};
 use observer_engine::model::project::{Playwright, Source};
 use observer_engine::model::source::SourceQuery;
@@ -130,7 +130,7 @@ impl Tests<'_> {
         if order.config.scenes.get(&name).is_some_and(|known| known.source != Source::Test) {
             return Err(format!("{name} is a page or a story already; give this scene another name"));
         }
-        if !Glob::select(&order.options.overrides.scenes, &name) {
+        if !order.selects(&name, Source::Test) {
             return Ok(None);
         }
         let mut observers = self.observers.lock().unwrap_or_else(PoisonError::into_inner);

@@ -64,6 +64,7 @@ impl Site<'_> {
             is_fontless: false,
             mocks: Mocks::load(&scene.mocks, |file| self.order.project.read_inside(file))?,
             known_picture: None,
+            wants_inputs: false,
             retake: Retake::default(),
         })
     }
@@ -74,7 +75,7 @@ impl Site<'_> {
         if let Err(problem) = paint_out_hidden(&mut evidence, scene) {
             return Ok(Err(problem));
         }
-        let Evidence { measurement, platform, screenshot, whole_page } = evidence;
+        let Evidence { measurement, platform, screenshot, whole_page, .. } = evidence;
         let observation = Observation::new(self.request(scene), &measurement, &stamp());
         let mut blobs = NewBlobs::default();
         let mut capture = Capture::new(&observation, scene.clone(), platform, screenshot, &mut blobs);

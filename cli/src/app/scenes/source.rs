@@ -12,6 +12,8 @@ use observer_engine::model::name::{Alias, Glob, SceneName};
 use observer_engine::model::project::{Config, Overrides, SceneConfig, Source};
 use observer_engine::model::source::SourceQuery;
 
+use super::memory::Memory;
+use super::shard::Shard;
 use crate::app::project::{Project, Result};
 
 /// How one run of captures differs from what the config says.
@@ -41,16 +43,34 @@ pub(crate) struct CaptureOrder<'a> {
     pub alias: &'a Alias,
     /// Those that are known beforehand. A run may find more, and may find that some are gone.
     pub scenes: &'a [WantedScene],
+    /// If given, only this part of the scenes is captured.
+    pub shard: Option<Shard>,
+    /// If given, a scene whose inputs are those of its last capture is not captured again.
+    pub memory: Option<&'a Memory>,
 }
 
 impl CaptureOrder<'_> {
     pub fn of(&self, source: Source) -> impl Iterator<Item = &WantedScene> {
-        self.scenes.iter().filter(move |scene| scene.config.source == source)
+        self.scenes.iter().filter(move |scene| scene.config.source == source && self.is_in_shard(&scene.name, source))
+    }
+
+    /// Whether this run is to capture a scene that it has found.
+    pub fn selects(&self, scene: &SceneName, source: Source) -> bool {
+        Glob::select(&self.options.overrides.scenes, scene) && self.is_in_shard(scene, source)
+    }
+
+    /// The tests are one command, which the first shard runs.
+    pub fn runs_tests(&self) -> bool {
+        self.shard.is_none_or(|shard| shard.number == 1)
+    }
+
+    fn is_in_shard(&self, scene: &SceneName, source: Source) -> bool {
+        if source == Source::Test { self.runs_tests() } else { self.shard.is_none_or(|shard| shard.has(scene)) }
     }
 
     /// How to capture a scene that a run has found: as it was ordered, but at the address and the size that it has now.
     pub fn wanted(&self, name: SceneName, found: SceneConfig) -> WantedScene {
-        match self.of(found.source).find(|known| known.name == name) {
+        match self.scenes.iter().find(|known| known.name == name && known.config.source == found.source) {
             Some(known) => {
                 let config = SceneConfig { path: found.path, viewport: found.viewport, ..known.config.clone() };
                 WantedScene { config, ..known.clone() }

@@ -8,9 +8,8 @@ use std::path::PathBuf;
 use axum::http::{StatusCode, Uri, header};
 use indexmap::IndexMap;
 use observer_engine::model::diagnostic::{Code, Diagnostic};
-use observer_engine::model::name::Glob;
 use observer_engine::model::observation::Origin;
-use observer_engine::model::project::{SceneConfig, Story, Storybook};
+use observer_engine::model::project::{SceneConfig, Source, Story, Storybook};
 use serde::Deserialize;
 use tokio::net::TcpListener;
 use tokio::task::AbortHandle;
@@ -48,7 +47,7 @@ pub(super) fn stories(site: &Site, browsers: &mut Browsers) -> Result<Vec<Wanted
             if is_a_page || !names.insert(name.clone()) {
                 return Err(failure(format!("two scenes would be called {name}; rename the story")));
             }
-            if Glob::select(&order.options.overrides.scenes, &name) {
+            if order.selects(&name, Source::Story) {
                 scenes.push(order.wanted(name, config));
             }
         }

@@ -9,17 +9,38 @@ use std::thread;
 use observer_capture::{Browser, OpenPage, Session};
 use observer_engine::model::capture::Capture;
 use observer_engine::model::diagnostic::Diagnostic;
+use observer_engine::model::id::Digest;
 use observer_engine::model::source::SourceQuery;
+use rayon::prelude::*;
 
 use super::browsers::Browsers;
 use super::charts::Charts;
+use super::memory::Memory;
 use super::site::Site;
 use super::source::{Deliver, WantedScene};
 use crate::app::project::Result;
 
 const MAX_DEFAULT_WORKERS: usize = 8;
 
+/// Delivers each of these scenes. Those that the order's memory can recall need no visit.
 pub(super) fn visit_all(site: &Site, scenes: &[WantedScene], browsers: &mut Browsers, deliver: Deliver) -> Result<()> {
+    let Some(memory) = site.order.memory else { return visit_each(site, scenes, browsers, deliver) };
+    let known = scenes.iter().filter_map(|scene| Some((&scene.name, conditions(memory, site, scene)?)));
+    let recalled = memory.recall(&known.collect(), site.served_at, &browsers.waiter)?;
+    let others: Vec<_> = scenes.iter().filter(|scene| !recalled.contains_key(&scene.name)).cloned().collect();
+    let judge_again = |(scene, capture)| deliver(&scene, Ok(capture), &|_| Vec::new());
+    thread::scope(|scope| {
+        let judging = scope.spawn(|| recalled.into_par_iter().try_for_each(judge_again));
+        let visited = visit_each(site, &others, browsers, deliver);
+        judging.join().unwrap_or_else(|panic| resume_unwind(panic)).and(visited)
+    })
+}
+
+fn conditions(memory: &Memory, site: &Site, scene: &WantedScene) -> Option<Digest> {
+    memory.conditions(&site.job(&scene.config).ok()?, site.origin, scene.compared_with.as_ref())
+}
+
+fn visit_each(site: &Site, scenes: &[WantedScene], browsers: &mut Browsers, deliver: Deliver) -> Result<()> {
     if scenes.is_empty() {
         return Ok(());
     }
@@ -101,6 +122,9 @@ impl Visits<'_> {
         };
         let earlier = wanted.compared_with.as_ref();
         job.known_picture = earlier.and_then(|earlier| earlier.full_page);
+        let memory =
+            order.memory.and_then(|memory| Some((memory, memory.conditions(&job, self.site.origin, earlier)?)));
+        job.wants_inputs = memory.is_some();
         if wanted.config.login {
             match self.login.clone().transpose() {
                 Ok(session) => job.session = session,
@@ -116,6 +140,11 @@ impl Visits<'_> {
             let charts = Charts { project: order.project, browsers: self.browsers, browser, job };
             charts.look_again(page, earlier.and_then(|earlier| earlier.snapshot))?;
         }
-        Ok(self.site.keep(evidence, &wanted.config)?.map(|capture| (capture, open)))
+        let inputs = evidence.inputs.take();
+        let captured = self.site.keep(evidence, &wanted.config)?;
+        if let (Some((memory, conditions)), Some(inputs), Ok(capture)) = (memory, inputs, &captured) {
+            memory.remember(&wanted.name, conditions, inputs, capture.clone());
+        }
+        Ok(captured.map(|capture| (capture, open)))
     }
 }

@@ -134,6 +134,8 @@ struct Check {
     #[command(flatten)]
     reports: super::check::ReportFlags,
     #[command(flatten)]
+    shards: super::shards::ShardFlags,
+    #[command(flatten)]
     coordination: CoordinationFlags,
 }
 
@@ -245,6 +247,10 @@ fn attempt(args: &Check, as_json: bool) -> Result<u8> {
     let attempt = AttemptOptions { change: args.which.change.clone(), coordination: args.coordination.read()? };
     let mut options = CheckOptions { run: args.origin.options(), attempt: Some(attempt), ..CheckOptions::default() };
     options.run.overrides.accept_insecure_certs = args.accept_insecure_certs;
+    options.join = args.shards.join.clone();
+    if let Some(shard) = args.shards.wanted() {
+        return super::check::only_shard(&options, shard, &mut args.origin.browser.browsers());
+    }
     let checked = super::check::once(&options, &mut args.origin.browser.browsers(), as_json, &args.reports)?;
     if checked.act.is_none() {
         note!("note: no attempt was recorded");

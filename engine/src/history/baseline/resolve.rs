@@ -60,7 +60,7 @@ impl Baseline {
             return Ok(Self { captured: approval.captured.clone(), approval: Some(approval) });
         }
 
-        let Some(captured) = state.alias(alias).remove(scene) else {
+        let Some(captured) = state.alias_for(alias, scene) else {
             let next = if is_default && config.sees_whole_page() {
                 "look at this capture and `approve` it".into()
             } else {

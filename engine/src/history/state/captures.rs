@@ -40,14 +40,12 @@ pub struct LastCheck {
 impl LastCheck {
     /// What `current` stands for there.
     pub fn captures(&self) -> Batch {
-        let captured = |capture: &Capture| Captured {
-            act: self.act,
-            time: self.time,
-            git: self.git.clone(),
-            overrides: self.body.overrides.clone(),
-            capture: capture.clone(),
-        };
-        self.body.captures().map(|(scene, capture)| (scene.clone(), captured(capture))).collect()
+        self.body.captures().map(|(scene, capture)| (scene.clone(), self.captured(capture))).collect()
+    }
+
+    fn captured(&self, capture: &Capture) -> Captured {
+        let (git, overrides) = (self.git.clone(), self.body.overrides.clone());
+        Captured { act: self.act, time: self.time, git, overrides, capture: capture.clone() }
     }
 }
 
@@ -60,6 +58,11 @@ impl State<'_> {
             self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch)
         };
         batch.unwrap_or_default()
+    }
+
+    /// What an alias other than `current` points to for one scene. It copies no other capture.
+    pub(crate) fn alias_for(self, alias: &Alias, scene: &SceneName) -> Option<Captured> {
+        self.projections.get::<(Alias, Batch)>(&format!("alias/{alias}"))?.1.get(scene).cloned()
     }
 
     /// In the order of their names.
@@ -87,7 +90,8 @@ impl State<'_> {
             return Some(kept);
         }
         let check = self.last_check(&by.clone, &by.branch)?;
-        if check.act == source { check.captures().remove(scene) } else { None }
+        let capture = check.body.scenes.get(scene)?.capture.as_ref()?;
+        (check.act == source).then(|| check.captured(capture))
     }
 
     /// Whether an approval, on whichever branch, was the last to move an alias for a scene.

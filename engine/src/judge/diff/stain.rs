@@ -8,6 +8,10 @@ pub(super) fn stain(tree: &Tree, index: usize, area: Area) -> Area {
         return Area::PAGE;
     }
     let node = tree.node(index);
+    // Chromium reports all lines of a text that runs over several columns as if they were in the first.
+    let has_columns = node.lines.windows(2).any(|lines| lines[1].y + lines[1].height <= lines[0].y);
+    let block = tree.ancestors(index).filter(|_| has_columns).find(|outer| !tree.style(*outer).inline);
+    let area = block.map_or(area, |block| area.around(tree.area(block)));
     let filtered = tree.ancestors(index).map(|ancestor| tree.style(ancestor)).filter(|it| it.get("filter") != "none");
     let spread: f64 = filtered.chain([tree.style(index)]).map(|style| style.spread).sum();
     let edge = if node.is_text() { node.line_height() / 3.0 } else { 2.0 };

@@ -78,12 +78,30 @@ fn unseen_boxes(aligned: &Alignment, side: Side, changes: &[NodeChange], shifts:
     let mut edits = Vec::new();
     for index in tree.indexes().filter(is_unpaired) {
         let is_inside_reported = tree.lineage(index).take_while(is_unpaired).any(|outer| reported.contains(&outer));
-        if !is_inside_reported && takes_part_in_layout(tree, index) && has_pushed(index) {
+        if !is_inside_reported
+            && (takes_part_in_layout(tree, index) || breaks_a_line(aligned, side, index))
+            && has_pushed(index)
+        {
             reported.insert(index);
             edits.push(Edit::of_element(ChangeKind::of_only(side), Nodes::Only(side, index)));
         }
     }
     edits
+}
+
+/// Whether a block parts what is in it from a neighbour, with which that shares a line on the other side.
+fn breaks_a_line(aligned: &Alignment, side: Side, block: usize) -> bool {
+    let (tree, other) = (&aligned.trees[side], &aligned.trees[side.other()]);
+    let is_in_a_line =
+        |index: usize| other.node(index).is_text() || other.style(index).get("display").starts_with("inline");
+    let is_from_outside = |index: usize| aligned.partners[side.other()][index].is_some_and(|it| !tree.holds(block, it));
+    let has_such_a_neighbour = |child: usize| {
+        let siblings = other.node(child).parent.map_or(&[][..], |parent| other.children(parent));
+        let mut neighbours = siblings.windows(2).filter(|two| two.contains(&child)).flatten();
+        is_in_a_line(child) && neighbours.any(|&neighbour| is_in_a_line(neighbour) && is_from_outside(neighbour))
+    };
+    let mut children = tree.children(block).iter().filter_map(|child| aligned.partners[side][*child]);
+    !tree.style(block).inline && children.any(has_such_a_neighbour)
 }
 
 /// Whether the page could be laid out in another way with this element than without it.

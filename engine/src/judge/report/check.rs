@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{CheckResult, Finding, SceneReport, Sections, Side, findings};
 use crate::model::blob::Blobs;
-use crate::model::bounded::counted;
+use crate::model::bounded::{counted, listed};
 use crate::model::capture::Capture;
 use crate::model::clause::TypedClause;
 use crate::model::id::{ActId, Digest};
@@ -31,6 +31,9 @@ pub struct Report {
     /// Who reviewed what, and what is still awaited.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<String>,
+    /// The scenes whose last capture was judged again, since nothing that they load has changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<SceneName>,
     /// Never empty.
     scenes: Vec<SceneReport>,
 }
@@ -70,6 +73,7 @@ impl Report {
             change: None,
             draft: Vec::new(),
             remarks: Vec::new(),
+            skipped: Vec::new(),
             scenes,
         }
     }
@@ -86,6 +90,7 @@ impl Report {
             change: None,
             draft: Vec::new(),
             remarks: Vec::new(),
+            skipped: Vec::new(),
             scenes: vec![scene],
         }
     }
@@ -129,7 +134,16 @@ impl Report {
 
     /// What a reviewer must know beyond the findings.
     pub fn all_remarks(&self) -> Vec<String> {
-        self.change.iter().flat_map(ActiveChange::remarks).chain(self.remarks.iter().cloned()).collect()
+        let skipped = match &self.skipped[..] {
+            [] => None,
+            [one] => Some(format!("{one} was not captured again, since what it loads has not changed")),
+            all => Some(format!(
+                "{} scenes were not captured again, since what they load has not changed: {}",
+                all.len(),
+                listed(all)
+            )),
+        };
+        self.change.iter().flat_map(ActiveChange::remarks).chain(self.remarks.iter().cloned()).chain(skipped).collect()
     }
 
     /// How many scenes have the worst status, such as `1 of 2 scenes failed`.
@@ -152,6 +166,7 @@ impl Report {
             change: self.change.as_ref(),
             draft: Some(&self.draft[..]).filter(|draft| !draft.is_empty()),
             remarks: Some(&self.remarks[..]).filter(|remarks| !remarks.is_empty()),
+            skipped: Some(&self.skipped[..]).filter(|skipped| !skipped.is_empty()),
             act: if self.has_scenes { act } else { None },
             findings: self.has_scenes.then(|| self.findings()),
             scenes: self.has_scenes.then(|| self.named_scenes().collect()),
@@ -176,6 +191,9 @@ pub(crate) struct PrintedReport<'a> {
     /// Who reviewed what, and what is still awaited.
     #[serde(skip_serializing_if = "Option::is_none")]
     remarks: Option<&'a [String]>,
+    /// With `--changed`: the scenes whose last capture was judged again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<&'a [SceneName]>,
     /// The act that recorded it.
     #[serde(skip_serializing_if = "Option::is_none")]
     act: Option<ActId>,

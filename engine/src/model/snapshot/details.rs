@@ -31,6 +31,9 @@ pub struct OwnStyle {
     /// What the page declares for each longhand that it gives in a unit of the font, such as `60ch`.
     #[serde(rename = "byFont", skip_serializing_if = "BTreeMap::is_empty")]
     pub by_font: BTreeMap<String, String>,
+    /// The longhands that use a custom property which some `style` attribute gives in pixels.
+    #[serde(rename = "byVariable", skip_serializing_if = "Vec::is_empty")]
+    pub by_variable: Vec<String>,
 }
 
 /// What a canvas or an SVG shows.

@@ -57,8 +57,7 @@ pub struct Snapshot {
     pub faults: Faults,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub platform: Option<Platform>,
-    /// A digest of what moves boxes and is in no node: white space, font faces, the language, the viewport tag
-    /// and the doctype.
+    /// A digest of what moves boxes and is in no node, such as white space, font faces and the doctype.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub layout_inputs: String,
     /// In document order, through shadow roots and frames. The first is the root element.

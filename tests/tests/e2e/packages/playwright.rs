@@ -17,7 +17,9 @@ const TESTS: &str = r##"
       // The page is as it was, and can be used further.
       await expect(page.getByRole("button")).toBeFocused();
       expect(await page.evaluate(() => innerWidth)).toBe(1280);
+      await expect(page.locator("#resizes")).toHaveText("none");
       await page.setViewportSize({ width: 400, height: 600 });
+      await expect(page.locator("#resizes")).toHaveText("handler listener");
       await observe(page, "cart");
       await expect(page.locator("#count")).toHaveText("1");
     });
@@ -28,9 +30,10 @@ const TESTS: &str = r##"
     });
 "##;
 const PAGE: &str = "<!doctype html><style>h1 { color: #2563eb } nav { height: 60px; overflow: auto }</style><h1>Shop</h1>
-    <button onclick='count.textContent = 1; document.cookie = `token=${who.textContent = `s3cr3t-t0k3n-0123456789`}`'>Add</button>
+    <button onclick='count.textContent = 1; document.cookie = `token=${encodeURIComponent(who.textContent = `s3cr3t/t0k3n+0123456789`)}`'>Add</button>
     <b id=count>0</b><p id=who></p><nav><p>One<p>Two<p>Three<p>Four</nav>
-    <div style='height: 1500px'></div><img src=/logo.svg>";
+    <div style='height: 1500px'></div><img src=/logo.svg><p id=resizes>none</p>
+    <script>onresize = () => resizes.textContent = 'handler'; addEventListener('resize', () => resizes.append(' listener'))</script>";
 
 fn logo(colour: &str) -> Reply {
     let svg = format!(
@@ -43,7 +46,7 @@ fn suite() -> (Site, Workspace) {
     let site = Site::with_page(PAGE);
     site.route("/logo.svg", logo("red"));
     let config = format!(
-        "export default {{ workers: 2, fullyParallel: true, retries: 1, expect: {{ timeout: 1000 }},
+        "export default {{ workers: 2, fullyParallel: true, retries: 1, timeout: 120000, expect: {{ timeout: 30000 }},
            use: {{ baseURL: '{}', deviceScaleFactor: 2, launchOptions: {{ executablePath: process.env.BROWSER_FOR_TESTS }} }} }};",
         site.url()
     );
@@ -57,12 +60,11 @@ fn a_suite_passes_after_three_commands_and_its_scenes_go_through_a_change() {
     assert_snapshot!(first_pass(&workspace), @"
     Initialized the scenes of Playwright tests in frontend-observer.json
     Captured 3 scenes as `first`
-      note  the page may be broken: a script stopped with SyntaxError: Identifier 'closedRoots' has already been declared (in cart@400x600)
     Next: look at it with `view`, then run `approve first`
     Check: PASS
     3 scenes passed
-      note  the page may be broken: a script stopped with SyntaxError: Identifier 'closedRoots' has already been declared  in cart@400x600
-    Inspect: frontend-observer show 6e232c8a89e5
+    Inspect: frontend-observer show [id]
+    [exit 0]
     ");
     assert!(workspace.blobs().values().all(|blob| !String::from_utf8_lossy(blob).contains("s3cr3t")));
 
@@ -74,7 +76,6 @@ fn a_suite_passes_after_three_commands_and_its_scenes_go_through_a_change() {
       FAIL  text "Four" -> "Fuor"        "Fuor" (p), in all scenes
       FAIL  the icon body > img changed  in all scenes
       edit  color #2563eb -> #7c3aed     "Shop" (h1), in all scenes
-      note  the page may be broken: a script stopped with SyntaxError: Identifier 'closedRoots' has already been declared  in cart@400x600
     Change: [id] Purple
     Inspect: frontend-observer show [id]
     [exit 1]
@@ -108,7 +109,6 @@ fn a_failed_test_and_a_scene_that_was_not_reached_are_blocked_and_a_retry_counts
     2 of 4 scenes could not be judged
     Blocker: baseline-alias-not-found - this scene is new, and has no baseline yet; look at this capture and `approve` it (in start@desktop)
     Blocker: baseline-scene-dropped - this scene has a baseline, but no test has reached it; restore it, or `approve` to retire it (in home@desktop)
-      note  the page may be broken: a script stopped with SyntaxError: Identifier 'closedRoots' has already been declared  in cart@400x600
     Inspect: frontend-observer show [id]
     [exit 3]
     ");

@@ -49,7 +49,7 @@ fn statuses_when_handed(handed: &[&str]) -> String {
             source.0.insert(scene, approval.unwrap().captured.capture);
         }
     }
-    let checked = check_from(&mut source, folder.path(), &CheckOptions::default(), &|_| {}).unwrap();
+    let checked = check_from(&mut source, folder.path(), &CheckOptions::default(), false, &|_| {}).unwrap();
     assert!(checked.act.is_some(), "{:?}", checked.report);
 
     let scenes = checked.report.scenes().iter().map(|scene| format!("{} {}", scene.scene, scene.result.status));

@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use crate::app::project::read_document;
 
 const PLAYWRIGHT_IMPORT: &str = "frontend-observer/playwright";
+/// A large Storybook takes minutes to start.
+const STORYBOOK_START_MS: u32 = 300_000;
 const SCRIPTS: [&str; 8] = ["js", "jsx", "cjs", "mjs", "ts", "tsx", "cts", "mts"];
 
 /// Dev servers by a word of their command, with their usual port, and how to give them another. All get `PORT` too.
@@ -57,7 +59,9 @@ pub(super) fn dev_server(folder: &Path, origin: SceneOrigin) -> Option<(String, 
         SceneOrigin::Playwright => None,
         SceneOrigin::Storybook => {
             let flags = "--port $PORT --exact-port --ci --no-version-updates --disable-telemetry";
-            Some(server(6006, format!("npx --no -- storybook dev {flags}")))
+            let (address, mut server) = server(6006, format!("npx --no -- storybook dev {flags}"));
+            server["timeoutMs"] = STORYBOOK_START_MS.into();
+            Some((address, server))
         }
         SceneOrigin::Pages => {
             let package = read_document(&folder.join("package.json")).ok()?;

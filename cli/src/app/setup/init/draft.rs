@@ -64,6 +64,8 @@ impl Draft {
     pub fn take_stories(&mut self) {
         let folder = self.url.join(".").expect("a page's address has a folder");
         self.document["baseUrl"] = folder.as_str().trim_end_matches('/').into();
+        // A dev server compiles Storybook's preview while the first stories wait.
+        self.document["timeoutMs"] = 90_000.into();
         self.find_scenes_with("storybook", json!({}));
     }
 

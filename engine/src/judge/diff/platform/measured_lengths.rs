@@ -14,7 +14,11 @@ const FEWEST_COLUMNS: usize = 3;
 
 pub(super) fn is_written_in_pixels(aligned: &Alignment, edit: &Edit) -> bool {
     let Nodes::Both(pair) = edit.nodes else { return false };
-    aligned.each(pair, |tree, index| tree.has_inline_length(index, &edit.property)).all(|written| *written)
+    let is_written = |tree: &Tree, index| {
+        tree.own_style(index)
+            .is_some_and(|own| own.inline.iter().chain(&own.by_variable).any(|it| *it == edit.property))
+    };
+    aligned.each(pair, is_written).all(|written| *written)
 }
 
 /// Whether the length has changed just as the text around it has.

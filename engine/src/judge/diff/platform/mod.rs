@@ -9,6 +9,7 @@ mod own_values;
 use self::measured_lengths::{follows_text, is_written_in_pixels};
 use self::own_values::is_platforms_own;
 use super::{Alignment, ChangeKind, Edit, NodeChange, PageDiff, ShiftCause, is_layout};
+use crate::model::sides::Side;
 
 impl PageDiff<'_> {
     /// Takes what only follows from the platform out of the edits and the changes.
@@ -17,7 +18,10 @@ impl PageDiff<'_> {
             return;
         }
         self.drop_edits_of_platform();
-        if self.edits.iter().any(rearranges) || !has_same_layout_inputs(&self.aligned) {
+        if self.edits.iter().any(rearranges)
+            || !has_same_layout_inputs(&self.aligned)
+            || has_other_wrappers(&self.aligned)
+        {
             self.shift_cause = ShiftCause::Either;
             return;
         }
@@ -79,4 +83,13 @@ fn rearranges(edit: &Edit) -> bool {
 fn has_same_layout_inputs(aligned: &Alignment) -> bool {
     let snapshots = aligned.trees.as_ref().map(|tree| tree.snapshot);
     !snapshots.map(|it| (&it.layout_inputs, &it.fonts)).differ()
+}
+
+/// Whether a block that paints nothing has come or gone. Only the boxes around it could show that it does nothing.
+fn has_other_wrappers(aligned: &Alignment) -> bool {
+    Side::BOTH.into_iter().any(|side| {
+        let tree = &aligned.trees[side];
+        let mut unpaired = tree.indexes().filter(|index| aligned.partners[side][*index].is_none());
+        unpaired.any(|index| !tree.node(index).is_text() && !tree.style(index).inline)
+    })
 }
