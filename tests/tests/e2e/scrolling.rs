@@ -117,3 +117,12 @@ fn a_header_that_an_ancestor_keeps_from_sticking_fails() {
     let fixed = "<header style='position:fixed;top:0;left:0;background:#ccd'>Shop</header>";
     assert_snapshot!(verdict(&format!("<body style='margin:0;«|will-change:transform»'>{fixed}{FAR_DOWN}"), ""), @"FAIL: position fixed -> scrolls away, since an ancestor now contains it");
 }
+
+#[test]
+fn a_box_that_paints_nothing_may_not_make_another_scroll() {
+    let page = "<nav style='width: 200px; overflow: auto'><div style='min-width: 50%'>Orders</div></nav>";
+    let site = Site::with_page(page);
+    let workspace = project(&site, json!({})).approved();
+    site.page(&page.replace("50%", "140%"));
+    workspace.line("check --allow 'page reflow'").exits(1).says("min-width 50% -> 140%");
+}

@@ -87,8 +87,19 @@ impl Finder<'_> {
 
     fn can_be_seen(&self, pair: Pair, name: &str) -> bool {
         self.shows_when_scrolled(pair, name)
+            || self.changes_what_scrolls(pair)
             || self.shifts.are_within_reach_of(pair, pushes_neighbours(name))
             || (!is_layout(name) && self.holds_paint(pair) && !self.sight.shows_no_change(Nodes::Both(pair)))
+    }
+
+    /// Even a box that paints nothing can give a box around it more to scroll through.
+    fn changes_what_scrolls(&self, pair: Pair) -> bool {
+        let scrolled_size = |tree: &Tree, index: usize| {
+            let pane = tree.snapshot.panes.iter().find(|pane| pane.node == index);
+            pane.map(|pane| (pane.content.width, pane.content.height))
+        };
+        self.aligned.resized_at_all(pair)
+            && self.aligned.ancestors(pair.after).any(|outer| self.aligned.each(outer, scrolled_size).differ())
     }
 
     fn holds_paint(&self, pair: Pair) -> bool {
