@@ -120,7 +120,7 @@ function pathOf(element) {
 }
 
 /**
- * Nothing for a canvas that scripts may not read, or that reads as empty, as one of WebGL does.
+ * Nothing for a canvas that scripts may not read, or that reads as empty and may be one of WebGL.
  * @param {HTMLCanvasElement} canvas
  */
 function canvasDigest(canvas) {
@@ -129,7 +129,8 @@ function canvasDigest(canvas) {
     const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
     copy?.drawImage(canvas, 0, 0);
     const pixels = new Uint32Array(copy?.getImageData(0, 0, width, height).data.buffer ?? new ArrayBuffer(0));
-    return pixels.some((pixel) => pixel !== 0) ? `${width}x${height} ${digestOf(pixels)}` : undefined;
+    const isKnown = pixels.some((pixel) => pixel !== 0) || scriptState().hasOnlyPlainCanvases;
+    return isKnown ? `${width}x${height} ${digestOf(pixels)}` : undefined;
   } catch {
     return undefined;
   }

@@ -3,7 +3,10 @@
 
 /** @param {boolean} isFontless whether each text gets the same measures everywhere, and a code is drawn in its place */
 function watchCanvasText(isFontless) {
-  const state = { hasCanvasText: false };
+  const state = { hasCanvasText: false, hasOnlyPlainCanvases: true };
+  const canvas = HTMLCanvasElement.prototype;
+  canvas.getContext = noting(canvas.getContext, (args) => (state.hasOnlyPlainCanvases &&= args[0] === "2d"));
+  canvas.transferControlToOffscreen = noting(canvas.transferControlToOffscreen, () => (state.hasOnlyPlainCanvases = false));
   for (const { prototype } of [CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D]) {
     if (isFontless) doWithoutFonts(prototype);
     prototype.fillText = noting(prototype.fillText, () => (state.hasCanvasText = true));

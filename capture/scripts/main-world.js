@@ -23,6 +23,7 @@
  * @property {number} installing how many service workers are on their way
  * @property {boolean} watchesScrolling
  * @property {boolean} hasCanvasText
+ * @property {boolean} hasOnlyPlainCanvases whether none is drawn with WebGL or by a worker
  */
 
 /**

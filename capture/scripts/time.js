@@ -22,7 +22,7 @@ function askMainWorld(request, argument) {
 /** @returns {ScriptState} */
 function scriptState() {
   const idle = { timers: 0, longTimers: 0, repeating: [], slowTimers: 0, fastTimers: 0, frameLoops: 0, messages: 0 };
-  return askMainWorld("state") ?? { ...idle, installing: 0, watchesScrolling: false, hasCanvasText: false };
+  return askMainWorld("state") ?? { ...idle, installing: 0, watchesScrolling: false, hasCanvasText: false, hasOnlyPlainCanvases: false };
 }
 
 /**

@@ -130,9 +130,10 @@ impl Tab {
             "Browser.setDownloadBehavior",
             json!({ "behavior": "deny", "browserContextId": context.id }),
         );
-        let target: Value = connection
-            .call(None, "Target.createTarget", json!({ "url": "about:blank", "browserContextId": context.id }))
-            .await?;
+        // The headless shell has a mouse in the screen's top left corner, which would hover over a window there.
+        let window =
+            json!({ "url": "about:blank", "browserContextId": context.id, "newWindow": true, "left": 50, "top": 50 });
+        let target: Value = connection.call(None, "Target.createTarget", window).await?;
         let session = loop {
             let event = events.recv().await.ok_or_else(|| runtime_failure(GONE))?;
             if event.params["targetInfo"]["targetId"] == target["targetId"] {

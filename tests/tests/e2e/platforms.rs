@@ -18,7 +18,8 @@ const PAGE: &str = "<style>
     <div style='columns: 2; width: 300px'>Each of them was promised for a day that has passed, and none has been sent yet.</div>
     <span class=tag>Shipped</span> <button>Save</button> <input placeholder=Search> <select><option>Small<option>Large</select>
     <ul><li>One<li>Two</ul>
-    <div id=meter style='width: 120px; height: 8px; background: teal'></div><canvas width=300 height=60></canvas></main>
+    <div id=meter style='width: 120px; height: 8px; background: teal'></div><canvas width=300 height=60></canvas>
+    <div style='background: linear-gradient(#fff, #eee)'><canvas id=unused height=20></canvas></div></main>
     <script>
     Object.assign(line.style, { left: tab.offsetLeft + 'px', width: tab.offsetWidth + 'px' });
     const pen = document.querySelector('canvas').getContext('2d');
@@ -194,4 +195,15 @@ fn a_plain_wrapper_that_breaks_a_line_is_no_reflow() {
     let workspace = project(&site, json!({})).approved();
     site.page("<nav><a href=#>One</a><a href=#>Two</a></nav>");
     workspace.line("check --allow 'page reflow'").exits(1);
+}
+
+#[test]
+fn no_mouse_hovers_over_the_top_left_corner_in_either_browser() {
+    let page =
+        "<style>body { margin: 0 } a { display: block; color: teal } a:hover { color: red }</style><a href=#>Home</a>";
+    let site = Site::with_page(page);
+    let workspace = project(&site, json!({})).approved();
+    workspace.with_full_chromium().line("check").exits(0);
+    site.page(&page.replace("teal", "navy"));
+    workspace.line("check").exits(1);
 }
