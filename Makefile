@@ -56,7 +56,7 @@ record-cases: browser
 # `make bench ROW=warm` runs only the rows with that in their name.
 bench: browser
 	cargo build --locked --release --workspace
-	cargo bench --locked --workspace --bench speed --bench comparison --bench viewer --bench scale -- $(ROW)
+	cargo bench --locked --workspace --bench speed --bench stories --bench growth --bench comparison --bench viewer --bench scale -- $(ROW)
 
 # tests/benches/mutations.rs lists the variables, such as `make bench-mutations MUTATION_SET=held-out`.
 bench-mutations: browser

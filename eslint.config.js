@@ -13,6 +13,7 @@ export default [
   },
   { files: ["fixtures/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["cli/web/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["cli/templates/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["tests/benches/mutations/scripts/*.js"], languageOptions: { globals: globals.browser } },
   {
     // ESLint does not count a component's tag as a use of its name.

@@ -1,6 +1,6 @@
 // Walking the document and its open shadow roots. Like all scripts but main-world.js, this runs in an
 // isolated world, where the page can neither see it nor replace the built-ins that it uses.
-/* exported allElements, allRoots, closedRoots, describe, isShown, normalize, parentOrHost, select, shadowRootOf */
+/* exported allElements, allRoots, closedRoots, describe, isShown, normalize, parentOrHost, select, shadowRootOf, wipeTab */
 
 /** @type {WeakMap<Element, ShadowRoot>} the closed shadow roots that the browser has shown us, by their hosts */
 const closedRoots = new WeakMap();
@@ -119,4 +119,11 @@ function matchesChain(element, chain, last) {
     if (combinator === ">" || combinator === "+") break;
   }
   return false;
+}
+
+/** Clears what a tab hands on from one page to the next. */
+function wipeTab() {
+  window.name = "";
+  sessionStorage.clear();
+  localStorage.clear();
 }

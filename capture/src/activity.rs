@@ -14,6 +14,7 @@ use crate::inputs::Exchanges;
 use crate::interception::Interception;
 use crate::mocks::Mocked;
 use crate::runtime_failure;
+use crate::traces::Traces;
 use crate::traffic::{Answer, Traffic};
 
 /// How the name of the isolated world that our scripts run in begins.
@@ -43,6 +44,9 @@ pub(crate) struct Activity {
     pub sheets: BTreeMap<String, Value>,
     /// What ends the capture at once.
     pub fatal: Option<Diagnostic>,
+    /// The ids of the scripts that were added for this scene.
+    pub scripts: Vec<String>,
+    traces: Traces,
     address: String,
     main_request: String,
     blocked: BTreeSet<String>,
@@ -57,6 +61,7 @@ impl Activity {
         if !(in_main_frame && params["type"] == "Document") {
             self.faults.note(method, params);
         }
+        self.traces.note(method, params);
         if let Some(exchanges) = &mut self.exchanges {
             exchanges.note(method, params);
         }
@@ -158,6 +163,23 @@ impl Activity {
             let channel = plain_address(self.channels.awaited(page_looks_busy)?);
             Some(format!("it was still waiting for a message from {channel}"))
         })
+    }
+
+    /// Whether nothing of the page is left once it is gone and what `origin` has stored is cleared.
+    pub fn can_be_wiped(&self, origin: &Origin) -> bool {
+        let has_lasting_work = self.channels.were_any() || self.traffic.has_open() || !self.oddities.is_empty();
+        self.fatal.is_none() && !has_lasting_work && self.traces.are_all_in(origin)
+    }
+
+    /// Whether the cache may hold an answer that another scene would not get.
+    pub fn may_have_cached_its_own(&self) -> bool {
+        self.traces.has_own_answers || self.interception.as_ref().is_some_and(|it| it.patterns().is_some())
+    }
+
+    /// Forgets the page, and keeps what is known of the tab.
+    pub fn start_again(&mut self) {
+        let Self { main_session, main_frame, worlds, fatal, .. } = std::mem::take(self);
+        *self = Self { main_session, main_frame, worlds, fatal, ..Self::default() };
     }
 
     pub fn fail(&mut self, diagnostic: Diagnostic) {

@@ -10,8 +10,8 @@ use crate::chromium::Chromium;
 use crate::driver::Driven;
 use crate::job::{Goal, Reached};
 use crate::programs::{chosen_driver, find_driver};
+use crate::reuse::VisitedTab;
 use crate::sources::{find_leads, questions, without_secrets};
-use crate::tab::Tab;
 #[cfg(unix)]
 use crate::warm;
 use crate::{Evidence, Job, Lead, Programs, Result, Secrets, Session, Survey, runtime_failure};
@@ -35,7 +35,7 @@ pub struct OpenPage {
 }
 
 enum Page {
-    Driven(Tab),
+    Driven(VisitedTab),
     #[cfg(unix)]
     Warm(warm::Page),
 }
@@ -45,7 +45,7 @@ impl OpenPage {
     pub async fn leads(self, queries: &[SourceQuery]) -> Vec<Vec<Lead>> {
         let questions = questions(queries, &self.node_ids);
         let leads = match self.page {
-            Page::Driven(tab) => find_leads(&tab, &questions).await,
+            Page::Driven(mut tab) => find_leads(tab.for_the_last_time(), &questions).await,
             #[cfg(unix)]
             Page::Warm(page) => page.leads(&questions).await.unwrap_or_default(),
         };

@@ -10,6 +10,7 @@ use tokio::task::JoinHandle;
 use crate::cdp::Connection;
 use crate::identity::Identity;
 use crate::job::{Goal, Reached};
+use crate::reuse::{UsedTabs, VisitedTab};
 use crate::tab::{Tab, auto_attach, bypass_list};
 use crate::visit::{Visited, visit};
 use crate::{Job, Result};
@@ -19,6 +20,7 @@ pub(crate) struct Chromium {
     pub identity: Identity,
     /// A tab that was opened ahead of time, and the hosts that it may reach.
     spare: Mutex<Option<(String, JoinHandle<Result<Tab>>)>>,
+    used: UsedTabs,
 }
 
 impl Chromium {
@@ -27,15 +29,18 @@ impl Chromium {
         options["filter"] = json!([{ "type": "page" }, { "type": "shared_worker" }]);
         let attached = connection.call::<IgnoredAny>(None, "Target.setAutoAttach", options);
         let (identity, _) = tokio::try_join!(Identity::of(&connection, platform), attached)?;
-        Ok(Self { connection, identity, spare: Mutex::default() })
+        Ok(Self { connection, identity, spare: Mutex::default(), used: UsedTabs::default() })
     }
 
     /// The page stays open for as long as its tab is kept.
-    pub async fn visit(&self, mut job: Job, goal: Goal) -> Result<(Reached, Tab)> {
+    pub async fn visit(&self, mut job: Job, goal: Goal) -> Result<(Reached, VisitedTab)> {
         loop {
-            let tab = self.new_tab(&job.policy).await?;
+            let tab = match self.used.take(&job).await {
+                Some(tab) => tab,
+                None => self.new_tab(&job.policy).await?,
+            };
             match visit(&tab, job.clone(), goal, &self.identity).await? {
-                Visited::Done(reached) => return Ok((reached, tab)),
+                Visited::Done(reached) => return Ok((reached, self.used.lend(tab, &job))),
                 Visited::Again(retake) => job.retake = retake,
             }
             tracing::debug!("loading the page again");
@@ -57,8 +62,9 @@ impl Chromium {
         }
     }
 
-    /// Opens the tab for a next job like the last, which saves that job a third of its time.
+    /// Opens the tab for a next job like the last, which saves that job a third of its time. The last run is over.
     pub fn prepare_for(&self, policy: &NetworkPolicy, viewport: Viewport) {
+        self.used.close_all();
         let (bypass, connection) = (bypass_list(policy), self.connection.clone());
         if let Ok(mut spare) = self.spare.lock()
             && spare.as_ref().is_none_or(|(hosts, _)| *hosts != bypass)

@@ -29,6 +29,8 @@ pub struct Job {
     pub known_picture: Option<Digest>,
     /// Whether to note all that the page loads.
     pub wants_inputs: bool,
+    /// A number for the run that it is part of. Jobs of one run may follow each other in a tab, and share its cache.
+    pub run: Option<u64>,
     pub retake: Retake,
 }
 
@@ -57,6 +59,7 @@ impl Job {
             mocks: Mocks::default(),
             known_picture: None,
             wants_inputs: false,
+            run: None,
             retake: Retake::default(),
         }
     }

@@ -31,6 +31,7 @@ mod probe;
 mod process;
 mod programs;
 mod refetch;
+mod reuse;
 mod secrets;
 mod session;
 mod settle;
@@ -43,6 +44,7 @@ mod tab;
 #[cfg(unix)]
 mod test_page;
 mod tour;
+mod traces;
 mod traffic;
 mod visit;
 #[cfg(unix)]

@@ -79,12 +79,14 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
         activity.exchanges = job.wants_inputs.then(Default::default);
         activity.interception = Some(interception);
     });
-    tab.call_all(commands).await.map_err(|refusal| match &scene.time_zone {
+    let replies = tab.call_all(commands).await.map_err(|refusal| match &scene.time_zone {
         Some(zone) if refusal.message.contains("Timezone") => {
             Diagnostic::invalid(format!("`{zone}` is not a time zone; expected one like Europe/Berlin"))
         }
         _ => refusal,
     })?;
+    let scripts = replies.iter().filter_map(|reply| Some(reply["identifier"].as_str()?.to_owned()));
+    tab.activity.send_modify(|activity| activity.scripts.extend(scripts));
 
     let saved = session.iter().flat_map(|session| &session.cookies).map(|cookie| cookie.parameter());
     let own = scene.cookies.iter().map(|cookie| json!({ "name": cookie.name, "value": secrets.text(&cookie.value), "url": format!("{origin}/"), "path": "/" }));

@@ -50,7 +50,7 @@ const FLAGS: &[&str] = &[
     "--enable-features=NetworkServiceInProcess2",
     // All frames of a page share its process, so that one session sees them all.
     "--disable-site-isolation-trials",
-    "--disable-features=IsolateSandboxedIframes,BackForwardCache,Prerender2,PaintHolding,HttpsUpgrades,Translate,SpareRendererForSitePerProcess",
+    "--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,Prerender2,PaintHolding,HttpsUpgrades,Translate,SpareRendererForSitePerProcess",
     "--enable-blink-features=ComputedAccessibilityInfo",
 ];
 

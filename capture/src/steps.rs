@@ -50,7 +50,7 @@ async fn run_step(
 ) -> std::result::Result<(), String> {
     let text = step.input().map(|input| job.secrets.text(input));
     let (function, arguments) = match step {
-        Step::Press(key) => return tab.call_all(key_events(key)).await.map_err(|refusal| refusal.message),
+        Step::Press(key) => return tab.call_all(key_events(key)).await.map(drop).map_err(|refusal| refusal.message),
         Step::Click(selector) => ("pointAt", json!([selector, true])),
         Step::Hover(selector) => ("pointAt", json!([selector, false])),
         Step::Focus(selector) => ("focusControl", json!([selector])),

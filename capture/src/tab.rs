@@ -1,4 +1,4 @@
-//! One page in a browser context of its own: no cache, cookie or storage is shared with another.
+//! One tab in a browser context of its own: no cache, cookie or storage is shared with another tab.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +9,7 @@ use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::geometry::Rect;
 use observer_engine::model::observation::NetworkPolicy;
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 use tokio::task::AbortHandle;
@@ -192,11 +192,9 @@ impl Tab {
         self.connection.call(self.own.as_ref().map(|own| own.session.as_str()), method, params)
     }
 
-    /// Sends commands in order, without waiting between them.
-    pub async fn call_all(&self, commands: impl IntoIterator<Item = (&'static str, Value)>) -> Result<()> {
-        let replies: Vec<_> =
-            commands.into_iter().map(|(method, params)| self.call::<IgnoredAny>(method, params)).collect();
-        try_join_all(replies).await.map(drop)
+    /// Sends commands in order, without waiting between them, and gives their replies.
+    pub async fn call_all(&self, commands: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Vec<Value>> {
+        try_join_all(Vec::from_iter(commands.into_iter().map(|(method, params)| self.call(method, params)))).await
     }
 
     /// Sends a command about this tab's browser context.

@@ -176,6 +176,10 @@ impl Traffic {
         self.answered.clear();
     }
 
+    pub fn has_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub fn page_changed(&mut self) {
         self.ended.clear();
     }

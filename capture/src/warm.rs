@@ -199,10 +199,10 @@ async fn answer(stream: UnixStream, chromium: &Chromium, status: &Status) -> io:
         _ = channel.0.read_u8() => return Ok(done),
     };
     channel.send(&visited.as_ref().map(|(reached, _)| reached)).await?;
-    if let Ok((_, tab)) = visited
+    if let Ok((_, mut tab)) = visited
         && let Ok(questions) = channel.receive::<Vec<sources::Question>>().await
     {
-        channel.send(&find_leads(&tab, &questions).await).await?;
+        channel.send(&find_leads(tab.for_the_last_time(), &questions).await).await?;
     }
     tokio::time::sleep(BREATHER).await;
     Ok(done)

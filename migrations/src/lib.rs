@@ -4,6 +4,9 @@
 //! stored is frozen under `samples/`, and the tests open it with today's code.
 
 pub mod bundle_1;
+pub mod bundle_2;
+mod content;
 mod original;
 
+pub use content::Content;
 pub use original::Original;

@@ -24,6 +24,11 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
     Ok(entries.iter().flatten().filter(is_finished).map(fs::DirEntry::path).collect())
 }
 
+/// A file that cannot be looked at is not thereby absent. Reading it gives the error.
+pub fn may_exist(path: &Path) -> bool {
+    path.try_exists().unwrap_or_else(|error| error.kind() != io::ErrorKind::NotADirectory)
+}
+
 /// Turns "not found" into `None`.
 pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use bincode::de::{Decode, Decoder};
+use bincode::enc::{Encode, Encoder};
+use bincode::error::{DecodeError, EncodeError};
 use blake3::Hash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,3 +38,18 @@ impl fmt::Display for Head {
         write!(f, "{} {}", self.seq, self.hash)
     }
 }
+
+impl Encode for Head {
+    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
+        (self.seq, self.hash.as_bytes()).encode(encoder)
+    }
+}
+
+impl<Context> Decode<Context> for Head {
+    fn decode<D: Decoder<Context = Context>>(decoder: &mut D) -> Result<Self, DecodeError> {
+        let (seq, hash): (u64, [u8; 32]) = Decode::decode(decoder)?;
+        Ok(Self { seq, hash: hash.into() })
+    }
+}
+
+bincode::impl_borrow_decode!(Head);

@@ -4,6 +4,7 @@
 //! Acts are opaque bytes here. `docs/log-format.md` gives every byte that this crate writes.
 
 mod blobs;
+pub mod cache;
 mod checkpoint;
 mod compression;
 mod entry;

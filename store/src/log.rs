@@ -137,7 +137,7 @@ impl Writer<'_> {
         let mut copy = || {
             let mut next = files::staged(&path, b"")?;
             self.file.rewind()?;
-            std::io::copy(&mut (&self.file).take(fork.offset), &mut next)?;
+            std::io::copy(&mut (&self.file).take(fork.offset), next.as_file_mut())?;
             next.write_all(tail)
                 .and_then(|()| next.as_file().sync_all())
                 .and_then(|()| next.as_file().lock())

@@ -9,7 +9,7 @@ use crate::frame::{Found, Frame};
 use crate::{At, Entry, Head, StoreError};
 
 /// A place between two frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bincode::Encode, bincode::Decode)]
 pub struct Position {
     pub head: Head,
     /// Where the frame that ends here starts.

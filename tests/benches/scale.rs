@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use observer_store::{Log, Position};
-use observer_tests::bench::{is_selected, medians, print_limit, print_ratio, timed};
+use observer_tests::bench::{Cost, is_selected, medians, print_limit, print_ratio, timed};
 use observer_tests::{Outcome, Recording, Workspace};
 use serde_json::json;
 
@@ -99,29 +99,4 @@ fn as_commits(project: &Workspace) -> Workspace {
     drop(input);
     Outcome::from(git.wait_with_output().unwrap()).exits(0);
     repository
-}
-
-/// What one run of a command took, as GNU time reports it.
-#[derive(Clone, Copy)]
-struct Cost {
-    wall: Duration,
-    processor: Duration,
-    peak_bytes: u64,
-}
-
-impl Cost {
-    fn of(project: &Workspace, command: &str) -> Self {
-        let report = project.temporary().join("cost");
-        let mut time = project.program("time", &["--format=%U %S %M", "--output", report.to_str().unwrap()]);
-        let wall = timed(time.arg(observer_tests::binary()).arg(command));
-        let report = std::fs::read_to_string(report).unwrap();
-        let numbers: Vec<f64> = report.split_whitespace().map(|number| number.parse().unwrap()).collect();
-        Self { wall, processor: Duration::from_secs_f64(numbers[0] + numbers[1]), peak_bytes: numbers[2] as u64 * 1024 }
-    }
-
-    /// The times of the median run, with the most memory that any run took.
-    fn typical(mut runs: [Self; 3]) -> Self {
-        runs.sort_by_key(|run| run.wall);
-        Self { peak_bytes: runs.iter().map(|run| run.peak_bytes).max().unwrap(), ..runs[1] }
-    }
 }

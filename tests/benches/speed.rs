@@ -8,7 +8,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use observer_capture::Programs;
-use observer_tests::bench::{is_selected, medians, npm_install, print_limit, print_ratio, timed};
+use observer_tests::bench::{Warm, is_selected, medians, npm_install, print_limit, print_ratio, timed};
 use observer_tests::{Reply, Site, Workspace, repository};
 use serde_json::{Map, json};
 
@@ -93,22 +93,6 @@ fn stored(project: &Workspace) -> usize {
 
 fn check(project: &Workspace) -> Duration {
     timed(&mut project.command(&["check"]))
-}
-
-/// A project whose browser stays warm until this is dropped, which a failed run does too.
-struct Warm(Workspace);
-
-impl Warm {
-    fn start(project: Workspace) -> Self {
-        project.run(&["browser", "start"]).exits(0);
-        Self(project)
-    }
-}
-
-impl Drop for Warm {
-    fn drop(&mut self) {
-        self.0.run(&["browser", "stop"]);
-    }
 }
 
 /// An edit loop leaves time between checks. The rival waits too, so that it never competes with the warm browser.

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::{Outcome, binary};
+use crate::{Outcome, Workspace, binary};
 
 /// Installs `name@version`, or several with spaces between them, into `target/bench-tools` unless they are there.
 /// Gives their `node_modules`.
@@ -76,4 +76,45 @@ pub fn print_limit(row: &str, unit: &str, amount: u64, target: u64) {
 
 fn verdict(is_met: bool) -> &'static str {
     if is_met { "met" } else { "MISSED" }
+}
+
+/// What one run of a command took, as GNU time reports it.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub wall: Duration,
+    pub processor: Duration,
+    pub peak_bytes: u64,
+}
+
+impl Cost {
+    pub fn of(project: &Workspace, command: &str) -> Self {
+        let report = project.temporary().join("cost");
+        let mut time = project.program("time", &["--format=%U %S %M", "--output", report.to_str().unwrap()]);
+        let wall = timed(time.arg(binary()).arg(command));
+        let report = std::fs::read_to_string(report).unwrap();
+        let numbers: Vec<f64> = report.split_whitespace().map(|number| number.parse().unwrap()).collect();
+        Self { wall, processor: Duration::from_secs_f64(numbers[0] + numbers[1]), peak_bytes: numbers[2] as u64 * 1024 }
+    }
+
+    /// The times of the median run, with the most memory that any run took.
+    pub fn typical(mut runs: [Self; 3]) -> Self {
+        runs.sort_by_key(|run| run.wall);
+        Self { peak_bytes: runs.iter().map(|run| run.peak_bytes).max().unwrap(), ..runs[1] }
+    }
+}
+
+/// A project whose browser stays warm until this is dropped, which a failed run does too.
+pub struct Warm(pub Workspace);
+
+impl Warm {
+    pub fn start(project: Workspace) -> Self {
+        project.run(&["browser", "start"]).exits(0);
+        Self(project)
+    }
+}
+
+impl Drop for Warm {
+    fn drop(&mut self) {
+        self.0.run(&["browser", "stop"]);
+    }
 }

@@ -22,6 +22,7 @@ const LOCK: &str = "frontend-observer.lock";
 type Names = HashMap<String, String>;
 
 pub struct Recording {
+    site: Site,
     project: Workspace,
     /// The second round.
     acts: Vec<Entry>,
@@ -58,23 +59,42 @@ impl Default for Recording {
         let (before, pinned) = (pinned_texts(&earlier, &blobs), pinned_texts(&acts, &blobs));
         let own = &all_ids(&acts, &pinned) - &all_ids(&earlier, &before);
         project.line("gc --keep-days 0").exits(0);
-        Self { project, acts, own, pinned, successors, last_branch: branches[3].clone() }
+        Self { site, project, acts, own, pinned, successors, last_branch: branches[3].clone() }
     }
 }
 
 impl Recording {
     /// A project with about this many acts, on the branch of its last change. It has no index, and only the first views.
     pub fn repeated(&self, acts: usize) -> Workspace {
+        self.continued(|copier, last| {
+            ((last as usize) < acts).then(|| vec![(0..ROUNDS_IN_A_FRAME).flat_map(|_| copier.round(CHECKS)).collect()])
+        })
+    }
+
+    /// The same with this many landed changes, and `checks` before each attempt. Each act has a frame of its own.
+    pub fn with_changes(&self, changes: usize, checks: usize) -> Workspace {
+        let mut rounds = 2..changes / 2;
+        self.continued(|copier, _| {
+            rounds.next().map(|_| copier.round(checks).into_iter().map(|act| vec![act]).collect())
+        })
+    }
+
+    /// Makes one more change in Chromium, in a project that has been continued.
+    pub fn land_on_a_branch(&self, project: &Workspace) {
+        change(project, &self.site, "work", 80);
+    }
+
+    /// `more` is given the number of the last entry, and gives the next frames.
+    fn continued(&self, mut more: impl FnMut(&mut Copier, u64) -> Option<Vec<Vec<NewEntry>>>) -> Workspace {
         let project = self.project.copy();
         let (log, store) = (Log::at(project.path(".frontend-observer/log")), blobs(&project));
         let mut reader = log.read(Position::START).unwrap();
         reader.by_ref().for_each(drop);
         let (mut end, mut copier) = (reader.position(), Copier::new(self));
-        while (end.head.seq as usize) < acts {
-            let frame = (0..ROUNDS_IN_A_FRAME).flat_map(|_| copier.round()).collect();
+        while let Some(frames) = more(&mut copier, end.head.seq) {
             store.put_all(&Vec::from_iter(copier.blobs.iter().map(String::as_bytes))).unwrap();
             copier.blobs.clear();
-            end = log.lock().unwrap().append(end, frame).unwrap();
+            end = log.lock().unwrap().replace(end, end, frames).unwrap();
         }
         project.write(LOCK, copier.renamed(&project.read(LOCK)));
         std::fs::remove_file(project.path(".frontend-observer/catalog.json")).unwrap();
@@ -96,7 +116,7 @@ impl<'a> Copier<'a> {
         Self { recording, names: Names::new(), blobs: Vec::new(), random: fastrand::Rng::with_seed(1) }
     }
 
-    fn round(&mut self) -> Vec<NewEntry> {
+    fn round(&mut self, checks: usize) -> Vec<NewEntry> {
         let now = |id: &String| self.names.get(id).unwrap_or(id).clone();
         self.names = self.recording.successors.iter().map(|(first, second)| (first.clone(), now(second))).collect();
         let mut round = Vec::new();
@@ -108,7 +128,7 @@ impl<'a> Copier<'a> {
                 continue;
             }
             let known: HashSet<_> = self.names.keys().cloned().collect();
-            for _ in 0..CHECKS {
+            for _ in 0..checks {
                 round.push(self.copy(entry, &act));
                 self.names.retain(|id, _| known.contains(id));
             }

@@ -49,7 +49,7 @@ pub(crate) use self::project::{random_bytes, read_context, read_image, read_json
 pub(crate) use self::query::Records;
 pub use self::query::{
     ApprovalSummary, BaselineState, Blamed, BlamedChange, CheckSummary, Filter, ProjectStatus, SceneStatus, Shown,
-    blame, log_where, show, status,
+    blame, last_acts, log_where, show, status,
 };
 pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, Shard, capture};
 pub(crate) use self::scenes::{Waiter, Watcher};

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use observer_store::At;
 
@@ -33,6 +33,9 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     reports: ReportFlags,
+    /// Write the evidence of the changes that this branch brings or works on
+    #[arg(long, value_name = "FILE.zip")]
+    bundle: Option<PathBuf>,
     #[command(flatten)]
     origin: OriginFlags,
     #[command(flatten)]
@@ -46,6 +49,7 @@ pub fn run(args: Args) -> Result<u8> {
         base,
         anchors: args.anchors.read()?,
         run: args.origin.options(),
+        bundle: args.bundle,
         join: args.shards.join.clone(),
     };
     let mut browsers = args.origin.browser.browsers();

@@ -32,6 +32,9 @@ pub struct Args {
     /// Only up to this time, or to the end of this day in UTC
     #[arg(long, value_name = "DATE", value_parser = app::latest_moment)]
     until: Option<jiff::Timestamp>,
+    /// Only the newest of those, and this many
+    #[arg(long, short = 'n', value_name = "COUNT")]
+    last: Option<usize>,
     /// Print each act whole, as one line of JSON
     #[arg(long)]
     json: bool,
@@ -41,8 +44,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let Args { actor, kind: kinds, scene, change, since, until, json, csv } = args;
-    let acts = app::log_where(&project()?, Filter { actor, kinds, scene, change, since, until })?;
+    let Args { actor, kind: kinds, scene, change, since, until, last, json, csv } = args;
+    let filter = Filter { actor, kinds, scene, change, since, until };
+    let acts: Box<dyn Iterator<Item = Result<Recorded>>> = match last {
+        Some(most) => Box::new(app::last_acts(&project()?, &filter, most)?.into_iter().rev().map(Ok)),
+        None => Box::new(app::log_where(&project()?, filter)?),
+    };
     if csv {
         say_record(COLUMNS.map(String::from));
     }

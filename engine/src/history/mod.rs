@@ -36,7 +36,8 @@ mod stream;
 mod workflow;
 
 pub use act::{
-    AcceptanceBody, Act, ApproveBody, ApprovedScene, Body, CaptureBody, CheckBody, Git, Kind, OutputBody, ReferenceBody,
+    AcceptanceBody, Act, ApproveBody, ApprovedScene, Body, ByApproval, CaptureBody, CheckBody, Git, Kind, OutputBody,
+    ReferenceBody,
 };
 pub use admit::{admit, admit_together};
 pub use baseline::{Baseline, CATALOG, Configured, ORIGINAL_CATALOG, catalog};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::artifact::{MANIFEST, SCREENSHOT};
-use crate::model::blob::NewBlobs;
+use crate::model::blob::{self, Blobs, NewBlobs};
 use crate::model::bounded::NonEmpty;
 use crate::model::id::{ArtifactId, Digest};
 use crate::model::json;
@@ -65,6 +65,20 @@ impl Capture {
             full_page: None,
             unseen: Vec::new(),
         }
+    }
+
+    /// Whether it differs from `earlier` only in its ids and its time. `observation` is its own.
+    pub fn repeats(&self, observation: &Observation, earlier: &Self, blobs: &dyn Blobs) -> bool {
+        let Self { observation_id, request_id, manifest, .. } = earlier.clone();
+        if (Self { observation_id, request_id, manifest, ..self.clone() }) != *earlier {
+            return false;
+        }
+        let Ok(then) = blob::manifest::<Observation>(blobs, &manifest) else { return false };
+        // The request names the alias's folder. All else in it follows from the config and the address.
+        let Observation { observation_id, request_id, producer, request_config, provenance, .. } = then.clone();
+        let now =
+            Observation { observation_id, request_id, producer, request_config, provenance, ..observation.clone() };
+        json::compact(&now) == json::compact(&then)
     }
 
     /// Its manifest, pictures and snapshot.

@@ -71,7 +71,7 @@ impl Artifact {
         blob::manifest(blobs, &self.manifest().ok_or_else(|| format!("{} has no manifest", self.path))?)
     }
 
-    pub(crate) fn manifest(&self) -> Option<Digest> {
+    pub fn manifest(&self) -> Option<Digest> {
         self.file(MANIFEST)
     }
 }

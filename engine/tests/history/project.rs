@@ -315,6 +315,7 @@ impl Project {
             change: change.map(Change::id),
             status: report.status(),
             scenes,
+            untouched: Default::default(),
             report: self.blobs.add(json::compact(&report).into()),
         };
         Judged { body, report, grounds }

@@ -5,6 +5,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::files::may_exist;
+
 /// One working tree of a repository.
 #[derive(Clone, Debug)]
 pub struct Checkout {
@@ -19,9 +21,9 @@ pub struct Checkout {
 impl Checkout {
     /// The one that holds `folder`.
     pub fn around(folder: &Path) -> Option<Self> {
-        let top = folder.ancestors().find(|above| above.join(".git").exists())?;
+        let top = folder.ancestors().find(|above| may_exist(&above.join(".git")))?;
         let own = path_in(&top.join(".git"), "gitdir: ").unwrap_or_else(|| top.join(".git"));
-        if !own.join("HEAD").exists() {
+        if !may_exist(&own.join("HEAD")) {
             return None;
         }
         let common = path_in(&own.join("commondir"), "");

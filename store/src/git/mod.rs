@@ -3,6 +3,7 @@
 mod checkout;
 mod program;
 mod remote;
+mod sparse;
 
 pub use self::checkout::Checkout;
 pub use self::program::Git;

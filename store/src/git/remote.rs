@@ -8,6 +8,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use super::program::{Git, finished};
+use super::sparse::Sparse;
 
 pub const SHARED_REF: &str = "refs/frontend-observer/log";
 /// These keep fetched objects from git's garbage collection, and later fetches small.
@@ -20,6 +21,8 @@ pub struct Remote {
     name: String,
     /// Stands for its address, which may hold a password.
     pub key: String,
+    /// If it is there, only the files that are read are fetched.
+    sparse: Option<Sparse>,
 }
 
 /// The files below a folder of a commit, each with its object's id.
@@ -45,11 +48,27 @@ impl Remote {
         // A token in the address changes from one CI run to the next.
         let place = address.rsplit('@').next().unwrap_or(&address);
         let key = blake3::hash(place.trim().as_bytes()).to_hex()[..16].into();
-        Ok(Self { git, name: name.into(), key })
+        Ok(Self { git, name: name.into(), key, sparse: None })
+    }
+
+    /// The same remote, for reading alone. It fetches only the files that are read, and leaves nothing in the repository.
+    pub fn sparse(self) -> Result<Self, String> {
+        let address = self.git.run(&["ls-remote", "--get-url", "--", &self.name])?;
+        Ok(Self { sparse: Some(Sparse::new(&self.git, &address)?), ..self })
+    }
+
+    /// The git that has what was fetched.
+    fn reader(&self) -> &Git {
+        self.sparse.as_ref().map_or(&self.git, |sparse| &sparse.git)
     }
 
     /// Fetches the shared ref, and gives its commit if it exists.
     pub fn fetch(&self) -> Result<Option<String>, String> {
+        if let Some(sparse) = &self.sparse {
+            let tip = self.git.remote_ref(&self.name, SHARED_REF)?;
+            tip.iter().try_for_each(|commit| sparse.fetch_listing(commit))?;
+            return Ok(tip);
+        }
         let tip = self.git.fetch_commit(&self.name, SHARED_REF)?;
         if let Some(tip) = &tip {
             self.hold(tip);
@@ -81,7 +100,7 @@ impl Remote {
     }
 
     pub fn list(&self, commit: &str, folder: &str) -> Result<Listing, String> {
-        let lines = self.git.run(&["ls-tree", "-r", "-z", "--full-tree", "--", commit, folder])?;
+        let lines = self.reader().run(&["ls-tree", "-r", "-z", "--full-tree", "--", commit, folder])?;
         let file = |line: &str| {
             let (about, path) = line.split_once('\t')?;
             Some((path.strip_prefix(folder)?.strip_prefix('/')?.into(), about.rsplit(' ').next()?.into()))
@@ -96,8 +115,11 @@ impl Remote {
         limit: u64,
         mut take: impl FnMut(Vec<u8>) -> Result<(), String>,
     ) -> Result<(), String> {
+        if let Some(sparse) = &self.sparse {
+            sparse.fetch_contents(objects)?;
+        }
         let failed = |error: io::Error| format!("git cat-file: {error}");
-        let mut child = self.git.spawn(&["cat-file", "--batch"]).map_err(failed)?;
+        let mut child = self.reader().spawn(&["cat-file", "--batch"]).map_err(failed)?;
         let (Some(mut asks), Some(answers)) = (child.stdin.take(), child.stdout.take()) else {
             return Err("git has no pipes".into());
         };

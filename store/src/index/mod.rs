@@ -14,7 +14,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use self::database::Database;
 use self::fresh::Fresh;
 use self::pages::{Checksum, Pages};
-use crate::{Head, Log, Position};
+pub(crate) use self::pages::{seal, unseal};
+use crate::{Log, Position};
 
 /// No page's key is empty.
 const CURSOR: &str = "";
@@ -31,10 +32,7 @@ pub struct Index {
 #[derive(bincode::Encode, bincode::Decode)]
 struct Cursor {
     layout: u32,
-    seq: u64,
-    hash: [u8; 32],
-    frame_start: u64,
-    offset: u64,
+    position: Position,
     extent: Option<(u64, u128)>,
     pages: BTreeSet<Checksum>,
 }
@@ -52,9 +50,8 @@ impl Index {
     }
 
     fn resume(&mut self, log: &Log, layout: u32) -> Option<Position> {
-        let (cursor, _): (Cursor, _) = pages::unseal(&self.saved.database.at_or_before(CURSOR)?)?;
-        let head = Head { seq: cursor.seq, hash: cursor.hash.into() };
-        let position = Position { head, frame_start: cursor.frame_start, offset: cursor.offset };
+        let (cursor, _): (Cursor, _) = unseal(&self.saved.database.at_or_before(CURSOR)?)?;
+        let position = cursor.position;
         self.saved.current = cursor.pages;
         // A log that was written without growing was edited, and has to be read again.
         let (then, now) = (cursor.extent?, log.extent()?);
@@ -91,6 +88,23 @@ impl Index {
         !self.unsound.load(Ordering::Relaxed)
     }
 
+    /// Whether no answer can turn out to be unsound. It reads the whole database.
+    pub fn has_every_page(&self) -> bool {
+        let entries = self.saved.database.entries();
+        let pages = entries.iter().filter(|(key, _)| *key != CURSOR.as_bytes());
+        pages.map(|(_, page)| pages::checksum_of(page)).collect::<Option<BTreeSet<_>>>().as_ref()
+            == Some(&self.saved.current)
+    }
+
+    /// Replaces the database in `dir` with this index, unless another process has it open.
+    pub fn save_as(&mut self, dir: &Path, log: &Log, layout: u32, position: Position) {
+        let database = Database::open(dir).emptied();
+        if database.write(self.saved.database.entries()).is_some() {
+            self.saved.database = database;
+            self.save(log, layout, position);
+        }
+    }
+
     /// Forgets everything.
     pub fn clear(&mut self) {
         let database = std::mem::take(self).saved.database;
@@ -98,14 +112,13 @@ impl Index {
     }
 
     /// Stores the fresh values together with the place in `log` that they reflect.
-    pub fn save(&mut self, log: &Log, layout: u32, Position { head, frame_start, offset }: Position) {
+    pub fn save(&mut self, log: &Log, layout: u32, position: Position) {
         if !self.saved.database.is_on_disk() || self.fresh.is_empty() || !self.is_sound() {
             return;
         }
         let Some((mut writes, pages)) = self.sound(self.saved.with(self.fresh.scan(""))) else { return };
-        let (seq, hash, extent) = (head.seq, head.hash.into(), log.extent());
-        let cursor = Cursor { layout, seq, hash, frame_start, offset, extent, pages };
-        writes.push((CURSOR.into(), pages::seal(&cursor).0));
+        let cursor = Cursor { layout, position, extent: log.extent(), pages };
+        writes.push((CURSOR.into(), seal(&cursor).0));
         if self.sound(self.saved.database.write(writes)).is_some() {
             (self.saved.current, self.fresh) = (cursor.pages, Fresh::default());
         }

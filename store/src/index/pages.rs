@@ -143,10 +143,16 @@ pub fn seal(value: &impl bincode::Encode) -> (Vec<u8>, Checksum) {
 }
 
 pub fn unseal<T: bincode::Decode<()>>(sealed: &[u8]) -> Option<(T, Checksum)> {
-    let (packed, checksum) = sealed.split_last_chunk().filter(|(packed, stated)| checksum(packed) == **stated)?;
-    let plain = compression::unpack(packed)?;
+    let checksum = checksum_of(sealed)?;
+    let plain = compression::unpack(sealed.strip_suffix(&checksum)?)?;
     let (value, _) = bincode::decode_from_slice(&plain, config::standard().with_limit::<{ 1 << 30 }>()).ok()?;
-    Some((value, *checksum))
+    Some((value, checksum))
+}
+
+/// That of a sealed value, unless the value is damaged.
+pub fn checksum_of(sealed: &[u8]) -> Option<Checksum> {
+    let (packed, stated) = sealed.split_last_chunk()?;
+    (checksum(packed) == *stated).then_some(*stated)
 }
 
 fn checksum(bytes: &[u8]) -> Checksum {

@@ -129,7 +129,7 @@ fn a_checkpoint_says_who_signed_it_and_cannot_be_edited() {
         Signed: not established (no act is signed)
         Trusted: not established (give `--trust-root`, the first admin's public key)
         Anchored: ok (up to entry 12, by a checkpoint of [time], signed by the unlisted key [fingerprint])
-        Checked: 13 acts, [some] blobs, 23 views
+        Checked: 13 acts, [some] blobs, 19 views
         Head: 13 [id]
         [exit 0]
     $ verify --checkpoint backdated.txt

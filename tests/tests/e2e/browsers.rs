@@ -270,12 +270,7 @@ fn a_warm_browser_gives_the_evidence_of_a_cold_one() {
     ");
     workspace.succeeds(&["check", "check"]);
     assert_eq!(site.requests("/cached.js").len(), 3);
-    let acts = workspace.acts();
-    let by_cold = &acts[0]["body"]["scenes"]["home@desktop"];
-    let by_warm = &acts[3]["body"]["scenes"]["home@desktop"]["capture"];
-    for key in ["screenshot", "snapshot", "fullPage", "platform", "browser"] {
-        assert_eq!(by_cold[key], by_warm[key], "{key}");
-    }
+    assert!(workspace.acts()[3]["body"]["untouched"].to_string().contains("home@desktop"));
 
     // No other user of the machine can reach it.
     let mut files = walkdir::WalkDir::new(workspace.temporary()).into_iter().flatten();

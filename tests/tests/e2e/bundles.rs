@@ -71,8 +71,7 @@ fn a_bundle_of_one_change_holds_only_its_acts_and_every_file_is_covered() {
     ");
 
     verify_edited(&files, |_| {}).exits(0);
-    let one_view = files.keys().rfind(|name| name.starts_with("views/")).unwrap();
-    for name in files.keys().filter(|name| !name.starts_with("views/")).chain([one_view]) {
+    for name in files.keys() {
         let outcome = verify_edited(&files, |files| files.get_mut(name).unwrap().push(b' '));
         assert_eq!(outcome.code, Some(1), "{name}\n{outcome}");
     }

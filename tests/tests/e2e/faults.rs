@@ -14,6 +14,7 @@ use crate::common::shop::{TALLER, approved_shop, page, shop};
 use crate::common::{LOCK, LOG, change_contract};
 
 const SAMPLE: usize = 10;
+const FIRST_LOOKS: usize = 25;
 const SAVE: &str = "save-change-contract --contract-file contract.json --output saved";
 
 fn with_a_contract(project: Workspace) -> Workspace {
@@ -171,6 +172,10 @@ impl Subject {
         let mut operations = BTreeSet::from_iter(sampled(Vec::from_iter(&trace.operations)));
         // The last sync is sled's as it closes, where it panics on a failure.
         operations.extend(trace.operations.iter().rfind(|operation| operation.name == "fsync"));
+        // In a repository, the first looks at the disk decide which log is used.
+        if self.project.path(".git").exists() {
+            operations.extend(trace.operations.iter().filter(|operation| operation.name == "statx").take(FIRST_LOOKS));
+        }
         let mut reached = 0;
         for operation in &operations {
             let needs_room = operation.name.contains("write") || operation.name.contains("mkdir");
@@ -297,7 +302,7 @@ fn is_gits(path: &Path) -> bool {
 
 /// Whether it cannot be made again.
 fn is_record(path: &Path) -> bool {
-    let derived = ["index", "evidence", "catalog.json", "catalog.head"];
+    let derived = ["index", "cache", "evidence", "catalog.json", "catalog.head"];
     !is_gits(path) && !path.iter().any(|name| derived.iter().any(|derived| name == *derived))
 }
 

@@ -178,7 +178,7 @@ fn withdrawn_evidence_leaves_every_clone_the_remote_and_later_bundles() {
     Signed: ok (9 valid signatures)
     Trusted: ok (a trusted key signed 1 of the 2 approvals, acceptances and landings)
     Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
-    Checked: 13 acts, [some] blobs, 17 views
+    Checked: 13 acts, [some] blobs, 13 views
     Head: 13 [id]
     Note: entry 13 (redact [id]), by The admin <admin@example.test>: withdraw [some] blobs "A real card number"
     Note: entry 12 (attempt [id]) cannot be judged again, as its evidence was withdrawn

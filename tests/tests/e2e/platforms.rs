@@ -114,7 +114,7 @@ fn with_other_fonts_no_edit_passes() {
     </span> <button> => </span><button>
         Check: REVIEW_REQUIRED
         1 of 1 scene must be looked at
-          look  either an edit or this platform has moved header and 19 other elements; allow `page reflow`, or check it on the baseline's platform
+          look  either an edit or this platform has moved header and 21 other elements; allow `page reflow`, or check it on the baseline's platform
     8, 90, 14 => 8, 40, 14
         Check: REVIEW_REQUIRED
         1 of 1 scene must be looked at
@@ -134,11 +134,11 @@ fn with_other_fonts_no_edit_passes() {
     <option>Large => <option>Large, or even larger
         Check: REVIEW_REQUIRED
         1 of 1 scene must be looked at
-          look  either an edit or this platform has moved header and 19 other elements; allow `page reflow`, or check it on the baseline's platform
+          look  either an edit or this platform has moved header and 21 other elements; allow `page reflow`, or check it on the baseline's platform
     <style> => <html lang=de><style>
         Check: REVIEW_REQUIRED
         1 of 1 scene must be looked at
-          look  either an edit or this platform has moved header and 19 other elements; allow `page reflow`, or check it on the baseline's platform
+          look  either an edit or this platform has moved header and 21 other elements; allow `page reflow`, or check it on the baseline's platform
     "#);
 }
 
@@ -158,7 +158,7 @@ fn with_other_fonts_clauses_judge_edits_and_no_box_is_taken_for_one() {
     Check: REVIEW_REQUIRED
     1 of 1 scene must be looked at
       look  `header unchanged` cannot be decided on this platform; check it on the baseline's platform
-      look  either an edit or this platform has moved aside and 13 other elements; allow `page reflow`, or check it on the baseline's platform
+      look  either an edit or this platform has moved aside and 15 other elements; allow `page reflow`, or check it on the baseline's platform
       ok    sidebar.width -30: 200 -> 170
       ok    text 'Shipped' -> 'Sent': 1 use
       ok    header unchanged: boxes in it moved, on another platform

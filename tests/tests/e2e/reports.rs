@@ -1,7 +1,8 @@
 //! Reports for CI and for people. Whatever people and pages have written stays text in each.
 
 use insta::assert_snapshot;
-use observer_tests::{Reply, Site, Workspace};
+use observer_tests::{Reply, Site, Tab, Workspace};
+use serde_json::json;
 
 use crate::common::shop::{approved_shop, page, shop};
 use crate::common::{CONFIG, empty_folder, evidence};
@@ -71,21 +72,34 @@ fn the_log_can_be_filtered_and_peoples_text_stays_text_in_csv() {
 }
 
 #[test]
-fn chromium_finds_peoples_text_as_text_in_a_report_and_in_a_bundles_page() {
+fn chromium_finds_peoples_text_as_text_in_a_report() {
+    let site = Site::with_page("");
+    site.route("/", Reply::new(hostile_change().bytes("out/r.html")));
+    let targets = "--target script=script --target 'marked=body:has(figure:last-child > svg rect)'";
+    let seen = empty_folder().line(&format!("observe --url {} {targets}", site.url())).exits(0).manifest();
+    assert_eq!(evidence(&seen, "script", "resolution")["selectionStatus"], "not-found");
+    assert_eq!(evidence(&seen, "marked", "resolution")["selectionStatus"], "matched");
+    assert_ne!(seen["pageEvidence"]["title"]["value"], "run");
+    for request in site.requests("/") {
+        assert!(["/", "/favicon.ico"].contains(&request.target.as_str()), "the page loads {}", request.target);
+    }
+}
+
+#[test]
+fn a_bundles_page_opens_from_disk_with_its_pictures_and_peoples_text_as_text() {
     let workspace = hostile_change();
     workspace.line("bundle --output b.zip").exits(0);
-    for html in [workspace.bytes("out/r.html"), workspace.unzip("b.zip").remove("index.html").unwrap()] {
-        let site = Site::with_page("");
-        site.route("/", Reply::new(html));
-        let targets = "--target script=script --target 'marked=body:has(figure:last-child > svg rect)'";
-        let seen = empty_folder().line(&format!("observe --url {} {targets}", site.url())).exits(0).manifest();
-        assert_eq!(evidence(&seen, "script", "resolution")["selectionStatus"], "not-found");
-        assert_eq!(evidence(&seen, "marked", "resolution")["selectionStatus"], "matched");
-        assert_ne!(seen["pageEvidence"]["title"]["value"], "run");
-        for request in site.requests("/") {
-            assert!(["/", "/favicon.ico"].contains(&request.target.as_str()), "the page loads {}", request.target);
-        }
+    for (name, content) in workspace.unzip("b.zip") {
+        workspace.write(&format!("unpacked/{name}"), content);
     }
+    let tab = Tab::open(&format!("file://{}", workspace.path("unpacked/index.html").display()));
+    tab.shows("<script>document.title='run'</script>").shows("Asked for a correction").shows("Not asked for");
+    tab.has("//figure[figcaption='After']//*[local-name()='rect']");
+    assert_eq!(
+        tab.run("return [document.title, document.scripts.length]"),
+        json!(["Evidence of a project · frontend-observer", 2])
+    );
+    assert_eq!(tab.errors(), [""; 0]);
 }
 
 #[test]

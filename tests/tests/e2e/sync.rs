@@ -120,7 +120,7 @@ fn of_two_conflicting_reviews_one_is_published_and_one_is_kept_aside() {
         Signed: ok (4 valid signatures)
         Trusted: not established (give `--trust-root`, the first admin's public key)
         Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
-        Checked: 9 acts, [some] blobs, 19 views
+        Checked: 9 acts, [some] blobs, 15 views
         Head: 9 [id]
         Note: for 1 scene, frontend-observer.lock names an approval that this log does not have
         [exit 0]

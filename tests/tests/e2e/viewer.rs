@@ -375,7 +375,7 @@ fn lists_are_paged_and_the_log_can_be_taken_away() {
     Signed: not established (no act is signed)
     Trusted: not established (give `--trust-root`, the first admin's public key)
     Anchored: not established (give `--checkpoint`, made earlier and kept elsewhere)
-    Checked: 52 acts, [some] blobs, 52 views
+    Checked: 52 acts, [some] blobs, 0 views
     Head: 52 [id]
     [exit 0]
     ");

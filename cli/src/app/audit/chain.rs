@@ -8,22 +8,28 @@ use observer_engine::history::trust::PublicKey;
 use observer_engine::history::{Body, Kind, Refusal, admit, admit_signer, evolve};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::counted;
-use observer_engine::model::id::ActId;
+use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::status::Rule;
 use observer_store::{Checkpoint, Entry, Hash, Head, require_touch};
+use rayon::prelude::*;
 
 use super::rederive::{ATTEMPTS_AT_ONCE, JudgedAttempt, WaitingAttempt, judge_again};
 use super::verification::{Anchors, Finding, Level, Standing, Verification};
-use crate::app::log::{Projections, Recorded, Unverified};
+use crate::app::log::{HalfId, Projections, Recorded, Unverified, half_of};
 use crate::app::project::Result;
+
+const FRAMES_AT_ONCE: usize = 256;
 
 pub(crate) struct Audit<'a> {
     pub projections: Projections,
     head: Head,
-    /// Half of each id, which is as hard to forge and lets a long log fit in memory.
-    seen: HashSet<[u8; 16]>,
+    seen: HashSet<HalfId>,
     findings: Vec<Finding>,
     waiting: Vec<WaitingAttempt>,
+    /// Whether all attempts wait for the end, when the caller says which of them to judge again.
+    defers: bool,
+    /// Those that the caller left out.
+    passed_over: Vec<ActId>,
     /// The attempts that were not confirmed. A later redaction may explain that, so they wait for the end.
     doubted: Vec<JudgedAttempt>,
     /// The statuses that can be neither proved nor disproved, each with its attempt.
@@ -78,6 +84,8 @@ impl<'a> Audit<'a> {
             seen: HashSet::new(),
             findings: Vec::new(),
             waiting: Vec::new(),
+            defers: false,
+            passed_over: Vec::new(),
             untouched: Vec::new(),
             doubted: Vec::new(),
             not_established: Vec::new(),
@@ -89,8 +97,27 @@ impl<'a> Audit<'a> {
         }
     }
 
+    /// No attempt is judged again before [`Self::keep_attempts`] has said which.
+    pub fn deferring(blobs: &'a (dyn Blobs + Sync), anchors: &'a Anchors) -> Self {
+        Self { defers: true, ..Self::new(Some(blobs), anchors) }
+    }
+
+    /// Leaves the other attempts unconfirmed, and gives the blobs that judging these takes. Each is given by the number
+    /// of its entry and by its id.
+    pub fn keep_attempts(&mut self, is_wanted: impl Fn(u64, ActId) -> bool) -> Vec<Digest> {
+        let others = self.waiting.extract_if(.., |attempt| !is_wanted(attempt.seq, attempt.id));
+        self.passed_over.extend(others.map(|attempt| attempt.id));
+        self.waiting.iter().flat_map(|attempt| attempt.rederivation.evidence()).collect()
+    }
+
+    /// Goes on from the projections of some acts that have been judged before.
+    pub fn resume(&mut self, projections: Projections, ids: impl Iterator<Item = HalfId>) {
+        self.projections = projections;
+        self.seen = ids.collect();
+    }
+
     pub fn has_seen(&self, id: ActId) -> bool {
-        self.seen.contains(&first_half(id))
+        self.seen.contains(&half_of(id))
     }
 
     /// All that is wrong with the entries so far.
@@ -159,9 +186,21 @@ impl<'a> Audit<'a> {
         recorded
     }
 
+    /// Judges these frames in order, and hands the acts of each to `take`. They are parsed on every core.
+    pub fn frames(&mut self, frames: impl IntoIterator<Item = Vec<Entry>>, mut take: impl FnMut(Vec<Recorded>)) {
+        let mut frames = frames.into_iter().peekable();
+        while frames.peek().is_some() {
+            let some: Vec<_> = frames.by_ref().take(FRAMES_AT_ONCE).collect();
+            let parse = |frame: Vec<Entry>| frame.into_par_iter().map(Parsed::from).collect::<Vec<_>>();
+            for frame in some.into_par_iter().map(parse).collect::<Vec<_>>() {
+                take(frame.into_iter().filter_map(|parsed| self.entry(parsed, true)).collect());
+            }
+        }
+    }
+
     /// Folds in an act that has been judged before.
     pub fn assume(&mut self, recorded: &Recorded) {
-        self.seen.insert(first_half(recorded.id));
+        self.seen.insert(half_of(recorded.id));
         evolve(&mut self.projections, recorded.id, &recorded.act, recorded.signer.as_ref());
     }
 
@@ -188,7 +227,7 @@ impl<'a> Audit<'a> {
             && self.blobs.is_some()
             && let Some(rederivation) = act.rederivation(state)
         {
-            self.waiting.push(WaitingAttempt { id: *id, place: place(), rederivation });
+            self.waiting.push(WaitingAttempt { seq: *seq, id: *id, place: place(), rederivation });
         }
         if act.kind == Kind::Redact {
             self.redactions.push(format!("{}, by {}: {}", place(), act.actor, act.body.summary()));
@@ -201,7 +240,7 @@ impl<'a> Audit<'a> {
         self.tally.vouched += usize::from(decides && is_vouched_for);
         self.tally.imported += usize::from(act.imported);
 
-        if self.waiting.len() == ATTEMPTS_AT_ONCE {
+        if self.waiting.len() == ATTEMPTS_AT_ONCE && !self.defers {
             self.judge_waiting_attempts();
         }
         if let Err(refusal) = &admitted {
@@ -270,6 +309,7 @@ impl<'a> Audit<'a> {
             result.unconfirmed.push(attempt);
             result.notes.push(note);
         }
+        result.unconfirmed.append(&mut self.passed_over);
         result.findings = std::mem::take(&mut self.findings);
         result.seq = self.head.seq;
         result.hash = self.head.hash.to_string();
@@ -334,10 +374,6 @@ impl<'a> Audit<'a> {
         self.add_finding(Level::Anchored, &problem);
         Err(problem)
     }
-}
-
-fn first_half(id: ActId) -> [u8; 16] {
-    std::array::from_fn(|at| id.0[at])
 }
 
 /// The level that an act fails if the rules refuse it for this reason.

@@ -13,6 +13,7 @@ pub(super) const ATTEMPTS_AT_ONCE: usize = 64;
 
 /// An attempt that is yet to be judged again.
 pub(super) struct WaitingAttempt {
+    pub seq: u64,
     pub id: ActId,
     /// Its place in the log, in words.
     pub place: String,
@@ -30,7 +31,7 @@ pub(super) struct JudgedAttempt {
 
 /// The results are in the order of the attempts.
 pub(super) fn judge_again(attempts: Vec<WaitingAttempt>, blobs: &(dyn Blobs + Sync)) -> Vec<JudgedAttempt> {
-    let judge = |WaitingAttempt { id, place, rederivation }| {
+    let judge = |WaitingAttempt { id, place, rederivation, .. }| {
         let watched = Watched { blobs, lacking: RefCell::default() };
         let rederived = rederivation.judge(&watched);
         JudgedAttempt { id, place, rederived, lacking: watched.lacking.into_inner() }

@@ -13,7 +13,9 @@ use observer_store::{Entry, Position, StoreError, files};
 use super::blob_inventory::BlobInventory;
 use super::chain::{Audit, Parsed};
 use super::verification::{Anchors, Level, Verification};
-use crate::app::log::{Presence, StoredBlobs, Unverified, ViewInventory, read_ahead, set_aside_acts, views};
+use crate::app::log::{
+    Presence, StoredBlobs, Unverified, ViewInventory, lacks_evidence, read_ahead, set_aside_acts, views,
+};
 use crate::app::project::{Project, Result};
 
 /// Reads everything, trusts no index, writes nothing, and lists every finding.
@@ -51,7 +53,11 @@ fn walk<'a>(project: &'a Project, mut audit: Audit<'a>) -> Verification {
     }
 
     let Walk { views_on_disk, unsure, blobs, mut audit, notes, .. } = walk;
-    let stock = blobs.take_stock(&project.blobs(), &audit.projections.state().withdrawn());
+    let mut stock = blobs.take_stock(&project.blobs(), &audit.projections.state().withdrawn());
+    if let Some(advice) = lacks_evidence(project) {
+        stock.problems.truncate(1);
+        stock.problems.iter_mut().for_each(|problem| *problem += &format!(". {advice}"));
+    }
     let differences = unsure.values().flat_map(|view| views::differences(&project.path(&view.path), view));
     for problem in stock.problems.into_iter().chain(differences) {
         audit.add_finding(Level::Intact, problem);

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, UNIX_EPOCH};
 
 use observer_engine::history::change::Change;
-use observer_engine::history::{Baseline, Body, CheckBody, Decider, Kind, Refusal};
+use observer_engine::history::{Baseline, Body, ByApproval, CheckBody, Decider, Kind, Refusal};
 use observer_engine::judge::contracts::shortest_wording;
 use observer_engine::judge::report::{ActiveChange, Report, SceneReport};
 use observer_engine::judge::{CheckedScene, RULES, SceneCheck, SceneOutcome, Terms, judge_scene};
@@ -38,13 +38,31 @@ pub(super) struct Check<'a> {
     plan: &'a Plan<'a>,
     blobs: StoredBlobs,
     sources: SourceFinder,
-    judged: Mutex<BTreeMap<SceneName, SceneOutcome>>,
+    /// The baseline's capture of each scene that may turn out to be untouched.
+    references: BTreeMap<&'a SceneName, &'a Capture>,
+    judged: Mutex<BTreeMap<SceneName, Judged>>,
+}
+
+struct Judged {
+    outcome: SceneOutcome,
+    /// If the scene is untouched, the approval that stands for it in the act.
+    reference: Option<ActId>,
+}
+
+/// The scenes as the act holds them.
+#[derive(Default)]
+struct Records {
+    scenes: BTreeMap<SceneName, CheckedScene>,
+    untouched: ByApproval,
+    gone: Vec<SceneName>,
 }
 
 impl<'a> Check<'a> {
     pub fn new(plan: &'a Plan<'a>, ledger: &Ledger) -> Self {
+        let plain = plan.scenes.iter().filter(|scene| scene.may_be_untouched);
         Self {
             plan,
+            references: plain.filter_map(|scene| Some((&scene.name, scene.compared_with.as_ref()?))).collect(),
             blobs: ledger.blobs.clone(),
             sources: SourceFinder::new(&ledger.project),
             judged: Mutex::default(),
@@ -53,16 +71,16 @@ impl<'a> Check<'a> {
 
     /// Judges one scene of the plan. Scenes may come in any order, and from several threads at once.
     pub fn judge(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>, ask: AskPage) -> Result<Status> {
-        let mut outcome = self.outcome_of(scene, candidate)?;
+        let mut judged = self.outcome_of(scene, candidate)?;
         let since_1970 = |baseline: &Baseline| Duration::from_millis(baseline.captured.time.unix_ms().unsigned_abs());
         let baseline_time = self.plan.baselines.of(scene).ok().map(|baseline| UNIX_EPOCH + since_1970(baseline));
-        self.sources.locate(&mut outcome.report, ask, baseline_time);
-        let status = outcome.record.status;
-        self.judged.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.clone(), outcome);
+        self.sources.locate(&mut judged.outcome.report, ask, baseline_time);
+        let status = judged.outcome.record.status;
+        self.judged.lock().unwrap_or_else(PoisonError::into_inner).insert(scene.clone(), judged);
         Ok(status)
     }
 
-    fn outcome_of(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>) -> Result<SceneOutcome> {
+    fn outcome_of(&self, scene: &SceneName, candidate: Result<Capture, Diagnostic>) -> Result<Judged> {
         let plan = self.plan;
         let candidate = candidate.map_err(|problem| capture_failed(&problem));
         let no_terms = Terms::default();
@@ -77,8 +95,9 @@ impl<'a> Check<'a> {
         };
         let mut outcome = judge_scene(&check, &self.blobs, &stamp());
         plan.unreviewed.hold_back(&mut outcome, plan.baselines.of(scene).ok());
+        let reference = self.references.get(scene).and_then(|baseline| outcome.reduce_to_reference(baseline));
         self.blobs.store(&std::mem::take(&mut outcome.blobs))?;
-        Ok(outcome)
+        Ok(Judged { outcome, reference })
     }
 
     /// Records the check, or the attempt, as one act. `gone` are the scenes of the plan that no longer exist.
@@ -94,10 +113,14 @@ impl<'a> Check<'a> {
         let outcomes = self.take_outcomes(gone)?;
         let draft = self.draft(&outcomes);
 
-        let mut scenes = BTreeMap::new();
+        let mut records = Records::default();
         let mut reports = Vec::new();
-        for outcome in outcomes {
-            scenes.insert(outcome.report.scene.clone(), outcome.record);
+        for Judged { outcome, reference } in outcomes {
+            let name = outcome.report.scene.clone();
+            match reference {
+                Some(approval) => records.untouched.insert(name, approval),
+                None => _ = records.scenes.insert(name, outcome.record),
+            }
             reports.push(outcome.report);
         }
         // A change starts only if each baseline has its scene, or is one that it drops.
@@ -111,16 +134,17 @@ impl<'a> Check<'a> {
                 || plan.baselines.lock.baselines.contains_key(*scene)
                 || plan.baselines.alias != plan.config.default_baseline
         };
-        let gone: Vec<SceneName> = gone.iter().filter(is_missed).cloned().collect();
-        dropped.extend(gone.iter().map(|scene| SceneReport::gone(scene, plan.config.scenes[scene].source)));
+        records.gone = gone.iter().filter(is_missed).cloned().collect();
+        dropped.extend(records.gone.iter().map(|scene| SceneReport::gone(scene, plan.config.scenes[scene].source)));
         let ruling = &plan.unreviewed.ruling;
         let objected = ruling.objections.iter().filter(|(scene, _)| !plan.config.scenes.contains_key(*scene));
         for dropped in dropped.into_iter().chain(objected.map(|(scene, why)| SceneReport::dropped(scene, why))) {
-            if scenes.insert(dropped.scene.clone(), CheckedScene::blocked()).is_none() {
+            if records.scenes.insert(dropped.scene.clone(), CheckedScene::blocked()).is_none() {
                 reports.push(dropped);
             }
         }
-        some_were_found(&overrides.scenes, &Vec::from_iter(scenes.keys())).map_err(Refusal::Selection)?;
+        let names = Vec::from_iter(reports.iter().map(|report| &report.scene));
+        some_were_found(&overrides.scenes, &names).map_err(Refusal::Selection)?;
         let mut report = Report::new(plan.config, overrides, reports);
         report.remarks = ruling.remarks.clone();
         report.draft = draft;
@@ -133,13 +157,13 @@ impl<'a> Check<'a> {
         });
 
         let context = ledger.context(environment)?;
-        let (act, _) = ledger.append(&context, |decider| decide(decider, plan, &report, &scenes, &gone))?;
+        let (act, _) = ledger.append(&context, |decider| decide(decider, plan, &report, &records))?;
         Ok(Checked { report, act: Some(act) })
     }
 
     /// One outcome for each scene of the plan, in its order, and then for each that the run has found. A scene that was
     /// never handed in is blocked.
-    fn take_outcomes(&mut self, gone: &[SceneName]) -> Result<Vec<SceneOutcome>> {
+    fn take_outcomes(&mut self, gone: &[SceneName]) -> Result<Vec<Judged>> {
         let mut judged = std::mem::take(self.judged.get_mut().unwrap_or_else(PoisonError::into_inner));
         let mut outcomes = Vec::new();
         for scene in self.plan.scenes.iter().filter(|scene| !gone.contains(&scene.name)) {
@@ -160,8 +184,9 @@ impl<'a> Check<'a> {
     }
 
     /// After a failure outside a change: the clauses under which every scene would pass, if there are any.
-    fn draft(&self, outcomes: &[SceneOutcome]) -> Vec<TypedClause> {
-        let has_failed = outcomes.iter().any(|outcome| outcome.record.status == Status::Fail);
+    fn draft(&self, judged: &[Judged]) -> Vec<TypedClause> {
+        let outcomes = judged.iter().map(|judged| &judged.outcome);
+        let has_failed = outcomes.clone().any(|outcome| outcome.record.status == Status::Fail);
         if !has_failed || self.plan.in_force.is_some() {
             return Vec::new();
         }
@@ -174,13 +199,7 @@ impl<'a> Check<'a> {
     }
 }
 
-fn decide(
-    decider: &mut Decider,
-    plan: &Plan,
-    report: &Report,
-    scenes: &BTreeMap<SceneName, CheckedScene>,
-    gone: &[SceneName],
-) -> Result<ActId, Refusal> {
+fn decide(decider: &mut Decider, plan: &Plan, report: &Report, records: &Records) -> Result<ActId, Refusal> {
     let change = plan.in_force.map(|in_force| &in_force.change);
     let acceptance = match change {
         // A change has frozen the block in its own start.
@@ -194,8 +213,9 @@ fn decide(
         acceptance,
         change: change.map(Change::id),
         status: report.status(),
-        scenes: scenes.clone(),
-        gone: gone.to_vec(),
+        scenes: records.scenes.clone(),
+        untouched: records.untouched.clone(),
+        gone: records.gone.clone(),
         report: decider.blobs.add(json::compact(report).into()),
     };
     let (Some(change), Some(attempt)) = (change, &plan.options.attempt) else {

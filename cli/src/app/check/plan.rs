@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use observer_engine::history::change::{Change, Situation, StartBody};
-use observer_engine::history::{Refusal, State, scope_of_flags};
+use observer_engine::history::{AcceptanceBody, Refusal, State, scope_of_flags};
 use observer_engine::judge::Terms;
 use observer_engine::model::clause::Scope;
 use observer_engine::model::name::SceneName;
@@ -72,7 +72,12 @@ impl<'a> Plan<'a> {
             let scene_terms = scene_terms
                 .map_err(|problem| BlockerCode::BaselineArtifactInvalid.because(format!("{problem}; run `verify`")))?;
             let compared_with = baseline.map(|baseline| baseline.captured.capture.clone());
-            scenes.push(WantedScene { name: name.clone(), config: scene_config, compared_with });
+            scenes.push(WantedScene {
+                name: name.clone(),
+                config: scene_config,
+                compared_with,
+                may_be_untouched: false,
+            });
             terms.insert(name.clone(), scene_terms);
         }
 
@@ -97,6 +102,13 @@ impl<'a> Plan<'a> {
         let change = in_force.map(|in_force| &in_force.change);
         let pages = || baselines.pages(&ledger.blobs);
         let typed_clauses = scope_of_flags(flags, config, change, terms.values(), pages, &ledger.blobs)?;
+        if whole_page && acceptance.configured.body == AcceptanceBody::default() {
+            for scene in &mut scenes {
+                scene.may_be_untouched = terms[&scene.name].ask_nothing()
+                    && typed_clauses.get(&scene.name).is_none_or(Vec::is_empty)
+                    && baselines.of(&scene.name).is_ok_and(|baseline| baseline.approval.is_some());
+            }
+        }
         Ok(Self { config, baselines, options, acceptance, in_force, scenes, terms, typed_clauses, unreviewed })
     }
 }

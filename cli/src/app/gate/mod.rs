@@ -2,5 +2,6 @@
 
 mod base;
 mod run;
+mod verified_log;
 
 pub use self::run::{GateOptions, gate, gate_shard};

@@ -3,20 +3,24 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use observer_engine::history::State;
 use observer_engine::history::change::Situation;
-use observer_engine::history::gate::{Gate, Ruling, awaited};
+use observer_engine::history::gate::{BaseLocks, Gate, Ruling, awaited, brought_changes};
 use observer_engine::judge::report::Report;
+use observer_engine::model::bounded::NonEmpty;
 use observer_engine::model::id::ActId;
-use observer_engine::model::project::LOCK_FILE;
+use observer_engine::model::project::{Config, LOCK_FILE, Lock};
 use observer_engine::model::status::{Blocker, BlockerCode};
+use observer_store::StoreError;
 
 use super::base;
-use crate::app::audit::{Anchors, verify};
+use super::verified_log::{Grounds, verify_log};
+use crate::app::audit::{Anchors, bundle_changes};
 use crate::app::check::{CheckOptions, Checked, ShardOutcome, capture_shard, check};
-use crate::app::log::{Ledger, LoadedAcceptance, entries, published};
+use crate::app::log::{Ledger, LoadedAcceptance, Outline, published, views};
 use crate::app::project::{Error, Project, Result, branch};
 use crate::app::scenes::{Browsers, Progress, RunOptions, Shard};
-use crate::app::share::sync;
+use crate::app::share::{FirstPull, sparse_remote, sync};
 
 /// Where the gate finds the log and the base, and what it holds them against.
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub struct GateOptions {
     pub run: RunOptions,
     /// The files of all the shards, which are judged in place of new captures.
     pub join: Vec<PathBuf>,
+    /// Where to write the bundle of the changes that the branch brings or works on. Without any, none is written.
+    pub bundle: Option<PathBuf>,
 }
 
 impl Default for GateOptions {
@@ -39,6 +45,7 @@ impl Default for GateOptions {
             anchors: Anchors::default(),
             run: RunOptions::default(),
             join: Vec::new(),
+            bundle: None,
         }
     }
 }
@@ -55,14 +62,16 @@ pub fn gate(
             let options = CheckOptions { join: options.join.clone(), ..check_options(options, ruling) };
             check(start, &options, browsers, progress)
         }
-        Err(blocker) => {
-            let config = Project::find(start).and_then(|project| project.config()).ok();
-            Ok(Checked { report: Report::blocked(config.as_ref(), None, blocker), act: None })
-        }
+        Err(blocker) => Ok(blocked(start, blocker)),
     }
 }
 
-/// Captures one part of what [`gate`] would. The log is verified when the shards are joined.
+fn blocked(start: &Path, blocker: Blocker) -> Checked {
+    let config = Project::find(start).and_then(|project| project.config()).ok();
+    Checked { report: Report::blocked(config.as_ref(), None, blocker), act: None }
+}
+
+/// Captures one part of what [`gate`] would.
 pub fn gate_shard(
     start: &Path,
     options: &GateOptions,
@@ -70,7 +79,10 @@ pub fn gate_shard(
     browsers: &mut Browsers,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<ShardOutcome> {
-    sync(&Project::find(start)?, &options.remote, true)?;
+    // An objection is raised when the shards are joined, but without a log there is nothing to capture by.
+    if let Err(blocker) = rule(start, &GateOptions { bundle: None, ..options.clone() }) {
+        return Ok(ShardOutcome::Blocked(blocked(start, blocker).into()));
+    }
     capture_shard(start, &check_options(options, Ruling::default()), shard, browsers, progress)
 }
 
@@ -92,14 +104,19 @@ fn rule(start: &Path, options: &GateOptions) -> Result<Ruling, Blocker> {
         );
     }
 
-    sync(&project, &options.remote, true).map_err(unverified)?;
-    let verification = verify(&project, &options.anchors);
-    if let Some(finding) = verification.findings.first() {
-        return Err(BlockerCode::LogNotVerified.because(format!("{finding}; `verify` lists every finding")));
-    }
     let base = base::find(start, &lock.project, &options.remote, options.base.as_deref());
+    let locks = base.iter().flatten().next().map(|base| base.locks.clone()).unwrap_or_default();
+    // The files of an `acceptance` block may be any act's evidence.
+    let remote = if config.acceptance.is_none() { sparse_remote(&project, &options.remote) } else { Ok(None) };
+    let remote = remote.map_err(unverified)?;
+    let pull = remote.as_ref().map(|remote| FirstPull::begin(&project, remote, &lock.project));
+    let mut pull = pull.transpose().map_err(unverified)?.flatten();
+    if pull.is_none() {
+        sync(&project, &options.remote, true).map_err(unverified)?;
+    }
+    let grounds = Grounds { anchors: &options.anchors, lock: &lock, base: &locks };
+    let unconfirmed = &verify_log(&project, pull.as_mut(), &grounds).map_err(unverified)?;
     let base = base.map_err(|problem| BlockerCode::BaseNotFound.because(problem))?;
-    let locks = base.as_ref().map(|base| base.locks.clone()).unwrap_or_default();
 
     let mut ledger = Ledger::open(&project).map_err(unverified)?;
     for (whose, lock) in locks.tip.iter().chain(&locks.fork).map(|it| ("the base's", it)).chain([("this", &lock)]) {
@@ -111,10 +128,10 @@ fn rule(start: &Path, options: &GateOptions) -> Result<Ruling, Blocker> {
     let config = ledger.read(|state| config.with_baselines(state, &lock)).map_err(unverified)?;
     let configured = &LoadedAcceptance::read(config.acceptance.as_ref(), &mut ledger)?.configured;
     let now = Situation { config: &config, lock: &lock, configured };
-    let unshared = &unshared_acts(&project).map_err(unverified)?;
+    let unshared = &unshared_acts(&ledger).map_err(unverified)?;
     let branch = branch(project.root());
     let ruling = ledger.read(|state| {
-        let mut ruling = Gate { state, now, base: &locks, unshared, unconfirmed: &verification.unconfirmed }.rule();
+        let mut ruling = Gate { state, now, base: &locks, unshared, unconfirmed }.rule();
         let against = match &base {
             Some(base) if locks.tip.is_some() => format!("the lock file was held against {}", base.name),
             Some(base) => format!("{} has no lock file yet, so nothing was held against it", base.name),
@@ -124,10 +141,52 @@ fn rule(start: &Path, options: &GateOptions) -> Result<Ruling, Blocker> {
         ruling.remarks.push(format!("{against}, under the policy: {}", state.trust().policy));
         ruling
     });
-    ruling.map_err(unverified)
+    let mut ruling = ruling.map_err(unverified)?;
+
+    if pull.is_some() {
+        show_baselines(&mut ledger, &config, &lock).map_err(unverified)?;
+    }
+    if let Some(output) = &options.bundle {
+        let changes = ledger.read(|state| changes_of_branch(state, &branch, &lock, &locks)).map_err(unverified)?;
+        drop(ledger);
+        if changes.is_empty() {
+            ruling.remarks.push("the branch has no change, so no bundle was written".into());
+        } else {
+            let fetch = |blobs| pull.as_ref().map_or(Ok(()), |pull| pull.fetch_blobs(blobs));
+            let written = bundle_changes(&project, &changes, output, &fetch);
+            written.map_err(|problem| BlockerCode::ProjectStateWriteFailure.because(problem))?;
+        }
+    }
+    Ok(ruling)
 }
 
-fn unshared_acts(project: &Project) -> Result<BTreeSet<ActId>> {
-    let shared = published(project)?.unwrap_or(0) as usize;
-    entries(project)?.skip(shared).map(|entry| Ok(ActId(entry?.act_id))).collect()
+/// Those that it has landed since the base, and the one that it still works on.
+fn changes_of_branch(state: State, branch: &NonEmpty, lock: &Lock, base: &BaseLocks) -> Vec<ActId> {
+    let mut changes = brought_changes(state, lock, base);
+    if awaited(state, branch, lock).is_some() {
+        changes.extend(state.find_change(None, branch).map(|change| change.id()));
+    }
+    Vec::from_iter(changes)
+}
+
+/// A result names the folder of each baseline.
+fn show_baselines(ledger: &mut Ledger, config: &Config, lock: &Lock) -> Result<()> {
+    for (scene, act) in &lock.baselines {
+        let Some(approval) = ledger.read(|state| state.approval(*act, scene))? else { continue };
+        let view = approval.captured.capture.view(&config.default_baseline);
+        match views::show(&ledger.project.path(&view.path), &view, &ledger.blobs) {
+            // The check says that for its scene.
+            Ok(()) | Err(StoreError::MissingBlob(_)) => {}
+            Err(problem) => return Err(problem.into()),
+        }
+    }
+    Ok(())
+}
+
+fn unshared_acts(ledger: &Ledger) -> Result<BTreeSet<ActId>> {
+    let shared = published(&ledger.project)?.unwrap_or(0);
+    if shared == ledger.position().head.seq {
+        return Ok(BTreeSet::new());
+    }
+    Outline::of(&ledger.project)?.entries_after(shared).map(|entry| Ok(ActId(entry?.act_id))).collect()
 }

@@ -54,6 +54,11 @@ impl Ledger {
         Ok(ledger)
     }
 
+    /// Makes these the index, where the one that there is could not simply go on. The log must end at `end`.
+    pub fn save_index(project: &Project, mut projections: Projections, end: Position) {
+        projections.flush().index.save_as(&project.stored("index"), &project.log(), LAYOUT, end);
+    }
+
     fn as_saved(project: &Project) -> Result<Self> {
         move_into_git(project)?;
         let log = project.log();

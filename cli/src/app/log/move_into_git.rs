@@ -50,7 +50,7 @@ pub(crate) fn move_into_git(project: &Project) -> Result<()> {
     let moved = own.join(format!("{}{}", files::STAGING_PREFIX, nonce()));
     files::move_durably(&own.join("log"), &moved)?;
     copied_blobs.iter().try_for_each(|digest| old_blobs.remove(*digest))?;
-    for folder in [moved, own.join("index"), own.join("sync"), own.join(SET_ASIDE)] {
+    for folder in [moved, own.join("index"), own.join("cache"), own.join("sync"), own.join(SET_ASIDE)] {
         files::if_present(fs::remove_dir_all(&folder)).at(&folder)?;
     }
     tracing::debug!("the log was moved to {}", store.display());

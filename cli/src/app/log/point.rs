@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use observer_engine::history::Act;
 use observer_engine::model::bounded::quoted;
-use observer_engine::model::id::ActId;
 use observer_store::Position;
 
+use super::outline::Outline;
 use super::projections::{Projections, fold};
-use super::recorded::{Recorded, entries};
+use super::recorded::Recorded;
 use crate::app::project::{Error, Project, Result};
 
 /// A moment in a project's history.
@@ -45,55 +45,31 @@ impl FromStr for Point {
 
 impl Point {
     /// The sequence number of the last act up to this point.
-    pub(crate) fn resolve(&self, project: &Project) -> Result<u64> {
+    pub(crate) fn resolve(&self, outline: &Outline) -> Result<u64> {
         match self {
-            Self::Seq(wanted) => resolve_number(project, *wanted),
-            Self::Act(prefix) => resolve_id(project, prefix),
-            Self::Time(time) => resolve_time(project, *time),
+            Self::Seq(wanted) if *wanted > outline.last() => {
+                Err(not_found(format!("there is no entry {wanted}, as the log ends at {}", outline.last())))
+            }
+            Self::Seq(wanted) => Ok(*wanted),
+            Self::Act(prefix) => match outline.starting_with(prefix)?.as_slice() {
+                [only] => Ok(only.seq),
+                [] => Err(not_found(format!("no act's id starts with {}", quoted(prefix)))),
+                _ => Err(not_found(format!("several ids start with {}, so give more digits", quoted(prefix)))),
+            },
+            Self::Time(time) => resolve_time(outline, *time),
         }
     }
 }
 
-fn resolve_number(project: &Project, wanted: u64) -> Result<u64> {
-    let mut last = 0;
-    for entry in entries(project)? {
-        let seq = entry?.seq;
-        if seq > wanted {
-            break;
-        }
-        last = seq;
-    }
-    if last < wanted {
-        return Err(not_found(format!("there is no entry {wanted}, as the log ends at {last}")));
-    }
-    Ok(last)
-}
-
-fn resolve_id(project: &Project, prefix: &str) -> Result<u64> {
-    let mut matches = Vec::new();
-    for entry in entries(project)? {
-        let entry = entry?;
-        if ActId(entry.act_id).to_string().starts_with(prefix) {
-            matches.push(entry.seq);
+fn resolve_time(outline: &Outline, time: jiff::Timestamp) -> Result<u64> {
+    if let Some(part) = outline.parts().iter().find(|part| part.latest > time.as_millisecond()) {
+        for entry in part.read(&outline.log)? {
+            if Act::parse(&entry.act).map_err(Error::damaged)?.time > time.into() {
+                return Ok(entry.seq - 1);
+            }
         }
     }
-    match matches.as_slice() {
-        [only] => Ok(*only),
-        [] => Err(not_found(format!("no act's id starts with {}", quoted(prefix)))),
-        _ => Err(not_found(format!("several ids start with {}, so give more digits", quoted(prefix)))),
-    }
-}
-
-fn resolve_time(project: &Project, time: jiff::Timestamp) -> Result<u64> {
-    let mut last = 0;
-    for entry in entries(project)? {
-        let entry = entry?;
-        if Act::parse(&entry.act).map_err(Error::damaged)?.time > time.into() {
-            break;
-        }
-        last = entry.seq;
-    }
-    Ok(last)
+    Ok(outline.last())
 }
 
 fn not_found(problem: String) -> Error {
@@ -107,7 +83,7 @@ pub(crate) fn rebuild(
     visit: impl FnMut(&Recorded) + Send,
 ) -> Result<Projections> {
     let until = match at {
-        Some(point) => point.resolve(project)?,
+        Some(point) => point.resolve(&Outline::of(project)?)?,
         None => u64::MAX,
     };
     let mut projections = Projections::default();

@@ -1,7 +1,8 @@
 //! How much of the log each remote has. Published entries never move.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use observer_store::git::Remote;
 use observer_store::{At, Head, files};
 
 use crate::app::project::{Project, Result};
@@ -14,6 +15,11 @@ pub(crate) struct RemoteTip {
 }
 
 impl RemoteTip {
+    /// The file that holds it.
+    pub fn record(project: &Project, remote: &Remote) -> PathBuf {
+        project.stored(&format!("sync/{}", remote.key))
+    }
+
     /// A record that is missing or unreadable says that nothing was exchanged.
     pub fn read(record: &Path) -> Result<Self> {
         let tip = files::read_if_present(record)?.and_then(|bytes| Self::parse(&bytes));

@@ -10,11 +10,11 @@ use observer_engine::model::artifact::MANIFEST;
 use observer_engine::model::id::Digest;
 use observer_engine::model::path::{EVIDENCE_DIR, RelativePath};
 use observer_engine::model::view::Artifact;
-use observer_store::files::{STAGING_PREFIX, if_present};
+use observer_store::files::{STAGING_PREFIX, if_present, may_exist};
 use rayon::prelude::*;
 
 use super::reading::on_disk_threads;
-use crate::app::project::{Project, may_exist};
+use crate::app::project::Project;
 
 pub(crate) struct ViewInventory<'a> {
     project: &'a Project,

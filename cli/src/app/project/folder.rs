@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use observer_engine::model::id::Nonce;
 use observer_engine::model::path::{RelativePath, STATE_DIR};
 use observer_engine::model::project::{CONFIG_FILE, Config, LOCK_FILE, Lock};
+use observer_store::files::may_exist;
 use observer_store::git::Checkout;
 use observer_store::{BlobStore, Log, StoreError, files};
 
@@ -77,9 +78,10 @@ impl Project {
         self.in_git.as_ref().map(|(_, store)| store.as_path())
     }
 
-    /// Whether the state folder holds a log.
+    /// Whether the state folder holds a log. In doubt, no new one is begun there beside the one in git's folder.
     pub(crate) fn has_own_log(&self) -> bool {
-        may_exist(&self.state("log"))
+        let has_shared_log = || self.store_in_git().is_some_and(|store| store.join("log").exists());
+        self.state("log").try_exists().unwrap_or_else(|_| !has_shared_log())
     }
 
     /// The same folder in each working tree of its repository.
@@ -143,11 +145,6 @@ impl Project {
         let stored = files::read_if_present(&self.state("clone"))?;
         Ok(stored.and_then(|bytes| String::from_utf8_lossy(&bytes).trim().parse().ok()))
     }
-}
-
-/// A file that cannot be looked at is not thereby absent. Reading it gives the error.
-pub(crate) fn may_exist(path: &Path) -> bool {
-    path.try_exists().unwrap_or(true)
 }
 
 /// The right to write the config, the lock file and the clone's id.

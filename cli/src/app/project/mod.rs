@@ -12,7 +12,6 @@ pub(crate) use self::environment::{
 };
 pub use self::error::{Error, Result};
 pub use self::folder::Project;
-pub(crate) use self::folder::may_exist;
 pub(crate) use self::input::{
     read_at_most, read_bounded, read_context, read_document, read_image, read_json, read_targets, read_wrapped,
 };

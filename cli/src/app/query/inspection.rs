@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use observer_engine::history::{CheckBody, Refusal, StoredScene};
+use observer_engine::history::{Refusal, StoredScene};
 use observer_engine::judge::report::{Report, SceneReport, target_box};
 use observer_engine::model::blob::{self, Blobs};
 use observer_engine::model::bounded::px;
@@ -86,7 +86,8 @@ impl Records {
     /// One scene of a check or an attempt: the worst, unless `scene` names another.
     pub fn inspect(&self, recorded: &Recorded, scene: Option<&str>) -> Result<Inspection> {
         let unknown = |what: &str| Error::project("not-found", format!("act {} {what}", recorded.id.short()));
-        let check: &CheckBody = recorded.act.body.check().ok_or_else(|| unknown("is not a check"))?;
+        let check = recorded.act.body.check().ok_or_else(|| unknown("is not a check"))?;
+        let check = self.read(|state| state.check_in_full(check))?;
         let mut scenes: Vec<_> = check.scenes.iter().map(|(name, scene)| (name.clone(), scene.status)).collect();
         scenes.sort_by_key(|(_, status)| Reverse(*status));
         let name = scenes.iter().map(|(name, _)| name).find(|name| scene.is_none_or(|wanted| name.as_str() == wanted));

@@ -8,6 +8,6 @@ mod records;
 mod status;
 
 pub use self::blame::{Blamed, BlamedChange, blame};
-pub use self::history::{Filter, Shown, log_where, show};
+pub use self::history::{Filter, Shown, last_acts, log_where, show};
 pub(crate) use self::records::Records;
 pub use self::status::{ApprovalSummary, BaselineState, CheckSummary, ProjectStatus, SceneStatus, status};

@@ -1,6 +1,5 @@
 //! A log that stays open for reading: a project's, which others go on writing, or a bundle's.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -8,12 +7,12 @@ use observer_engine::history::State;
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::NonEmpty;
 use observer_engine::model::id::{ActId, Digest};
-use observer_store::{Entry, Position};
+use observer_store::Entry;
 
-use super::history::Filter;
+use super::history::{Filter, acts_before, newest_among};
 use crate::app::audit::{Anchors, Bundle, Verification, VerifiedBundle, verify};
 use crate::app::changes::{ChangeSummary, ChangeView};
-use crate::app::log::{Ledger, Projections, Recorded, StoredBlobs};
+use crate::app::log::{Ledger, Outline, Projections, Recorded, StoredBlobs};
 use crate::app::project::{Error, Project, Result, branch};
 
 pub struct Records {
@@ -21,38 +20,26 @@ pub struct Records {
 }
 
 enum Source {
-    Project { project: Project, ledger: Box<Mutex<Ledger>>, outline: Mutex<Outline> },
+    Project { project: Project, ledger: Box<Mutex<Ledger>>, outline: Mutex<Option<Outline>> },
     Bundle { bundle: Box<Bundle>, entries: Vec<Entry>, projections: Mutex<Projections> },
-}
-
-/// Where each frame starts, so that a page of the log is read without the rest.
-struct Outline {
-    frames: Vec<Position>,
-    places: HashMap<ActId, u64>,
-    end: Position,
-}
-
-impl Outline {
-    fn new() -> Self {
-        Self { frames: Vec::new(), places: HashMap::new(), end: Position::START }
-    }
-
-    fn catch_up(&mut self, project: &Project) -> Result<()> {
-        let log = project.log();
-        if !log.holds(self.end) {
-            *self = Self::new();
-        }
-        let mut reader = log.read(self.end)?;
-        while let Some(frame) = reader.next() {
-            self.places.extend(frame?.iter().map(|entry| (ActId(entry.act_id), entry.seq)));
-            self.frames.push(std::mem::replace(&mut self.end, reader.position()));
-        }
-        Ok(())
-    }
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The outline is read when it is first needed, and brought up to date each time after that.
+fn with_outline<T>(
+    project: &Project,
+    kept: &Mutex<Option<Outline>>,
+    work: impl FnOnce(&Outline) -> Result<T>,
+) -> Result<T> {
+    let mut kept = locked(kept);
+    let outline = match kept.take() {
+        Some(mut outline) => outline.catch_up().map(|()| outline)?,
+        None => Outline::of(project)?,
+    };
+    work(kept.insert(outline))
 }
 
 impl Blobs for Records {
@@ -68,17 +55,17 @@ impl Records {
     /// It holds no lock, so it keeps no command waiting.
     pub fn of_project(project: &Project) -> Result<Self> {
         let ledger = Box::new(Ledger::open(project)?.detached().into());
-        Ok(Self { source: Source::Project { project: project.clone(), ledger, outline: Outline::new().into() } })
+        Ok(Self { source: Source::Project { project: project.clone(), ledger, outline: Mutex::default() } })
     }
 
-    /// A bundle that verifies. Its views are copied to `folder`.
+    /// A bundle that verifies. Its views are written to `folder`.
     pub fn of_bundle(file: &Path, folder: &Path) -> Result<Self> {
         let bundle = Box::new(Bundle::open(file)?);
         let VerifiedBundle { verification, mut entries, projections } = bundle.verify(&Anchors::default());
         if let Some(finding) = verification.findings.first() {
             return Err(Error::project("bundle-invalid", format!("{finding}. `verify` lists every finding")));
         }
-        bundle.copy_views(folder).map_err(|problem| Error::project("bundle-failure", problem))?;
+        bundle.write_views(&entries, folder).map_err(|problem| Error::project("bundle-failure", problem))?;
         entries.retain(|entry| !entry.act.is_empty());
         Ok(Self { source: Source::Bundle { bundle, entries, projections: projections.into() } })
     }
@@ -123,54 +110,23 @@ impl Records {
 
     /// At most `most` acts that stand before entry `before`, newest first.
     pub fn page(&self, filter: &Filter, before: u64, most: usize) -> Result<Vec<Recorded>> {
-        let mut acts = Vec::new();
-        // It says whether the page is full.
-        let mut take_from = |frame: &[Entry]| -> Result<bool> {
-            for entry in frame.iter().rev().filter(|entry| entry.seq < before) {
-                let recorded = Recorded::new(entry.clone()).map_err(Error::damaged)?;
-                if filter.admits(&recorded) {
-                    acts.push(recorded);
-                }
-                if acts.len() == most {
-                    break;
-                }
-            }
-            Ok(acts.len() == most)
-        };
         match &self.source {
-            Source::Bundle { entries, .. } => {
-                take_from(entries)?;
-            }
+            Source::Bundle { entries, .. } => newest_among(entries, filter, before, most),
             Source::Project { project, outline, .. } => {
-                let mut outline = locked(outline);
-                outline.catch_up(project)?;
-                for start in outline.frames.iter().rev().filter(|start| start.head.seq + 1 < before) {
-                    let frame = project.log().read(*start)?.next().transpose()?.unwrap_or_default();
-                    if take_from(&frame)? {
-                        break;
-                    }
-                }
+                with_outline(project, outline, |outline| acts_before(outline, filter, before, most))
             }
         }
-        Ok(acts)
     }
 
     pub fn act(&self, id: ActId) -> Result<Recorded> {
-        let seq = match &self.source {
-            Source::Bundle { entries, .. } => entries.iter().find(|entry| entry.act_id == id.0).map(|entry| entry.seq),
+        let entry = match &self.source {
+            Source::Bundle { entries, .. } => entries.iter().find(|entry| entry.act_id == id.0).cloned(),
             Source::Project { project, outline, .. } => {
-                let mut outline = locked(outline);
-                outline.catch_up(project)?;
-                outline.places.get(&id).copied()
+                with_outline(project, outline, |outline| outline.starting_with(&id.to_string()))?.pop()
             }
         };
-        if let Some(seq) = seq
-            && let Some(recorded) = self.page(&Filter::default(), seq + 1, 1)?.pop()
-            && recorded.id == id
-        {
-            return Ok(recorded);
-        }
-        Err(Error::project("not-found", format!("this log has no act {}", id.short())))
+        let entry = entry.ok_or_else(|| Error::project("not-found", format!("this log has no act {}", id.short())))?;
+        Recorded::new(entry).map_err(Error::damaged)
     }
 
     /// Newest first.

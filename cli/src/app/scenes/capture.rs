@@ -45,7 +45,12 @@ pub fn capture(
     let selected = config.select_before_run(&options.overrides.scenes).map_err(Refusal::Selection)?;
     let wanted: Vec<_> = selected
         .into_iter()
-        .map(|(name, scene)| WantedScene { name: name.clone(), config: scene.clone(), compared_with: None })
+        .map(|(name, scene)| WantedScene {
+            name: name.clone(),
+            config: scene.clone(),
+            compared_with: None,
+            may_be_untouched: false,
+        })
         .collect();
     ledger.read(|state| may_capture(state, alias, wanted.iter().map(|scene| &scene.name), replace))??;
 

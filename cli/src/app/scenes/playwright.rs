@@ -154,7 +154,7 @@ impl Tests<'_> {
             Ok(mut evidence) => {
                 // A test's addresses often hold an id that it has made up, or a token.
                 evidence.measurement.settled.page.url = self.site.request(&scene.config).target_url.to_string();
-                self.site.keep(evidence, &scene.config)?
+                self.site.keep(evidence, scene)?
             }
             Err(problem) => Err(problem),
         };

@@ -13,7 +13,7 @@ use observer_engine::model::project::{Login, Overrides, SceneConfig};
 use observer_engine::model::snapshot::{SECRET, Snapshot};
 
 use super::browsers::Browsers;
-use super::source::CaptureOrder;
+use super::source::{CaptureOrder, WantedScene};
 use crate::app::log::StoredBlobs;
 use crate::app::project::{Result, stamp};
 
@@ -65,12 +65,14 @@ impl Site<'_> {
             mocks: Mocks::load(&scene.mocks, |file| self.order.project.read_inside(file))?,
             known_picture: None,
             wants_inputs: false,
+            run: None,
             retake: Retake::default(),
         })
     }
 
     /// Stores the evidence. The outer error ends the run, and the inner one is this scene's alone.
-    pub fn keep(&self, mut evidence: Evidence, scene: &SceneConfig) -> Result<Result<Capture, Diagnostic>> {
+    pub fn keep(&self, mut evidence: Evidence, wanted: &WantedScene) -> Result<Result<Capture, Diagnostic>> {
+        let scene = &wanted.config;
         self.name_own_origin_in(&mut evidence);
         if let Err(problem) = paint_out_hidden(&mut evidence, scene) {
             return Ok(Err(problem));
@@ -84,7 +86,13 @@ impl Site<'_> {
             capture.unseen = page.unseen;
             capture.full_page = Some(blobs.add(page.screenshot));
         }
-        StoredBlobs::of(self.order.project).store(&blobs)?;
+        let store = StoredBlobs::of(self.order.project);
+        if let Some(earlier) = wanted.compared_with.as_ref().filter(|_| wanted.may_be_untouched)
+            && capture.repeats(&observation, earlier, &store)
+        {
+            return Ok(Ok(earlier.clone()));
+        }
+        store.store(&blobs)?;
         Ok(Ok(capture))
     }
 

@@ -75,7 +75,7 @@ impl CaptureOrder<'_> {
                 let config = SceneConfig { path: found.path, viewport: found.viewport, ..known.config.clone() };
                 WantedScene { config, ..known.clone() }
             }
-            None => WantedScene { name, config: found, compared_with: None },
+            None => WantedScene { name, config: found, compared_with: None, may_be_untouched: false },
         }
     }
 }
@@ -96,6 +96,8 @@ pub(crate) struct WantedScene {
     pub config: SceneConfig,
     /// The capture that it will be compared with. A chart of another size is drawn once more at the size it has there.
     pub compared_with: Option<Capture>,
+    /// Whether that capture is delivered in place of a new one with the same evidence, so that nothing is stored.
+    pub may_be_untouched: bool,
 }
 
 /// Is handed one scene's capture, whose blobs are stored, or the reason that it has none. The page is still open.

@@ -18,7 +18,7 @@ use super::charts::Charts;
 use super::memory::Memory;
 use super::site::Site;
 use super::source::{Deliver, WantedScene};
-use crate::app::project::Result;
+use crate::app::project::{Result, random_bytes};
 
 const MAX_DEFAULT_WORKERS: usize = 8;
 
@@ -54,8 +54,9 @@ fn visit_each(site: &Site, scenes: &[WantedScene], browsers: &mut Browsers, deli
         None => (thread::available_parallelism().map_or(2, NonZeroUsize::get) + 1).min(MAX_DEFAULT_WORKERS),
     };
 
+    let run = (scenes.len() > workers).then(|| u64::from_le_bytes(random_bytes()));
     let first_grid_browser = if browsers.are_on_a_grid() { browsers.take_browser() } else { None };
-    let visits = Visits { scenes, browsers, site, login, next: AtomicUsize::new(0), deliver };
+    let visits = Visits { scenes, browsers, site, login, run, next: AtomicUsize::new(0), deliver };
     thread::scope(|scope| {
         let others: Vec<_> = (1..workers.min(scenes.len())).map(|_| scope.spawn(|| visits.work(None))).collect();
         let mut outcome = visits.work(first_grid_browser);
@@ -73,6 +74,8 @@ struct Visits<'a> {
     site: &'a Site<'a>,
     /// How the login went, if any scene needs it.
     login: Option<Result<Session, Diagnostic>>,
+    /// Its number, if there are enough scenes for one to follow another in a tab.
+    run: Option<u64>,
     /// The index of the first scene that no worker has taken.
     next: AtomicUsize,
     deliver: Deliver<'a>,
@@ -125,6 +128,7 @@ impl Visits<'_> {
         let memory =
             order.memory.and_then(|memory| Some((memory, memory.conditions(&job, self.site.origin, earlier)?)));
         job.wants_inputs = memory.is_some();
+        job.run = self.run;
         if wanted.config.login {
             match self.login.clone().transpose() {
                 Ok(session) => job.session = session,
@@ -141,7 +145,7 @@ impl Visits<'_> {
             charts.look_again(page, earlier.and_then(|earlier| earlier.snapshot))?;
         }
         let inputs = evidence.inputs.take();
-        let captured = self.site.keep(evidence, &wanted.config)?;
+        let captured = self.site.keep(evidence, wanted)?;
         if let (Some((memory, conditions)), Some(inputs), Ok(capture)) = (memory, inputs, &captured) {
             memory.remember(&wanted.name, conditions, inputs, capture.clone());
         }

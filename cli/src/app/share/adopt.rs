@@ -6,12 +6,14 @@ use observer_engine::history::Body;
 use observer_engine::history::trust::TrustBody;
 use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::path::{EVIDENCE_DIR, RelativePath};
+use observer_store::files::may_exist;
 use observer_store::{Entry, Head, NewEntry, Position};
 
 use super::remote_log::Frame;
+use super::settled;
 use crate::app::audit::{Anchors, Audit};
-use crate::app::log::{Adopted, Recorded, StoredBlobs, read_ahead, readmit, set_aside, views};
-use crate::app::project::{Error, Project, Result, may_exist, nonce};
+use crate::app::log::{Adopted, Ledger, Projections, Recorded, StoredBlobs, read_ahead, readmit, set_aside, views};
+use crate::app::project::{Error, Project, Result, nonce};
 
 /// `theirs` follow `base`, an entry that both logs have. Their pinned blobs must be stored already.
 ///
@@ -38,7 +40,10 @@ pub(super) fn adopt(project: &Project, base: Head, theirs: &[Frame], fixed: Opti
         for folder in adoption.orphans.iter().filter(|folder| may_exist(&project.path(folder))) {
             views::set_aside(project, folder, &run)?;
         }
-        writer.replace(adoption.fork, adoption.end, adoption.frames)?;
+        let end = writer.replace(adoption.fork, adoption.end, adoption.frames)?;
+        if adoption.fork != adoption.end || adoption.fork == Position::START {
+            Ledger::save_index(project, adoption.projections, end);
+        }
         return Ok(adopted);
     }
 }
@@ -60,9 +65,16 @@ struct Fork {
 
 impl Fork {
     /// Reads this clone's log, and folds the frames that both have into `audit`.
-    fn find(project: &Project, is_shared: impl Fn(&Entry) -> bool + Sync, audit: &mut Audit) -> Result<Self> {
-        let mut reader = project.log().read(Position::START)?;
-        let mut fork = Self { position: Position::START, last_shared: 0, ours: Vec::new(), end: Position::START };
+    fn find(
+        project: &Project,
+        base: Head,
+        is_shared: impl Fn(&Entry) -> bool + Sync,
+        audit: &mut Audit,
+    ) -> Result<Self> {
+        // The entry `base` itself has yet to be compared.
+        let start = settled::resume(audit, project, base.seq.saturating_sub(1))?;
+        let mut reader = project.log().read(start)?;
+        let mut fork = Self { position: start, last_shared: start.head.seq, ours: Vec::new(), end: start };
         let mut frame = Vec::new();
         let parse = |entry: Entry| (is_shared(&entry), Recorded::new(entry));
         read_ahead(&mut reader, u64::MAX, parse, |(is_shared, recorded), after_frame| {
@@ -106,6 +118,8 @@ struct Adoption {
     /// The frames to set aside, each with the reason.
     refused: Vec<(Vec<Recorded>, String)>,
     received: usize,
+    /// As they will be then.
+    projections: Projections,
 }
 
 impl Adoption {
@@ -117,7 +131,7 @@ impl Adoption {
         let blobs = StoredBlobs::of(project);
         let anchors = Anchors::default();
         let mut audit = Audit::new(Some(&blobs), &anchors);
-        let Fork { position: fork, last_shared, ours, end } = Fork::find(project, is_shared, &mut audit)?;
+        let Fork { position: fork, last_shared, ours, end } = Fork::find(project, base, is_shared, &mut audit)?;
 
         if last_shared < base.seq {
             let records = project.stored("sync");
@@ -146,6 +160,7 @@ impl Adoption {
             orphans: BTreeSet::new(),
             refused: Vec::new(),
             received: 0,
+            projections: Projections::default(),
         };
         // A frame of ours may reach across `base`. Its shared entries come back first.
         let carried: Vec<_> = ours.iter().flatten().filter(|recorded| recorded.seq <= base.seq).cloned().collect();
@@ -157,7 +172,7 @@ impl Adoption {
         adoption.add_theirs(theirs, &own, &mut audit)?;
         adoption.add_ours(ours, &mut audit);
         adoption.pinned = &adoption.pinned - &audit.projections.state().withdrawn();
-        Ok(Some(adoption))
+        Ok(Some(Self { projections: audit.projections, ..adoption }))
     }
 
     fn add_frame(&mut self, acts: &[Recorded]) {
@@ -168,9 +183,9 @@ impl Adoption {
 
     /// Judges the other log's entries after the fork. `own` are the acts that this clone has there.
     fn add_theirs(&mut self, theirs: &[Frame], own: &BTreeSet<ActId>, audit: &mut Audit) -> Result<()> {
-        for frame in theirs {
-            let new = frame.iter().filter(|entry| entry.seq > self.fork.head.seq);
-            let acts: Vec<_> = new.filter_map(|entry| audit.entry(entry.clone().into(), true)).collect();
+        let after = self.fork.head.seq;
+        let new = theirs.iter().map(|frame| frame.iter().filter(|entry| entry.seq > after).cloned().collect());
+        audit.frames(new, |acts| {
             for Recorded { id, act, .. } in &acts {
                 self.pinned.extend(act.body.pinned());
                 self.shown.extend(act.body.views().map(|view| view.path.clone()));
@@ -182,7 +197,7 @@ impl Adoption {
                 }
             }
             self.add_frame(&acts);
-        }
+        });
         audit.findings().first().map_or(Ok(()), |finding| Err(refused(finding)))
     }
 

@@ -6,11 +6,12 @@ use std::time::{Duration, SystemTime};
 use observer_engine::history::Act;
 use observer_engine::model::id::Digest;
 use observer_engine::model::path::RelativePath;
+use observer_store::files::may_exist;
 use observer_store::{At, files};
 use serde::Serialize;
 
 use crate::app::log::{log, set_aside_acts};
-use crate::app::project::{Project, Result, may_exist, stamp};
+use crate::app::project::{Project, Result, stamp};
 
 /// A blob that no act names may be one that a running command is about to.
 const GRACE: Duration = Duration::from_secs(24 * 3600);

@@ -45,7 +45,7 @@ fn import_bundle(project: &Project, file: &Path) -> Result<Imported> {
     if let Some(finding) = verification.findings.first() {
         return Err(refused(format!("{finding}. `verify` lists every finding")));
     }
-    if bundle.about.change.is_some() {
+    if !bundle.about.changes().is_empty() {
         return Err(refused("the bundle holds one change, and only a whole project's can be imported"));
     }
     if let Some(own) = Ledger::project_id(project)?

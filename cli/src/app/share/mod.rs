@@ -1,6 +1,7 @@
 //! Sharing a log and keeping it in order: `sync`, `import`, `redact`, `gc`, `replay` and `export`.
 
 mod adopt;
+mod first_pull;
 mod gc;
 mod import;
 mod mend;
@@ -8,9 +9,11 @@ mod publish;
 mod redact;
 mod remote_log;
 mod replay;
+mod settled;
 mod shown;
 mod sync;
 
+pub(crate) use self::first_pull::{FirstPull, sparse_remote};
 pub use self::gc::{Collected, gc};
 pub use self::import::{Imported, import};
 pub use self::redact::{Redacted, Unwanted, redact};

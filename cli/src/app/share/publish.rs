@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use observer_engine::model::id::Digest;
 use observer_store::git::Commit;
-use observer_store::{Entry, Head, Position, write_frames};
+use observer_store::{Entry, Head, write_frames};
 
 use super::remote_log::{Frame, RemoteLog, SEGMENTS, blob_path, failed, pinned_by, segment_path};
+use super::settled;
 use crate::app::audit::{Anchors, Audit};
 use crate::app::log::{Recorded, StoredBlobs};
 use crate::app::project::{Error, Project, Result};
@@ -78,9 +79,10 @@ pub(super) fn publish(project: &Project, theirs: &RemoteLog, outgoing: &Outgoing
 fn verified_frames(project: &Project, outgoing: &Outgoing) -> Result<(Vec<Frame>, BTreeSet<Digest>)> {
     let (blobs, anchors) = (StoredBlobs::of(project), Anchors::default());
     let mut audit = Audit::new(Some(&blobs), &anchors);
+    let start = settled::resume(&mut audit, project, outgoing.after.seq.min(outgoing.verified).saturating_sub(1))?;
     let mut follows_theirs = outgoing.after == Head::EMPTY;
     let mut frames = Vec::new();
-    for frame in project.log().read(Position::START)? {
+    for frame in project.log().read(start)? {
         let mut frame = frame?;
         frame.retain(|entry| entry.seq <= outgoing.until);
         for entry in &frame {

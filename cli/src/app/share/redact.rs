@@ -5,13 +5,13 @@ use std::fs;
 
 use observer_engine::history::change::Message;
 use observer_engine::history::trust::TrustBody;
-use observer_engine::history::{Body, Kind};
+use observer_engine::history::{Body, CheckBody, Kind};
 use observer_engine::model::id::{ActId, Digest};
 use observer_engine::model::name::Glob;
 use observer_store::{At, files};
 use serde::Serialize;
 
-use crate::app::log::{Ledger, Point, Recorded, log};
+use crate::app::log::{Ledger, Outline, Point, Recorded, log};
 use crate::app::project::{Error, Project, Result};
 
 /// Names the evidence to withdraw.
@@ -63,12 +63,15 @@ fn find(project: &Project, Unwanted { acts, scenes, text }: &Unwanted) -> Result
         .filter(|digest| store.get((*digest).into()).is_ok_and(|it| has_text(&it)))
         .map(Digest)
         .collect();
-    let named = acts.iter().map(|point| point.resolve(project)).collect::<Result<Vec<_>>>()?;
+    let named = acts.iter().map(|point| point.resolve(&Outline::of(project)?)).collect::<Result<Vec<_>>>()?;
 
     let mut found = Redacted { act: None, blobs: with_text.clone(), held_by: Vec::new(), still_in: Vec::new() };
     for recorded in log(project)? {
         let Recorded { seq, id, act, bytes, .. } = recorded?;
-        for (scene, capture) in act.body.captures() {
+        // What an act shows of an untouched scene is the baseline's capture.
+        let check = act.body.check().filter(|_| named.contains(&seq));
+        let in_full = check.map(|check| Ledger::open(project)?.read(|state| state.check_in_full(check))).transpose()?;
+        for (scene, capture) in act.body.captures().into_iter().chain(in_full.iter().flat_map(CheckBody::captures)) {
             let is_named = named.contains(&seq) && Glob::select(scenes, scene);
             if is_named || capture.blobs().any(|digest| with_text.contains(&digest)) {
                 found.blobs.extend(capture.blobs());

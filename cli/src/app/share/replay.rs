@@ -11,7 +11,7 @@ use observer_engine::history::{Act, CATALOG, catalog};
 use observer_engine::model::id::Digest;
 use observer_engine::model::project::Lock;
 use observer_engine::model::view::Artifact;
-use observer_store::{Entry, Position, StoreError, files};
+use observer_store::{At, Entry, Position, StoreError, files};
 
 use crate::app::log::{
     Ledger, Point, Presence, Recorded, StoredBlobs, ViewInventory, move_into_git, read_ahead, rebuild, views,
@@ -30,6 +30,8 @@ pub struct Written {
 /// Rebuilds the index, the views and a missing lock file. What differs from the log is set aside, never deleted.
 pub fn replay(project: &Project) -> Result<Written> {
     move_into_git(project)?;
+    let cache = project.stored("cache");
+    files::if_present(std::fs::remove_dir_all(&cache)).at(&cache)?;
     let views_on_disk = ViewInventory::of(project);
     let clone = project.clone_id()?;
     let mut plan = ViewPlan::new(project)?;

@@ -1,8 +1,10 @@
 //! `sync`: one chain for a team, through a ref of a git remote.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use observer_engine::history::Act;
 use observer_engine::model::project::LOCK_FILE;
 use observer_store::git::{Remote, SHARED_REF};
 use observer_store::{Head, files};
@@ -14,7 +16,7 @@ use super::publish::{Outgoing, Pushed, publish};
 use super::redact::delete_withdrawn;
 use super::remote_log::{RemoteLog, Stretch, failed, pinned_by};
 use super::shown::show_all;
-use crate::app::log::{Adopted, Ledger, RemoteTip, entries, log, published};
+use crate::app::log::{Adopted, Ledger, Outline, RemoteTip, lacks_evidence, log, note_evidence_is_whole, published};
 use crate::app::project::{Error, Project, Result, random_bytes};
 
 /// Each try loses only to a teammate whose own push went through.
@@ -75,7 +77,7 @@ fn run(project: &Project, remote: &str, mode: Mode) -> Result<Synced> {
     let id =
         id.ok_or_else(|| failed(format!("there is no {LOCK_FILE}, which says whose log to share; get it from git")))?;
     let _one_at_a_time = files::lock(&project.stored("sync.lock"))?;
-    let record = project.stored(&format!("sync/{}", remote.key));
+    let record = RemoteTip::record(project, &remote);
     let mut exchange = Exchange { project, mode, seen: RemoteTip::read(&record)?, record, synced: Synced::default() };
     let outcome = exchange.until_agreed(&remote, id.as_str());
 
@@ -108,6 +110,9 @@ impl Exchange<'_> {
             if round > 1 && last_commit == theirs.commit {
                 break; // Nobody else moved it, so trying again will not help.
             }
+            if lacks_evidence(self.project).is_some() {
+                self.complete_evidence(&theirs)?;
+            }
             let outgoing = self.pull(&theirs)?;
             if self.mode == Mode::Pull {
                 return Ok(());
@@ -132,6 +137,15 @@ impl Exchange<'_> {
             problem += &format!("; act {} was set aside in {}", act.id.short(), act.file);
         }
         Err(failed(problem))
+    }
+
+    fn complete_evidence(&self, theirs: &RemoteLog) -> Result<()> {
+        let mut pinned = BTreeSet::new();
+        for recorded in log(self.project)? {
+            pinned.extend(recorded?.act.body.pinned());
+        }
+        theirs.fetch_blobs(pinned, &self.project.blobs())?;
+        if theirs.commit.is_some() { note_evidence_is_whole(self.project) } else { Ok(()) }
     }
 
     /// Takes in what is new on the remote, and says what the remote then lacks.
@@ -164,8 +178,7 @@ impl Exchange<'_> {
     }
 
     fn has_entry(&self, head: Head) -> Result<bool> {
-        let Some(before) = head.seq.checked_sub(1) else { return Ok(true) };
-        Ok(entries(self.project)?.nth(before as usize).transpose()?.is_some_and(|entry| entry.head() == head))
+        Ok(head.seq == 0 || Outline::of(self.project)?.entry(head.seq)?.is_some_and(|entry| entry.head() == head))
     }
 
     /// The remote has the start of what this clone saw there. The rest goes back to the same places.
@@ -181,8 +194,8 @@ impl Exchange<'_> {
             );
             return Err(Error::project("remote-rewritten", problem));
         }
-        for recorded in log(self.project)?.skip(seen as usize) {
-            self.synced.held_back += usize::from(recorded?.act.body.pins());
+        for entry in Outline::of(self.project)?.entries_after(seen) {
+            self.synced.held_back += usize::from(Act::parse(&entry?.act).map_err(Error::damaged)?.body.pins());
         }
         Ok(Outgoing { after: chain.head, until: seen, verified: seen })
     }
@@ -207,7 +220,7 @@ impl Exchange<'_> {
 const WAY_BACK: &str =
     "Run `sync --restore` in a clone that you trust, and then `sync --follow` wherever `sync` asks for it";
 
-fn broken(problem: &str) -> Error {
+pub(super) fn broken(problem: &str) -> Error {
     let problem = format!("nothing was adopted, because the remote's log does not verify: {problem}. {WAY_BACK}");
     Error::project("log-refused", problem)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::by_approval::ByApproval;
 use crate::judge::CheckedScene;
 use crate::model::bounded::Text;
 use crate::model::capture::Capture;
@@ -43,6 +44,9 @@ pub struct CheckBody {
     pub change: Option<ActId>,
     pub status: Status,
     pub scenes: BTreeMap<SceneName, CheckedScene>,
+    /// The scenes of which nothing was asked, and which passed with the very evidence that was approved.
+    #[serde(default, skip_serializing_if = "ByApproval::is_empty")]
+    pub untouched: ByApproval,
     /// The stories and the scenes of tests that have a baseline, and that this run did not find.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gone: Vec<SceneName>,
@@ -55,8 +59,15 @@ impl CheckBody {
         self.scenes
             .values()
             .filter_map(|scene| scene.approval.or(scene.baseline))
+            .chain(self.untouched.approvals())
             .chain(self.acceptance)
             .chain(self.change)
+    }
+
+    /// The status of each scene, whether or not it was untouched.
+    pub fn statuses(&self) -> BTreeMap<&SceneName, Status> {
+        let untouched = self.untouched.scenes().map(|name| (name, Status::Pass));
+        self.scenes.iter().map(|(name, scene)| (name, scene.status)).chain(untouched).collect()
     }
 
     /// Its report, and what stands behind each status.
@@ -68,7 +79,7 @@ impl CheckBody {
         self.scenes.values().flat_map(|scene| &scene.artifacts)
     }
 
-    /// Those of the scenes that could be captured.
+    /// Those of the scenes that could be captured, and were not untouched.
     pub fn captures(&self) -> impl Iterator<Item = (&SceneName, &Capture)> {
         self.scenes.iter().filter_map(|(name, scene)| Some((name, scene.capture.as_ref()?)))
     }

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::baseline::{AcceptanceBody, CheckBody};
+use super::by_approval::ByApproval;
 use super::kind::Kind;
 use crate::judge::design::Binding;
 use crate::model::bounded::{Invalid, Text, counted, quoted};
@@ -64,6 +65,9 @@ pub struct StartBody {
     pub acceptance: AcceptanceBody,
     /// Every scene that has a baseline and is to stay. One without a scope must stay as it is.
     pub scenes: BTreeMap<SceneName, FrozenScene>,
+    /// In the log, the scenes that have no scope and the approved config stand here, and not in `scenes`.
+    #[serde(default, skip_serializing_if = "ByApproval::is_empty")]
+    pub as_approved: ByApproval,
     pub manifests: Manifests,
 }
 
@@ -228,6 +232,7 @@ impl StartBody {
     pub(super) fn uses(&self) -> Vec<ActId> {
         let mut used = Vec::from_iter(self.rebases.into_iter().chain(self.amends));
         used.extend(self.scenes.values().map(|scene| scene.approval.unwrap_or(scene.baseline)));
+        used.extend(self.as_approved.approvals());
         used.extend(self.scopes().flat_map(|(_, scope)| &scope.sources));
         used.extend(self.designs().map(|design| design.approval));
         used
@@ -288,9 +293,10 @@ impl StepBody {
         let detail = match &self.step {
             Move::Activate { replaces: Some(other) } => format!(", in place of {}", other.short()),
             Move::Attempt { check, .. } => {
-                let all = counted(check.scenes.len(), "scene");
-                match check.scenes.values().filter(|scene| scene.status == check.status).count() {
-                    worst if worst < check.scenes.len() => format!(": {} on {worst} of {all}", check.status),
+                let statuses = check.statuses();
+                let all = counted(statuses.len(), "scene");
+                match statuses.values().filter(|status| **status == check.status).count() {
+                    worst if worst < statuses.len() => format!(": {} on {worst} of {all}", check.status),
                     _ => format!(": {} on {all}", check.status),
                 }
             }

@@ -81,13 +81,13 @@ impl Body {
     pub fn scenes(&self) -> Vec<&SceneName> {
         match self {
             Self::Capture(body) => body.scenes.keys().collect(),
-            Self::Check(body) => body.scenes.keys().collect(),
+            Self::Check(body) => body.statuses().into_keys().collect(),
             Self::Approve(body) => body.scenes.keys().chain(&body.retired).collect(),
             Self::Start(body) => {
                 body.manifests.keys().chain(body.new_scenes.keys()).chain(body.dropped_scenes.keys()).collect()
             }
             Self::Step(body) => match body.check() {
-                Some(check) => check.scenes.keys().collect(),
+                Some(check) => check.statuses().into_keys().collect(),
                 None => body.manifests.keys().collect(),
             },
             Self::Acceptance(_)

@@ -3,6 +3,7 @@
 mod annotation;
 mod baseline;
 mod body;
+mod by_approval;
 mod change;
 mod contents;
 mod envelope;
@@ -15,6 +16,7 @@ mod trust;
 pub use annotation::{AnnotateBody, CanvasBlobs, PromoteBody};
 pub use baseline::{AcceptanceBody, ApproveBody, ApprovedScene, CaptureBody, CheckBody};
 pub use body::Body;
+pub use by_approval::ByApproval;
 pub use change::{
     Coordination, FrozenDesign, FrozenScene, Governance, Manifests, Message, Move, NewScene, SceneScope, StartBody,
     StepBody, Verdict,

@@ -32,7 +32,7 @@ impl Body {
 }
 
 fn check_summary(check: &CheckBody) -> String {
-    let worst = check.scenes.iter().filter(|(_, scene)| scene.status == check.status).map(|(name, _)| name);
+    let worst = check.statuses().into_iter().filter(|(_, status)| *status == check.status).map(|(name, _)| name);
     let summary = format!("{}: {}", check.status, scene_list(worst));
     if check.overrides.is_empty() { summary } else { format!("{summary}, with {}", check.overrides.flags().join(" ")) }
 }

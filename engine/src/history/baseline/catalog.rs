@@ -1,11 +1,13 @@
 //! The catalog, which shows the aliases in my-frontend-observer's layout.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use crate::history::state::State;
+use crate::history::state::{Captured, State};
 use crate::model::capture::Capture;
 use crate::model::json;
-use crate::model::name::Alias;
+use crate::model::name::{Alias, SceneName};
 use crate::model::path::EVIDENCE_DIR;
 
 /// The catalog's name in the state folder.
@@ -17,11 +19,17 @@ pub const ORIGINAL_CATALOG: &str = "catalog.original.json";
 pub fn catalog(state: State) -> Vec<u8> {
     let mut observations = serde_json::Map::new();
     let mut version = "1.0.0";
+    let current = state.current().map(|check| check.body);
+    let untouched: BTreeSet<_> = current.iter().flat_map(|check| check.untouched.scenes()).collect();
     for (alias, batch) in state.aliases() {
-        let Some(first) = batch.values().next() else { continue };
-        let mut entry = entry_of(&alias, &first.capture);
+        // An untouched scene has no folder but its baseline's.
+        let entry_for = |(scene, captured): (&SceneName, &Captured)| match &current {
+            Some(check) if alias.is_current() && untouched.contains(scene) => entry_of(&check.alias, &captured.capture),
+            Some(_) | None => entry_of(&alias, &captured.capture),
+        };
+        let Some(mut entry) = batch.iter().next().map(entry_for) else { continue };
         if batch.keys().any(|scene| !scene.is_default()) {
-            let scenes = batch.iter().map(|(scene, captured)| (scene.to_string(), entry_of(&alias, &captured.capture)));
+            let scenes = batch.iter().map(|scene| (scene.0.to_string(), entry_for(scene)));
             entry["scenes"] = Value::Object(scenes.collect());
             version = "1.1.0";
         }

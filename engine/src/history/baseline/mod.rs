@@ -10,4 +10,6 @@ mod rules;
 pub use acceptance::Configured;
 pub use catalog::{CATALOG, ORIGINAL_CATALOG, catalog};
 pub use resolve::Baseline;
-pub(super) use rules::{admit_acceptance, admit_approval, admit_baseline, admit_capture, admit_check};
+pub(super) use rules::{
+    admit_acceptance, admit_approval, admit_baseline, admit_capture, admit_check, admit_references,
+};

@@ -1,6 +1,6 @@
 //! Which captures, checks and approvals may enter the log.
 
-use crate::history::act::{AcceptanceBody, Act, ApproveBody, CaptureBody, CheckBody};
+use crate::history::act::{AcceptanceBody, Act, ApproveBody, ByApproval, CaptureBody, CheckBody};
 use crate::history::refusal::{Refusal, demand};
 use crate::history::state::State;
 use crate::model::id::ActId;
@@ -12,20 +12,28 @@ pub(crate) fn admit_capture(body: &CaptureBody) -> Result<(), Refusal> {
 }
 
 pub(crate) fn admit_check(state: State, act: &Act, body: &CheckBody) -> Result<(), Refusal> {
-    admit_alias_and_scenes(&body.alias, body.scenes.len())?;
-    let worst = body.scenes.values().map(|scene| scene.status).max();
+    let statuses = body.statuses();
+    admit_alias_and_scenes(&body.alias, statuses.len())?;
+    demand(statuses.len() == body.scenes.len() + body.untouched.len(), "it has a scene twice")?;
+    admit_references(state, &body.untouched)?;
+    let worst = statuses.into_values().max();
     demand(worst == Some(body.status), "its status is not its worst scene's")?;
     demand(body.acceptance.is_none() || state.acceptance(&act.branch).is_some(), "its acceptance was never recorded")?;
     for (name, scene) in &body.scenes {
         let is_new = || {
             let change = body.change.and_then(|id| state.change(id));
-            change.is_some_and(|change| state.request(&change).new_scenes.contains_key(name))
+            change.is_some_and(|change| state.request_as_logged(&change).new_scenes.contains_key(name))
         };
         let has_evidence = || scene.capture.is_some() && (scene.baseline.is_some() || is_new());
         demand(scene.status == Status::Blocked || has_evidence(), "it has a verdict without evidence")?;
         admit_baseline(state, name, scene.baseline, scene.approval)?;
     }
     Ok(())
+}
+
+pub(crate) fn admit_references(state: State, references: &ByApproval) -> Result<(), Refusal> {
+    let are_known = references.groups().all(|(approval, scenes)| state.has_approved(approval, scenes));
+    demand(are_known, "it refers to a scene that the approval which it names does not have")
 }
 
 /// Tests that the log has the capture that an act names as a baseline, and that `approval` approved that capture.

@@ -1,6 +1,6 @@
 //! Whether a working copy still is what a change froze.
 
-use crate::history::act::{FrozenScene, StartBody};
+use crate::history::act::StartBody;
 use crate::history::baseline::{Baseline, Configured};
 use crate::history::refusal::Refusal;
 use crate::history::state::{Approval, Change, Stage, State};
@@ -30,9 +30,8 @@ impl Change {
         for (name, &act) in &lock.baselines {
             let is_own = request.new_scenes.contains_key(name) || request.dropped_scenes.contains_key(name);
             let stays = request.scenes.get(name).is_some_and(|it| it.scope.is_some() || it.approval == Some(act));
-            if let Some(approval) = state.approval(act, name).filter(|_| !is_own && !stays) {
-                let (config, baseline) = (approval.captured.capture.config, approval.captured.act);
-                request.scenes.insert(name.clone(), FrozenScene { config, baseline, approval: Some(act), scope: None });
+            if !is_own && !stays {
+                request.scenes.extend(state.scene_as_approved(name, act).map(|scene| (name.clone(), scene)));
             }
         }
         request

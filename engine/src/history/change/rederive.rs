@@ -9,6 +9,7 @@ use crate::judge::report::Report;
 use crate::judge::{RULES, SceneCheck, commit_with_rules, judge_scene};
 use crate::model::artifact::Stamp;
 use crate::model::blob::Blobs;
+use crate::model::id::Digest;
 use crate::model::name::SceneName;
 use crate::model::snapshot::Snapshot;
 use crate::model::status::Status;
@@ -27,7 +28,7 @@ impl Act {
     pub fn rederivation(&self, state: State) -> Option<Rederivation> {
         let Body::Step(step) = &self.body else { return None };
         let check = step.check()?.clone();
-        let request = state.request(&state.change(step.change)?);
+        let request = state.request_as_logged(&state.change(step.change)?);
         let mut baselines = BTreeMap::new();
         for (name, scene) in &check.scenes {
             if let Some(captured) = scene.baseline.and_then(|act| state.kept(act, name)) {
@@ -53,6 +54,18 @@ pub struct Rederived {
 }
 
 impl Rederivation {
+    /// The blobs that judging it may read.
+    pub fn evidence(&self) -> Vec<Digest> {
+        let mut blobs = self.request.blobs();
+        blobs.push(self.check.report);
+        blobs.extend(self.check.captures().flat_map(|(_, capture)| capture.blobs()));
+        for Baseline { captured, approval } in self.baselines.values().flatten() {
+            blobs.extend(captured.capture.blobs());
+            blobs.extend(approval.as_ref().and_then(|approval| approval.contract.manifest()));
+        }
+        blobs
+    }
+
     /// Judges each scene by today's rules, whichever rules the attempt names.
     pub fn judge(&self, blobs: &dyn Blobs) -> Rederived {
         self.judge_scenes(blobs)

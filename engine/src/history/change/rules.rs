@@ -1,7 +1,11 @@
 //! Which acts on a change may enter the log.
 
-use crate::history::act::{Act, ApproveBody, CheckBody, FrozenDesign, Governance, Move, StartBody, StepBody};
-use crate::history::baseline::{admit_baseline, admit_check};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::history::act::{
+    AcceptanceBody, Act, ApproveBody, CheckBody, FrozenDesign, Governance, Move, StartBody, StepBody,
+};
+use crate::history::baseline::{admit_baseline, admit_check, admit_references};
 use crate::history::refusal::{Refusal, demand};
 use crate::history::state::{Change, State};
 use crate::judge::CheckedScene;
@@ -17,10 +21,10 @@ pub(crate) fn admit_start(state: State, body: &StartBody) -> Result<(), Refusal>
         admit_baseline(state, name, Some(scene.baseline), scene.approval)?;
         demand(scene.approval.is_some() || !body.whole_page, "a baseline is not approved")?;
     }
-    let is_old = |name: &SceneName| body.scenes.contains_key(name);
-    let overlaps = body.new_scenes.keys().chain(body.dropped_scenes.keys()).any(is_old)
-        || body.new_scenes.keys().any(|name| body.dropped_scenes.contains_key(name));
-    demand(!overlaps, "a scene is more than one of old, new and dropped")?;
+    admit_references(state, &body.as_approved)?;
+    let old = body.scenes.keys().chain(body.as_approved.scenes());
+    let all: Vec<_> = old.chain(body.new_scenes.keys()).chain(body.dropped_scenes.keys()).collect();
+    demand(BTreeSet::from_iter(&all).len() == all.len(), "a scene is more than one of old, new and dropped")?;
     demand(body.amends.is_none_or(|earlier| state.change(earlier).is_some()), "what it amends is not in the log")?;
     demand(body.designs().all(|design| is_approved(state, design)), "its design is not approved")
 }
@@ -43,7 +47,7 @@ pub(crate) fn admit_step(state: State, act: &Act, body: &StepBody) -> Result<(),
         Move::Attempt { check, .. } => {
             change.may_attempt(state, &act.branch)?;
             admit_check(state, act, check)?;
-            admit_scope(check, change.id(), &state.request(&change))
+            admit_scope(state, check, &change)
         }
         Move::Review { attempt, decision, .. } => {
             demand(*attempt == change.last_attempt(), "it is not about the latest attempt")?;
@@ -66,11 +70,13 @@ pub(crate) fn admit_landing_approval(state: State, body: &ApproveBody) -> Result
     let Some(id) = body.change else { return Ok(()) };
     let change = known_change(state, id)?;
     change.may_govern(Governance::BaselineApproval)?;
-    let request = state.request(&change);
+    let request = state.request_as_logged(&change);
+    let as_approved = BTreeMap::from_iter(request.as_approved.iter());
     let accepted = body.scenes.iter().all(|(name, scene)| {
         let replaces_its_baseline = match request.scenes.get(name) {
             Some(frozen) => frozen.approval == scene.supersedes,
-            None => request.new_scenes.contains_key(name) && scene.supersedes.is_none(),
+            None if request.new_scenes.contains_key(name) => scene.supersedes.is_none(),
+            None => scene.supersedes.is_some() && scene.supersedes == as_approved.get(name).copied(),
         };
         Some(scene.source) == change.last_attempt() && replaces_its_baseline
     });
@@ -97,12 +103,25 @@ fn is_approval_of(state: State, approval: ActId, change: &Change) -> bool {
 }
 
 /// An attempt covers every frozen scene as it was frozen, and no flag loosens it.
-fn admit_scope(check: &CheckBody, change: ActId, request: &StartBody) -> Result<(), Refusal> {
+fn admit_scope(state: State, check: &CheckBody, change: &Change) -> Result<(), Refusal> {
+    // A start that an earlier version wrote has every scene in full.
+    let mut request = state.start_by_reference(state.request_as_logged(change));
+    let mut untouched = BTreeMap::new();
+    for (name, approval) in std::mem::take(&mut request.as_approved).iter() {
+        if check.scenes.contains_key(name) {
+            request.scenes.extend(state.scene_as_approved(name, approval).map(|scene| (name.clone(), scene)));
+        } else {
+            untouched.insert(name.clone(), approval);
+        }
+    }
     let flags = &check.overrides;
     let has_no_flags = flags.scenes.is_empty() && flags.clauses.is_empty() && flags.allow_origins.is_empty();
     let is_as_frozen = check.scenes.keys().eq(request.configs().into_keys())
-        && check.scenes.iter().all(|(name, scene)| is_scene_as_frozen(name, scene, request));
-    if has_no_flags && is_as_frozen && check.change == Some(change) {
+        && check.scenes.iter().all(|(name, scene)| is_scene_as_frozen(name, scene, &request))
+        && check.untouched.len() == untouched.len()
+        && check.untouched.iter().all(|(name, approval)| untouched.get(name) == Some(&approval))
+        && (untouched.is_empty() || request.acceptance == AcceptanceBody::default());
+    if has_no_flags && is_as_frozen && check.change == Some(change.id()) {
         return Ok(());
     }
     Err(Rule::CheckScopeMismatch.because("the check is not of the scenes, baselines and origin that the change froze"))

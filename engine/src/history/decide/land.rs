@@ -49,16 +49,15 @@ impl Decider<'_> {
 /// The accepted captures of the scenes that need a new baseline.
 fn touched_captures(state: State, change: &Change, request: &StartBody) -> Result<Batch, Refusal> {
     let has_written_contracts = request.acceptance.block.contract.is_some();
-    let accepted =
-        |name| state.attempted_capture(change, name).ok_or(Refusal::Malformed("the accepted attempt lacks a capture"));
     let mut batch = Batch::new();
     for name in request.new_scenes.keys() {
-        batch.insert(name.clone(), accepted(name)?);
+        let accepted = state.attempted_capture(change, name);
+        batch.insert(name.clone(), accepted.ok_or(Refusal::Malformed("the accepted attempt lacks a capture"))?);
     }
     let as_started = state.request(change).scenes;
     // The attempt says nothing of a baseline that has moved since.
     for (name, frozen) in request.scenes.iter().filter(|(name, frozen)| as_started.get(*name) == Some(frozen)) {
-        let accepted = accepted(name)?;
+        let Some(accepted) = state.attempted_capture(change, name) else { continue };
         let before = state.kept(frozen.baseline, name).and_then(|baseline| baseline.capture.snapshot);
         let snapshots = Sides::new(before, accepted.capture.snapshot);
         let is_same = snapshots.before.is_some() && !snapshots.differ();

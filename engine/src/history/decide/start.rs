@@ -8,7 +8,7 @@ use super::drawn::Drawn;
 use super::pages::freeze_pages;
 use super::scope::Asked;
 use super::site::Site;
-use crate::history::act::{Body, Kind, StartBody};
+use crate::history::act::{Body, ByApproval, Kind, StartBody};
 use crate::history::change::{Situation, StartRequest, known_change};
 use crate::history::refusal::Refusal;
 use crate::history::state::Change;
@@ -23,7 +23,8 @@ impl Decider<'_> {
         self.preparing = true;
         let body = self.freeze(request, now);
         self.preparing = false;
-        let id = self.act(Kind::Start, Body::Start(body?.into()))?;
+        let body = self.state().start_by_reference(body?);
+        let id = self.act(Kind::Start, Body::Start(body.into()))?;
         known_change(self.state(), id)
     }
 
@@ -115,6 +116,7 @@ fn without_scenes(request: &StartRequest, now: Situation) -> StartBody {
         whole_page: now.config.sees_whole_page(),
         acceptance: now.configured.body.clone(),
         scenes: BTreeMap::new(),
+        as_approved: ByApproval::default(),
         manifests: BTreeMap::new(),
     }
 }

@@ -27,7 +27,7 @@ pub struct Gate<'a> {
     pub base: &'a BaseLocks,
     /// The acts that only this clone has.
     pub unshared: &'a BTreeSet<ActId>,
-    /// The attempts whose status could not be derived again.
+    /// The attempts whose status has not been derived again.
     pub unconfirmed: &'a [ActId],
 }
 

@@ -1,6 +1,6 @@
 //! The approvals, and the baselines and `acceptance` block that each branch checks against.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -72,6 +72,13 @@ impl State<'_> {
         self.projections.get::<Approval>(&format!("approval/{act}/{scene}")).map(|approval| approval.captured.act)
     }
 
+    /// Whether one act has approved all of these.
+    pub(crate) fn has_approved(self, act: ActId, scenes: &BTreeSet<SceneName>) -> bool {
+        self.projections
+            .get::<BTreeSet<SceneName>>(&format!("approvals/{act}"))
+            .is_some_and(|all| scenes.is_subset(&all))
+    }
+
     /// The approvals, on any branch, that have retired its baseline.
     pub(crate) fn retirements(self, scene: &SceneName) -> Vec<Signoff> {
         self.read(&format!("retired/{scene}")).unwrap_or_default()
@@ -104,6 +111,7 @@ impl Fold<'_, '_> {
     pub(crate) fn check(&mut self, body: &Arc<CheckBody>) -> LastCheck {
         let approved = body.scenes.iter().filter(|(_, scene)| scene.approval.is_some());
         let used = approved.map(|(name, scene)| (name, scene.approval));
+        let used = used.chain(body.untouched.iter().map(|(name, approval)| (name, Some(approval))));
         self.update_approvals(format!("inherited/{}", self.act.branch), used);
         self.replace_last_check(body)
     }
@@ -117,6 +125,7 @@ impl Fold<'_, '_> {
             self.put(format!("ever/{name}"), true);
             self.put(format!("approval/{id}/{name}"), approval);
         }
+        self.put(format!("approvals/{id}"), BTreeSet::from_iter(body.scenes.keys().cloned()));
         self.move_alias(&body.alias, batch, &body.retired);
         for scene in &body.retired {
             self.retire(scene, body.change);

@@ -43,6 +43,14 @@ impl LastCheck {
         self.body.captures().map(|(scene, capture)| (scene.clone(), self.captured(capture))).collect()
     }
 
+    fn in_full(self, state: State) -> Self {
+        if self.body.untouched.is_empty() {
+            self
+        } else {
+            Self { body: state.check_in_full(&self.body).into(), ..self }
+        }
+    }
+
     fn captured(&self, capture: &Capture) -> Captured {
         let (git, overrides) = (self.git.clone(), self.body.overrides.clone());
         Captured { act: self.act, time: self.time, git, overrides, capture: capture.clone() }
@@ -53,11 +61,16 @@ impl State<'_> {
     /// What an alias points to. `current` is the last check of any clone that captured something.
     pub fn alias(self, alias: &Alias) -> Batch {
         let batch = if alias.is_current() {
-            self.read("current").as_ref().map(LastCheck::captures)
+            self.current().as_ref().map(LastCheck::captures)
         } else {
             self.read::<(Alias, Batch)>(&format!("alias/{alias}")).map(|(_, batch)| batch)
         };
         batch.unwrap_or_default()
+    }
+
+    /// The check that `current` stands for.
+    pub(crate) fn current(self) -> Option<LastCheck> {
+        self.read::<LastCheck>("current").map(|check| check.in_full(self))
     }
 
     /// What an alias other than `current` points to for one scene. It copies no other capture.
@@ -68,7 +81,7 @@ impl State<'_> {
     /// In the order of their names.
     pub fn aliases(self) -> Vec<(Alias, Batch)> {
         let mut all: Vec<(Alias, Batch)> = self.all("alias/");
-        if let Some(check) = self.read::<LastCheck>("current") {
+        if let Some(check) = self.current() {
             all.push((Alias::current(), check.captures()));
         }
         all.sort_by(|(one, _), (other, _)| one.as_str().cmp(other.as_str()));
@@ -89,9 +102,12 @@ impl State<'_> {
         if let Some(kept) = self.kept(source, scene) {
             return Some(kept);
         }
-        let check = self.last_check(&by.clone, &by.branch)?;
-        let capture = check.body.scenes.get(scene)?.capture.as_ref()?;
-        (check.act == source).then(|| check.captured(capture))
+        let check = self.read::<LastCheck>(&format!("check/{}/{}", by.clone, by.branch))?;
+        let capture = match check.body.scenes.get(scene) {
+            Some(checked) => checked.capture.clone()?,
+            None => self.untouched_scene(scene, check.body.untouched.approval_of(scene)?).capture?,
+        };
+        (check.act == source).then(|| check.captured(&capture))
     }
 
     /// Whether an approval, on whichever branch, was the last to move an alias for a scene.
@@ -104,9 +120,9 @@ impl State<'_> {
         self.read(&format!("gone/{alias}/{scene}")).unwrap_or(false)
     }
 
-    /// That clone's latest check or attempt on that branch.
+    /// That clone's latest check or attempt on that branch, [in full](Self::check_in_full).
     pub fn last_check(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
-        self.read(&format!("check/{clone}/{branch}"))
+        self.read::<LastCheck>(&format!("check/{clone}/{branch}")).map(|check| check.in_full(self))
     }
 }
 
@@ -148,7 +164,7 @@ impl Fold<'_, '_> {
     /// Makes this the last check of its clone and branch.
     pub(super) fn replace_last_check(&mut self, body: &Arc<CheckBody>) -> LastCheck {
         let last = LastCheck { act: self.id, time: self.act.time, git: self.act.git.clone(), body: body.clone() };
-        if body.captures().next().is_some() {
+        if body.captures().next().is_some() || !body.untouched.is_empty() {
             self.put("current".into(), last.clone());
         }
         self.put(format!("check/{}/{}", self.act.clone, self.act.branch), last.clone());

@@ -108,7 +108,8 @@ impl Change {
         self.started.act
     }
 
-    pub(crate) fn last_attempt(&self) -> Option<ActId> {
+    /// The act of its latest attempt.
+    pub fn last_attempt(&self) -> Option<ActId> {
         self.attempts.last().map(|attempt| attempt.by.act)
     }
 

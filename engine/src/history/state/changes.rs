@@ -32,8 +32,13 @@ impl State<'_> {
         self.read("changes").unwrap_or(false)
     }
 
-    /// What the change froze when it was started.
+    /// What the change froze when it was started, with every scene in `scenes`.
     pub fn request(self, change: &Change) -> StartBody {
+        self.start_in_full(self.request_as_logged(change))
+    }
+
+    /// It is quicker to get, where the scenes that are `as_approved` do not matter.
+    pub(crate) fn request_as_logged(self, change: &Change) -> StartBody {
         self.read(&format!("request/{}", change.id())).expect("a change is kept with its request")
     }
 
@@ -76,7 +81,7 @@ impl State<'_> {
         exactly_one("change", typed, found)
     }
 
-    /// The capture of one scene in the change's latest attempt.
+    /// The capture of one scene in the change's latest attempt. An untouched scene has none.
     pub(crate) fn attempted_capture(self, change: &Change, scene: &SceneName) -> Option<Captured> {
         self.kept(change.last_attempt()?, scene)
     }
@@ -147,7 +152,7 @@ impl Fold<'_, '_> {
                 // Unlike those of a plain check, an attempt's captures are kept for good.
                 let captures = self.check(&check).captures();
                 self.keep(&captures);
-                let statuses = check.scenes.iter().map(|(name, scene)| (name.clone(), scene.status)).collect();
+                let statuses = check.statuses().into_iter().map(|(name, status)| (name.clone(), status)).collect();
                 change.attempts.push(Attempt {
                     by,
                     status: check.status,

@@ -9,6 +9,7 @@ mod captures;
 mod change_record;
 mod changes;
 mod fold;
+mod in_full;
 mod outputs;
 mod overlay;
 mod projections;

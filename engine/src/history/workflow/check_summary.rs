@@ -64,8 +64,9 @@ impl CheckSummary {
             status,
             baseline_observation_id: observation_ids.before.clone(),
             candidate_observation_id: observation_ids.after.clone(),
-            comparison: compared.map(|stored| Pointer::new(&stored.comparison_id, &stored.artifact_path)),
-            contract_evaluation: evaluated.map(|stored| Pointer::new(&stored.evaluation_id, &stored.artifact_path)),
+            comparison: compared.and_then(|it| Some(Pointer::new(&it.comparison_id, it.artifact_path.as_ref()?))),
+            contract_evaluation: evaluated
+                .and_then(|it| Some(Pointer::new(&it.evaluation_id, it.artifact_path.as_ref()?))),
             active_baseline_contract_id: contracts.map(|contracts| contracts.baseline.baseline_id.clone()),
             active_change_contract_id: contracts.map(|contracts| contracts.change.contract_id.clone()),
             external_reference_id: measured.map(|measured| measured.reference_id.clone()),

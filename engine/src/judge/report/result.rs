@@ -67,7 +67,9 @@ pub struct ComparisonSection {
 #[serde(rename_all = "camelCase")]
 pub struct Compared {
     pub comparison_id: ArtifactId,
-    pub artifact_path: RelativePath,
+    /// An untouched scene has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub artifact_path: Option<RelativePath>,
     pub difference_count: usize,
     pub relationship_change_count: usize,
     pub diagnostics_count: usize,
@@ -104,7 +106,9 @@ pub struct ContractSection {
 pub struct Evaluation {
     pub overall_verdict: Verdict,
     pub evaluation_id: ArtifactId,
-    pub artifact_path: RelativePath,
+    /// An untouched scene has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub artifact_path: Option<RelativePath>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -196,7 +200,7 @@ impl CheckResult {
     pub(crate) fn compared(&mut self, comparison: &Comparison, artifact_path: RelativePath) {
         let persisted = Compared {
             comparison_id: comparison.comparison_id.clone(),
-            artifact_path,
+            artifact_path: Some(artifact_path),
             difference_count: comparison.differences.len(),
             relationship_change_count: comparison.relationship_changes.len(),
             diagnostics_count: comparison.diagnostics.len(),
@@ -205,6 +209,19 @@ impl CheckResult {
             state: ComparisonState::Compared(comparison.comparability.state),
             persisted: Some(persisted),
         };
+    }
+
+    /// For a scene that has no folder of its own.
+    pub(crate) fn point_only_at_baseline(&mut self) {
+        if let (Some(baseline), Some(candidate)) = (&self.baseline, &mut self.candidate) {
+            candidate.artifact_path = baseline.artifact_path.clone();
+        }
+        if let Some(compared) = &mut self.comparison.persisted {
+            compared.artifact_path = None;
+        }
+        if let Some(evaluated) = &mut self.contract.persisted {
+            evaluated.artifact_path = None;
+        }
     }
 
     /// A reference has at most 50 requirements, so these lists are never cut.
@@ -241,7 +258,7 @@ impl CheckResult {
             persisted: Some(Evaluation {
                 overall_verdict: manifest.overall_verdict,
                 evaluation_id: manifest.evaluation_id.clone(),
-                artifact_path,
+                artifact_path: Some(artifact_path),
             }),
             failed_clauses: failed,
             unavailable_clauses: unavailable,

@@ -54,6 +54,13 @@ pub struct Terms {
     pub(crate) new_page: Option<Vec<Term>>,
 }
 
+impl Terms {
+    /// Whether the scene only has to stay as it is.
+    pub fn ask_nothing(&self) -> bool {
+        !self.configured && self.contracts.is_none() && self.design.is_none() && self.new_page.is_none()
+    }
+}
+
 /// The two contracts that a scene is evaluated with.
 #[derive(Clone, Debug)]
 pub struct Contracts {

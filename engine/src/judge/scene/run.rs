@@ -16,6 +16,7 @@ use crate::model::blob::{self, Blobs, NewBlobs};
 use crate::model::bounded::listed;
 use crate::model::capture::Capture;
 use crate::model::clause::Term;
+use crate::model::id::ActId;
 use crate::model::name::Alias;
 use crate::model::observation::Observation;
 use crate::model::sides::Sides;
@@ -28,6 +29,20 @@ pub struct SceneOutcome {
     pub blobs: NewBlobs,
     /// The fewest clauses under which no change is unexpected, if any will do.
     pub draft: Option<Vec<Term>>,
+}
+
+impl SceneOutcome {
+    /// If it passed with the baseline's very capture, drops what was derived from that, and gives the approval that
+    /// stands for it. Nothing must have been asked of the scene.
+    pub fn reduce_to_reference(&mut self, baseline: &Capture) -> Option<ActId> {
+        if self.record.status != Status::Pass || self.record.capture.as_ref() != Some(baseline) {
+            return None;
+        }
+        let approval = self.record.approval?;
+        self.report.result.point_only_at_baseline();
+        self.blobs = NewBlobs::default();
+        Some(approval)
+    }
 }
 
 /// Compares, evaluates and measures. Whatever cannot be read makes the scene `BLOCKED`.

@@ -104,3 +104,30 @@ fn the_stories_of_a_built_folder_come_and_go_only_by_an_approval_or_a_change() {
     assert_eq!(workspace.read("frontend-observer.json"), config.to_string());
     assert!(!workspace.read("frontend-observer.lock").contains("button--plain"));
 }
+
+#[test]
+#[ignore = "needs Node; run `make test-npm`"]
+fn a_story_that_pollutes_its_page_neither_spoils_nor_rescues_the_next() {
+    let stories = r#"
+        let language = "en";
+        export default { title: "Greeting" };
+        export const Polluter = {
+          render() {
+            language = localStorage.theme = window.theme = "de";
+            document.head.insertAdjacentHTML("beforeend", "<style>p { color: red }</style>");
+            return "<p>Hallo";
+          },
+        };
+        export const Plain = { render: () => `<p>${language} ${localStorage.theme} ${window.theme}` };
+        export const Other = { render: () => "<p>Hello", play() { language = "de"; } };
+        export const German = { render() { language = "de"; return `<p>${language}`; } };
+    "#;
+    let workspace = storybook("10.6.5", stories);
+    let storybook = json!({ "folder": "built", "build": "npx storybook build --quiet --output-dir built" });
+    let config = json!({ "schemaVersion": "2.0.0", "viewports": { "desktop": "800x600" }, "storybook": storybook });
+    workspace.write("frontend-observer.json", config.to_string());
+    workspace.succeeds(&["capture baseline --jobs 4", "approve baseline"]);
+    // In a Storybook that only switched stories, this one would still show `de`.
+    edit(&workspace, FILE, r#"render() { language = "de"; return"#, "render() { return");
+    assert_snapshot!(workspace.line("check --jobs 1"), @"");
+}

@@ -10,11 +10,13 @@ use observer_engine::history::Refusal;
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::quoted;
 use observer_engine::model::path::RelativePath;
+use observer_migrations::Content;
 use observer_store::files;
+use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::contents::Content;
+use super::layout::File as NamedContent;
 use crate::app::project::{Error, Result};
 
 const MAX_FILES: usize = 500_000;
@@ -39,33 +41,55 @@ fn check_size(name: &str, size: u64, total: u64) -> Result<(), String> {
     Ok(())
 }
 
-pub fn write_archive(output: &Path, contents: &BTreeMap<String, Content>, blobs: &dyn Blobs) -> Result<()> {
-    let failed =
-        |problem: &dyn std::fmt::Display| Error::project("bundle-failure", format!("{}: {problem}", output.display()));
-    let too_large = |problem| failed(&format!("{problem}; bundle one change, or use `sync`"));
-    check_count(contents.len()).map_err(too_large)?;
-    let staged = files::staged(output, b"").map_err(|error| failed(&error))?;
-    let mut zip = ZipWriter::new(BufWriter::new(staged.as_file()));
-    let mut total = 0;
-    for (name, content) in contents {
-        let bytes = match content {
-            Content::Made(bytes) => bytes,
-            Content::Blob(digest) => &blobs.get(digest).map_err(Refusal::Evidence)?,
-        };
-        total += bytes.len() as u64;
-        check_size(name, bytes.len() as u64, total).map_err(too_large)?;
-        let method =
-            if bytes.starts_with(b"\x89PNG") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
-        let options = SimpleFileOptions::default()
-            .compression_method(method)
-            .last_modified_time(zip::DateTime::default())
-            .unix_permissions(0o644);
-        zip.start_file(name, options).map_err(|error| failed(&error))?;
-        zip.write_all(bytes).map_err(|error| failed(&error))?;
+/// It takes its name only when it is finished.
+pub struct NewArchive<'a> {
+    output: &'a Path,
+    blobs: &'a dyn Blobs,
+    zip: ZipWriter<BufWriter<NamedTempFile>>,
+    count: usize,
+    total_bytes: u64,
+}
+
+fn failure(output: &Path, problem: impl std::fmt::Display) -> Error {
+    Error::project("bundle-failure", format!("{}: {problem}", output.display()))
+}
+
+impl<'a> NewArchive<'a> {
+    pub fn create(output: &'a Path, blobs: &'a dyn Blobs) -> Result<Self> {
+        let staged = files::staged(output, b"").map_err(|error| failure(output, error))?;
+        Ok(Self { output, blobs, zip: ZipWriter::new(BufWriter::new(staged)), count: 0, total_bytes: 0 })
     }
-    zip.finish().map_err(|error| failed(&error))?.flush().map_err(|error| failed(&error))?;
-    staged.persist(output).map_err(|error| failed(&error))?;
-    Ok(())
+
+    pub fn add(&mut self, files: impl IntoIterator<Item = NamedContent>) -> Result<()> {
+        for (name, content) in files {
+            let bytes = match content {
+                Content::Made(bytes) => bytes,
+                Content::Blob(digest) => self.blobs.get(&digest).map_err(Refusal::Evidence)?,
+            };
+            self.count += 1;
+            self.total_bytes += bytes.len() as u64;
+            check_count(self.count)
+                .and_then(|()| check_size(&name, bytes.len() as u64, self.total_bytes))
+                .map_err(|problem| failure(self.output, format!("{problem}; bundle one change, or use `sync`")))?;
+            let method =
+                if bytes.starts_with(b"\x89PNG") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+            let options = SimpleFileOptions::default()
+                .compression_method(method)
+                .last_modified_time(zip::DateTime::default())
+                .unix_permissions(0o644);
+            self.zip.start_file(name, options).map_err(|error| failure(self.output, error))?;
+            self.zip.write_all(&bytes).map_err(|error| failure(self.output, error))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the number of its files.
+    pub fn finish(self) -> Result<usize> {
+        let buffered = self.zip.finish().map_err(|error| failure(self.output, error))?;
+        let staged = buffered.into_inner().map_err(|error| failure(self.output, error))?;
+        staged.persist(self.output).map_err(|error| failure(self.output, error))?;
+        Ok(self.count)
+    }
 }
 
 pub struct Archive {

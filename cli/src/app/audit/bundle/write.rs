@@ -1,15 +1,19 @@
 //! `bundle`: writing a bundle.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use observer_engine::history::Refusal;
-use observer_engine::model::id::ActId;
-use observer_store::{Entry, Head, Position};
+use observer_engine::model::id::{ActId, Digest};
+use observer_migrations::Content;
+use observer_store::{Head, Position};
 use serde::Serialize;
 
-use super::archive::write_archive;
-use super::contents::{About, FORMAT, contents, select};
-use crate::app::log::{Ledger, entries};
+use super::about::About;
+use super::archive::NewArchive;
+use super::layout::{Layout, PAGE};
+use super::selection::Selection;
+use crate::app::log::{Ledger, entries, lacks_evidence};
 use crate::app::project::{Error, Project, Result, branch};
 
 /// What a bundle holds, and the last entry of its chain.
@@ -24,47 +28,57 @@ pub struct Bundled {
     pub hash: String,
 }
 
+/// Stores those of these blobs that are not stored yet.
+pub(crate) type Fetch<'a> = &'a dyn Fn(BTreeSet<Digest>) -> Result<()>;
+
 /// Writes the whole log, or the change whose id starts with `change`. The same log always gives the same bytes.
 pub fn bundle(project: &Project, change: Option<&str>, output: &Path) -> Result<Bundled> {
-    let mut ledger = Ledger::open(project)?;
-    let change = change.map(|typed| ledger.find_change(Some(typed), &branch(project.root()))).transpose()?;
+    if let Some(advice) = lacks_evidence(project) {
+        return Err(Error::project("bundle-failure", advice));
+    }
+    let find = |typed| Ledger::open(project)?.find_change(Some(typed), &branch(project.root()));
+    let change = change.map(find).transpose()?.map(|change| change.id());
+    bundle_changes(project, change.as_slice(), output, &|_| Ok(()))
+}
+
+/// With no change, it writes the whole log.
+pub(crate) fn bundle_changes(project: &Project, changes: &[ActId], output: &Path, fetch: Fetch) -> Result<Bundled> {
+    let mut ledger = Ledger::open(project)?.detached();
     let id = ledger
         .read(|state| state.project())?
         .ok_or_else(|| Error::project("act-not-found", "the log is empty, so there is nothing to bundle"))?;
-    let about = About { format: FORMAT, project: id, change: change.map(|change| change.id()) };
-    let chain = selected_entries(project, about.change)?;
-    let files = contents(&about, &chain, &ledger.blobs).map_err(Refusal::Evidence)?;
-    write_archive(output, &files, &ledger.blobs)?;
-    let head = chain.last().map_or(Head::EMPTY, Entry::head);
-    let acts = files.keys().filter(|name| name.starts_with("acts/") && name.ends_with(".json")).count();
-    Ok(Bundled { about, acts, files: files.len(), seq: head.seq, hash: head.hash.to_string() })
-}
-
-/// The chain, with bare headers for the acts that the bundle leaves out. Those may be more than memory holds.
-fn selected_entries(project: &Project, change: Option<ActId>) -> Result<Vec<Entry>> {
+    let about = About::new(id, changes);
     loop {
-        let mut reader = project.log().read(Position::START)?;
-        let mut damage = None;
-        let sound_frames = reader.by_ref().map_while(|frame| frame.map_err(|problem| damage = Some(problem)).ok());
-        let selection = select(change, sound_frames.flatten());
-        if let Some(damage) = damage {
-            return Err(damage.into());
-        }
-        let selected = selection.map_err(Refusal::Evidence)?.acts;
-        let head = reader.position().head;
-
-        let mut chain = Vec::new();
+        let (selection, head) = select(project, &about)?;
+        let mut layout = Layout::new(&about, &selection);
+        let mut archive = NewArchive::create(output, &ledger.blobs)?;
+        let (mut acts, mut last) = (0, Head::EMPTY);
         for entry in entries(project)?.take(head.seq as usize) {
-            let mut entry = entry?;
-            if !selected.contains(&ActId(entry.act_id)) {
-                entry.act = Vec::new();
-                entry.signature = Vec::new();
-            }
-            chain.push(entry);
+            let entry = entry?;
+            acts += usize::from(selection.has(&entry));
+            last = entry.head();
+            archive.add(layout.add(&entry).map_err(Refusal::Evidence)?)?;
         }
         // Between the two readings, a sync may have put other entries before this clone's newest.
-        if chain.last().map(Entry::head) == Some(head) {
-            return Ok(chain);
+        if last != head {
+            continue;
         }
+        fetch(layout.evidence.clone())?;
+        archive.add(layout.chain_files().map_err(Refusal::Evidence)?)?;
+        archive.add(layout.evidence_files(&ledger.blobs).map_err(Refusal::Evidence)?)?;
+        archive.add(PAGE.map(|(name, text)| (name.into(), Content::Made(text.into()))))?;
+        let files = archive.finish()?;
+        return Ok(Bundled { about, acts, files, seq: head.seq, hash: head.hash.to_string() });
     }
+}
+
+/// What to bundle, and the entry at which the log ended.
+fn select(project: &Project, about: &About) -> Result<(Selection, Head)> {
+    let mut selection = Selection::of(about.changes());
+    let mut reader = project.log().read(Position::START)?;
+    for frame in reader.by_ref() {
+        frame?.iter().for_each(|entry| selection.note(entry));
+    }
+    selection.is_complete().map_err(Refusal::Evidence)?;
+    Ok((selection, reader.position().head))
 }
