@@ -15,7 +15,7 @@ inputs:
     default: ${{ github.token }}
 outputs:
   reports:
-    description: The folder with check.html, summary.md and junit.xml
+    description: The folder with check.html, summary.md and junit.xml, and with evidence.zip if the branch has a change
     value: ${{ steps.gate.outputs.reports }}
 runs:
   using: composite
@@ -30,7 +30,7 @@ runs:
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/frontend-observer.XXXXXX")
         echo "reports=$reports" >>"$GITHUB_OUTPUT"
-        flags=(--html "$reports/check.html" --markdown "$reports/summary.md" --junit "$reports/junit.xml")
+        flags=(--html "$reports/check.html" --markdown "$reports/summary.md" --junit "$reports/junit.xml" --bundle "$reports/evidence.zip")
         if [ -n "$TRUST_ROOT" ]; then
           printf '%s\n' "$TRUST_ROOT" >"$reports.pub"
           flags+=(--trust-root "$reports.pub")

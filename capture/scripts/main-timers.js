@@ -17,8 +17,9 @@
 /**
  * @param {Clock} clock
  * @param {string[] | null} stoppedTimers
+ * @param {boolean} isStory
  */
-function installTimers(clock, stoppedTimers) {
+function installTimers(clock, stoppedTimers, isStory) {
   const LONGEST_AWAITED = 2000;
   const LONGEST_RELEASED = 10000;
   /** From here on, a timer shows one thing after another, and drives no animation. */
@@ -29,6 +30,7 @@ function installTimers(clock, stoppedTimers) {
   const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame, reportError } = window;
   const source = Function.prototype.toString;
   const absoluteDate = /Date\.now\(\)\s*[*/%]/;
+  const storybookPause = /^100 .*getAnimations.*playState/s;
 
   /** @type {Record<number, Task>} */
   const tasks = Object.create(null);
@@ -52,6 +54,8 @@ function installTimers(clock, stoppedTimers) {
     const id = (lastId += 1);
     const key = `${kind === "frame" ? kind : delay} ${apply(source, callback, [])}`;
     if (stopped[key] || isFrozen) return id;
+    // Storybook pauses before it looks for animations. The capture ends those itself, whenever they start.
+    if (isStory && storybookPause.test(key)) delay = 0;
     const turn = turns[key] || 0;
     const frame = kind !== "frame" ? "" : absoluteDate.test(key) ? "absolute" : "elapsed";
     tasks[id] = {

@@ -8,6 +8,7 @@
  * @property {number} seed for `Math.random`
  * @property {number | null} fixedDate
  * @property {boolean} isFontless whether canvases are drawn without the machine's fonts
+ * @property {boolean} isStory
  * @property {string[] | null} stoppedTimers if given, time passes only when it is told to, and these timers never fire
  */
 
@@ -30,12 +31,12 @@
  * Takes the page's time and chance in hand, and answers the isolated world's requests about them.
  * @param {ScriptSettings} settings
  */
-function watchScripts({ seed, fixedDate, isFontless, stoppedTimers }) {
+function watchScripts({ seed, fixedDate, isFontless, isStory, stoppedTimers }) {
   const { apply } = Reflect;
   const { CustomEvent, dispatchEvent } = window;
   seedRandom(seed);
   const clock = installClock(fixedDate, stoppedTimers !== null);
-  const timers = installTimers(clock, stoppedTimers);
+  const timers = installTimers(clock, stoppedTimers, isStory);
   const scrolling = watchScrolling();
   const canvases = watchCanvasText(isFontless);
 

@@ -2,6 +2,7 @@
 
 use observer_engine::model::diagnostic::Diagnostic;
 use observer_engine::model::observation::Origin;
+use observer_engine::model::project::Source;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
@@ -36,6 +37,7 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
         "seed": seed,
         "fixedDate": scene.clock.map(|time| time.unix_ms()),
         "isFontless": job.is_fontless,
+        "isStory": scene.source == Source::Story,
         "stoppedTimers": job.retake.stopped_timers,
     });
     let mut agent = json!({ "userAgent": user_agent, "acceptLanguage": locale });

@@ -48,9 +48,10 @@ const FLAGS: &[&str] = &[
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     // One process fewer to start. `--in-process-gpu` would save another, but is not stable enough.
     "--enable-features=NetworkServiceInProcess2",
-    // All frames of a page share its process, so that one session sees them all.
+    // All frames of a page share its process, so that one session sees them all. Without `RenderDocument` and
+    // `ScriptStreaming`, a tab's next page finds its compositor made and its scripts compiled.
     "--disable-site-isolation-trials",
-    "--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,Prerender2,PaintHolding,HttpsUpgrades,Translate,SpareRendererForSitePerProcess",
+    "--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,ScriptStreaming,Prerender2,PaintHolding,HttpsUpgrades,Translate,SpareRendererForSitePerProcess",
     "--enable-blink-features=ComputedAccessibilityInfo",
 ];
 

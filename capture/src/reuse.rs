@@ -24,7 +24,10 @@ const TIME_TO_WIPE: Duration = Duration::from_secs(2);
 
 /// The tabs that scenes have finished with, oldest first, each with the setup that it has.
 #[derive(Clone, Default)]
-pub(crate) struct UsedTabs(Arc<Mutex<Vec<(Setup, JoinHandle<Option<Tab>>)>>>);
+pub(crate) struct UsedTabs(Arc<Mutex<Vec<(Setup, Wiping)>>>);
+
+/// Ends with the tab, unless it could not be wiped.
+type Wiping = JoinHandle<Option<Tab>>;
 
 /// What must be the same for two scenes to share a tab.
 #[derive(Clone, PartialEq)]
@@ -39,8 +42,7 @@ impl Setup {
     fn of(job: &Job) -> Option<Self> {
         let scene = &job.scene;
         let origin = Origin::of(&job.request.target_url.as_str().parse().ok()?)?;
-        let emulation =
-            json!([scene.viewport, scene.mobile, scene.scale(), scene.color_scheme, scene.locale, scene.time_zone]);
+        let emulation = json!([scene.mobile, scene.scale(), scene.color_scheme, scene.locale, scene.time_zone]);
         Some(Self { run: job.run.filter(|_| scene.steps.is_empty())?, origin, emulation })
     }
 }
