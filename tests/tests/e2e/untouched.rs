@@ -101,12 +101,12 @@ fn the_gate_fetches_the_evidence_of_its_branch_alone_and_bundles_it() {
     assert_eq!((job.read(".git/config"), job.git(&["count-objects", "-v"])), (settings, objects));
 
     let job = strict.job("third", Some("third"));
-    job.line(&format!("{} --bundle evidence.zip", strict.gate_line())).exits(0);
+    job.line(&format!("{} --bundle reports/evidence.zip", strict.gate_line())).exits(0);
     let has_result = |attempt: &Value| {
         job.blobs().contains_key(attempt["body"]["step"]["attempt"]["check"]["report"].as_str().unwrap())
     };
     assert_eq!(Vec::from_iter(attempts.iter().map(has_result)), [false, false, true]);
-    let verified = job.line(&format!("verify evidence.zip --require trusted {}", strict.keys.root())).exits(0);
+    let verified = job.line(&format!("verify reports/evidence.zip --require trusted {}", strict.keys.root())).exits(0);
     verified.says("1 attempt judged again");
 
     assert_snapshot!(job.line("bundle --output all.zip"), @"

@@ -39,7 +39,8 @@ fn a_storybook_passes_after_three_commands_and_a_story_that_throws_does_not() {
     Next: look at it with `view`, then run `approve first`
     Check: PASS
     3 scenes passed
-    Inspect: frontend-observer show 4cf744644a74
+    Inspect: frontend-observer show [id]
+    [exit 0]
     ");
     edit(
         &workspace,
@@ -51,8 +52,8 @@ fn a_storybook_passes_after_three_commands_and_a_story_that_throws_does_not() {
     assert_snapshot!(workspace.line("check"), @"
     Check: BLOCKED
     2 of 3 scenes could not be judged
-    Blocker: candidate-capture-failed - navigation-failure: the story failed: it threw no theme (in button--plain@desktop)
-    Blocker: candidate-capture-failed - navigation-failure: the story failed: its play function threw not saved (in button--played@desktop)
+    Blocker: candidate-capture-failed - navigation-failure: the story failed: it threw: no theme (in button--plain@desktop)
+    Blocker: candidate-capture-failed - navigation-failure: the story failed: its play function threw: not saved (in button--played@desktop)
     Inspect: frontend-observer show [id]
     [exit 3]
     ");
@@ -129,5 +130,13 @@ fn a_story_that_pollutes_its_page_neither_spoils_nor_rescues_the_next() {
     workspace.succeeds(&["capture baseline --jobs 4", "approve baseline"]);
     // In a Storybook that only switched stories, this one would still show `de`.
     edit(&workspace, FILE, r#"render() { language = "de"; return"#, "render() { return");
-    assert_snapshot!(workspace.line("check --jobs 1"), @"");
+    assert_snapshot!(workspace.line("check --jobs 1"), @r#"
+    Check: FAIL
+    1 of 4 scenes failed
+      FAIL  text "de" -> "en"  "en" (p), in greeting--german@desktop  built/iframe.html:3
+    If all of this was intended, these clauses say so:
+    Draft: --request "{p}.text = 'en' in greeting--german@desktop"
+    Inspect: frontend-observer show [id]
+    [exit 1]
+    "#);
 }

@@ -20,7 +20,8 @@ fn a_vite_app_passes_after_three_commands_and_the_launcher_hands_on_the_verdict(
     Next: look at it with `view`, then run `approve first`
     Check: PASS
     1 scene passed
-    Inspect: frontend-observer show 1fad66256994
+    Inspect: frontend-observer show [id]
+    [exit 0]
     ");
     edit(&workspace, "style.css", "#2563eb", "#7c3aed");
     workspace.tool("npx", &["frontend-observer", "check"]).exits(1).says("color #2563eb -> #7c3aed");

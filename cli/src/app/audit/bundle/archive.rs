@@ -1,7 +1,7 @@
 //! The ZIP file of a bundle. One from elsewhere is refused on its directory alone, and is never unpacked to disk.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -56,6 +56,9 @@ fn failure(output: &Path, problem: impl std::fmt::Display) -> Error {
 
 impl<'a> NewArchive<'a> {
     pub fn create(output: &'a Path, blobs: &'a dyn Blobs) -> Result<Self> {
+        if let Some(folder) = output.parent() {
+            fs::create_dir_all(folder).map_err(|error| failure(output, error))?;
+        }
         let staged = files::staged(output, b"").map_err(|error| failure(output, error))?;
         Ok(Self { output, blobs, zip: ZipWriter::new(BufWriter::new(staged)), count: 0, total_bytes: 0 })
     }
