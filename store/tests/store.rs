@@ -213,6 +213,24 @@ fn an_index_resumes_where_it_was_saved() {
 }
 
 #[test]
+fn an_index_whose_value_is_replaced_again_and_again_does_not_keep_growing() {
+    let (_dir, log, _) = small_log();
+    let (folder, end) = (tempdir().unwrap(), read_all(&log).unwrap().1);
+    let (mut index, _) = Index::open(folder.path(), &log, 1);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut value = vec![0; 100_000];
+    for _ in 0..30 {
+        random.fill(&mut value);
+        index.put("alias/a".into(), &value);
+        index.save(&log, 1, end);
+    }
+    assert_eq!(index.get("alias/a"), Some(value));
+    let files = walkdir::WalkDir::new(folder.path()).into_iter().flatten();
+    let bytes: u64 = files.map(|file| file.metadata().unwrap().len()).sum();
+    assert!(bytes < 1_000_000, "{bytes}");
+}
+
+#[test]
 fn an_index_that_is_in_use_is_read_and_left_alone() {
     let ((_dir, log, _), folder) = (small_log(), tempdir().unwrap());
     let ((mut first, _), end) = (Index::open(folder.path(), &log, 1), read_all(&log).unwrap().1);

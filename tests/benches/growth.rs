@@ -69,8 +69,9 @@ fn many_scenes() {
     }
 }
 
-/// What a landed change adds with 102 scenes, less what it adds with 2.
+/// What a landed change adds with 102 scenes, less what it adds with 2. The index grows and shrinks, so it is a mean.
 fn untouched_scenes() {
+    const CHANGES: usize = 20;
     let [many, few] = [102, 2].map(|scenes| {
         let (site, project) = approved(scenes);
         let sizes = || {
@@ -80,10 +81,11 @@ fn untouched_scenes() {
             [project.bytes(".frontend-observer/log/events.log").len(), disk, project.bytes("all.zip").len()]
         };
         let before = sizes();
-        let change = land(&site, &project, 70);
+        let changes: Vec<_> = (70..).take(CHANGES).map(|height| land(&site, &project, height)).collect();
         let after = sizes();
-        project.line(&format!("bundle {change} --output one.zip")).exits(0);
-        [after[0] - before[0], after[1].saturating_sub(before[1]), after[2] - before[2], project.bytes("one.zip").len()]
+        project.line(&format!("bundle {} --output one.zip", changes[0])).exits(0);
+        let [log, disk, bundle] = [0, 1, 2].map(|what| (after[what] - before[what]) / CHANGES);
+        [log, disk, bundle, project.bytes("one.zip").len()]
     });
     for (index, what) in ["the log", "the disk", "the project's bundle", "the change's bundle"].iter().enumerate() {
         let each = many[index].saturating_sub(few[index]).div_ceil(100);

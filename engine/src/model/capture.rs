@@ -70,7 +70,9 @@ impl Capture {
     /// Whether it differs from `earlier` only in its ids and its time. `observation` is its own.
     pub fn repeats(&self, observation: &Observation, earlier: &Self, blobs: &dyn Blobs) -> bool {
         let Self { observation_id, request_id, manifest, .. } = earlier.clone();
-        if (Self { observation_id, request_id, manifest, ..self.clone() }) != *earlier {
+        // The viewport is a part of the whole picture, and its file may be encoded in another way.
+        let screenshot = if self.full_page.is_some() { earlier.screenshot } else { self.screenshot };
+        if (Self { observation_id, request_id, manifest, screenshot, ..self.clone() }) != *earlier {
             return false;
         }
         let Ok(then) = blob::manifest::<Observation>(blobs, &manifest) else { return false };

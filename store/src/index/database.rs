@@ -86,9 +86,9 @@ impl Database {
         }
     }
 
-    /// The same entries in new files.
-    pub fn renewed(self) -> Self {
-        let (entries, empty) = (self.entries(), self.emptied());
+    /// These entries in new files.
+    pub fn renewed_with(self, entries: BTreeMap<IVec, IVec>) -> Self {
+        let empty = self.emptied();
         if empty.write(entries.clone()).is_some() { empty } else { Self::Memory(entries) }
     }
 }

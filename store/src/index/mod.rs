@@ -19,6 +19,8 @@ use crate::{Log, Position};
 
 /// No page's key is empty.
 const CURSOR: &str = "";
+/// Renewing a database that has taken less than this would gain little.
+const SPARE_BYTES: u64 = 256 << 10;
 
 /// Keys and values that follow from a log. The default one is empty, and lives in memory.
 #[derive(Default)]
@@ -26,6 +28,23 @@ pub struct Index {
     saved: Pages,
     fresh: Fresh,
     unsound: AtomicBool,
+    wear: Wear,
+}
+
+/// sled keeps the files of pages that were replaced, so a database is renewed once it has doubled.
+#[derive(Clone, Copy, Default, bincode::Encode, bincode::Decode)]
+struct Wear {
+    bytes_at_first: u64,
+    bytes_since: u64,
+}
+
+impl Wear {
+    fn after(self, bytes: u64) -> Self {
+        match self.bytes_at_first {
+            0 => Self { bytes_at_first: bytes, bytes_since: 0 },
+            _ => Self { bytes_since: self.bytes_since + bytes, ..self },
+        }
+    }
 }
 
 /// How much of which log the database holds, and in which pages.
@@ -35,6 +54,7 @@ struct Cursor {
     position: Position,
     extent: Option<(u64, u128)>,
     pages: BTreeSet<Checksum>,
+    wear: Wear,
 }
 
 impl Index {
@@ -53,14 +73,21 @@ impl Index {
         let (cursor, _): (Cursor, _) = unseal(&self.saved.database.at_or_before(CURSOR)?)?;
         let position = cursor.position;
         self.saved.current = cursor.pages;
+        self.wear = cursor.wear;
         // A log that was written without growing was edited, and has to be read again.
         let (then, now) = (cursor.extent?, log.extent()?);
         let fits = cursor.layout == layout && (then == now || then.0 < now.0) && log.holds(position);
         // Each append saves the index, so one that is behind may be one that loses its writes.
         if fits && then != now {
-            self.saved.database = std::mem::take(&mut self.saved.database).renewed();
+            self.renew();
         }
         fits.then_some(position)
+    }
+
+    fn renew(&mut self) {
+        let entries = self.saved.database.entries();
+        self.wear = Wear::default().after(entries.values().map(|page| page.len() as u64).sum());
+        self.saved.database = std::mem::take(&mut self.saved.database).renewed_with(entries);
     }
 
     /// Goes on in memory, and leaves the database to other processes.
@@ -113,14 +140,18 @@ impl Index {
 
     /// Stores the fresh values together with the place in `log` that they reflect.
     pub fn save(&mut self, log: &Log, layout: u32, position: Position) {
+        if self.saved.database.is_on_disk() && self.wear.bytes_since > self.wear.bytes_at_first + SPARE_BYTES {
+            self.renew();
+        }
         if !self.saved.database.is_on_disk() || self.fresh.is_empty() || !self.is_sound() {
             return;
         }
         let Some((mut writes, pages)) = self.sound(self.saved.with(self.fresh.scan(""))) else { return };
-        let cursor = Cursor { layout, position, extent: log.extent(), pages };
+        let wear = self.wear.after(writes.iter().map(|(_, page)| page.len() as u64).sum());
+        let cursor = Cursor { layout, position, extent: log.extent(), pages, wear };
         writes.push((CURSOR.into(), seal(&cursor).0));
         if self.sound(self.saved.database.write(writes)).is_some() {
-            (self.saved.current, self.fresh) = (cursor.pages, Fresh::default());
+            (self.saved.current, self.fresh, self.wear) = (cursor.pages, Fresh::default(), wear);
         }
     }
 

@@ -8,10 +8,10 @@ use crate::common::shop::{page, shop};
 use crate::common::team::{StrictTeam, start_taller};
 use crate::common::verifying::{failing_levels, first};
 
-/// The header of `home` has grown by a landed change, and `about` is as it was.
+/// The header of `home` has grown by a landed change, and `about`, which is taller than the window, is as it was.
 fn landed_beside_about() -> Workspace {
     let (site, workspace) = shop();
-    site.route("/about", Reply::new(page(90)));
+    site.route("/about", Reply::new(page(2000)));
     workspace.configure(json!({ "pages": { "home": { "path": "/" }, "about": { "path": "/about" } } }));
     let workspace = workspace.approved();
     site.page(&page(70));
