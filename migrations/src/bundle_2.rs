@@ -7,7 +7,7 @@ use observer_engine::model::id::Digest;
 
 const PAGE_FILES: [(&str, &str); 2] = [
     ("index.html", "c63bebe41116750dafbdb58c3a247e3140359011180713982240510ac023cd7b"),
-    ("page.js", "5b5582628d07b52c86881c859638d73a1f0784c5a9b73fe8d1768928f4e0ad57"),
+    ("page.js", "5e18dea3d93d4b32b333737f52a53f232b2882cfc998e8d236aee75202910525"),
 ];
 
 /// Whether some version of the program writes this file of the page.

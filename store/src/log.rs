@@ -54,7 +54,7 @@ impl Log {
     }
 
     /// The file's length, and when it was last written.
-    pub(crate) fn extent(&self) -> Option<(u64, u128)> {
+    pub fn extent(&self) -> Option<(u64, u128)> {
         let metadata = fs::metadata(self.events()).ok()?;
         Some((metadata.len(), metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos()))
     }

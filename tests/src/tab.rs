@@ -144,6 +144,30 @@ impl Tab {
         self.on(xpath, async |it| it.send_keys(keys).await)
     }
 
+    /// Types to whatever has the focus.
+    pub fn keys(&self, keys: &str) -> &Self {
+        self.runtime.block_on(async { self.client.active_element().await?.send_keys(keys).await }).unwrap();
+        self.has("")
+    }
+
+    /// Waits until a function's body gives this value.
+    #[track_caller]
+    pub fn finds(&self, script: &str, expected: Value) -> &Self {
+        let started = Instant::now();
+        while self.run(script) != expected && started.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(40));
+        }
+        assert_eq!(self.run(script), expected, "{}\n{:?}", self.text(), self.errors());
+        self
+    }
+
+    /// Opens another tab of the same browser, and works in that from now on.
+    pub fn another(&self, address: &str) -> &Self {
+        let open = async { self.client.switch_to_window(self.client.new_window(true).await?.handle).await };
+        self.runtime.block_on(open).unwrap();
+        self.resize(1440, 900).load(address)
+    }
+
     #[track_caller]
     pub fn choose(&self, name: &str, option: &str) -> &Self {
         self.on(&format!("//select[@name='{name}']/option[starts-with(., \"{option}\")]"), async |it| it.click().await)

@@ -37,12 +37,17 @@ impl Answer {
 }
 
 impl Viewer {
+    /// Its plain requests are signed in.
     pub fn start(workspace: &Workspace, flags: &str) -> Self {
-        Self::opening(workspace, &format!("--no-open {flags}"))
+        let mut viewer = Self::opening(workspace, &format!("--no-open {flags}"));
+        let code = json!({ "code": viewer.invitation().split_once("#code=").unwrap().1 });
+        viewer.token = viewer.post("authoring/session", code).is(200)["token"].as_str().unwrap().into();
+        viewer
     }
 
     pub fn opening(workspace: &Workspace, flags: &str) -> Self {
-        let mut command = workspace.command_line(&format!("view --port 0 {flags}"));
+        let port = if flags.contains("--port") { "" } else { "--port 0" };
+        let mut command = workspace.command_line(&format!("view {port} {flags}"));
         let mut child = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut viewer = Self { child, lines, origin: String::new(), token: String::new() };
@@ -63,10 +68,11 @@ impl Viewer {
         self.printed("Sign in: ")
     }
 
-    pub fn signed_in(mut self) -> Self {
-        let code = json!({ "code": self.invitation().split_once("#code=").unwrap().1 });
-        self.token = self.post("authoring/session", code).is(200)["token"].as_str().unwrap().into();
-        self
+    /// Ends its input, and gives the link that it prints once `used` has been used.
+    pub fn invitation_without_input(&mut self, used: &str) -> String {
+        drop(self.child.stdin.take());
+        self.post("authoring/session", json!({ "code": used.split_once("#code=").unwrap().1 })).is(200);
+        self.printed("Sign in: ")
     }
 
     /// A request as the viewer's page would make it, but for `headers`. An empty value leaves one out.

@@ -46,11 +46,11 @@ pub use self::log::{Adopted, Point, Recorded, SetAside, log};
 pub(crate) use self::log::{earliest_moment, latest_moment};
 pub use self::project::{Error, Project, Result};
 pub(crate) use self::project::{random_bytes, read_context, read_image, read_json, read_targets, read_wrapped};
-pub(crate) use self::query::Records;
 pub use self::query::{
     ApprovalSummary, BaselineState, Blamed, BlamedChange, CheckSummary, Filter, ProjectStatus, SceneStatus, Shown,
     blame, last_acts, log_where, show, status,
 };
+pub(crate) use self::query::{Paging, Records};
 pub use self::scenes::{Browsers, CapturedScene, Progress, RunOptions, Shard, capture};
 pub(crate) use self::scenes::{Waiter, Watcher};
 pub use self::setup::{Examination, InitOptions, Initialized, SceneOrigin, doctor, init};

@@ -1,6 +1,6 @@
 //! `view`: starting the viewer.
 
-use std::io::stdin;
+use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -58,21 +58,27 @@ pub fn run(args: Args) -> Result<u8> {
     let invitation = viewer.access.invite();
     say!("Viewer: {origin}");
     say!("Root: {}", args.bundle.as_deref().unwrap_or(viewer.source.root()).display());
-    if let Some(link) = &invitation {
-        say!("Sign in: {link}");
-        say!("That link works once, and lets its page act as you. Press Enter for another.");
-        let viewer = viewer.clone();
-        std::thread::spawn(move || {
-            let links = stdin().lines().map_while(|line| line.ok().and_then(|_| viewer.access.invite()));
-            for link in links {
-                say!("Sign in: {link}");
-            }
-        });
-    }
+    say!("Sign in: {invitation}");
+    let right = if viewer.access.is_writable() { "act as you" } else { "read this evidence" };
+    let another = if stdin().is_terminal() { " Press Enter for another." } else { "" };
+    say!("That link works once, and lets its browser {right}.{another}");
     say!("Press Ctrl-C to stop.");
-    let _page = if args.no_open { None } else { launch(&invitation.unwrap_or(origin)) };
+    let host = viewer.clone();
+    std::thread::spawn(move || keep_inviting(&host));
+    let _page = if args.no_open { None } else { launch(&invitation) };
     viewer.serve(listener, &waiter)?;
     Ok(SUCCESS)
+}
+
+/// Prints a link for each line of the input. Once that has ended, it prints one whenever the last has been used.
+fn keep_inviting(viewer: &Viewer) {
+    for _ in stdin().lines().map_while(Result::ok) {
+        say!("Sign in: {}", viewer.access.invite());
+    }
+    loop {
+        viewer.access.wait_for_guest();
+        say!("Sign in: {}", viewer.access.invite());
+    }
 }
 
 /// Other users can read a command line, so the link travels in a file that only this one can. Keep the file while serving.
@@ -82,7 +88,7 @@ fn launch(link: &str) -> Option<NamedTempFile> {
     let file = page.as_ref().map(|page| page.path().to_owned());
     std::thread::spawn(|| {
         if !file.is_some_and(open_in_browser) {
-            note!("note: no browser could be opened; open the address yourself");
+            note!("note: no browser could be opened; open the link yourself");
         }
     });
     page

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use observer_engine::judge::design::Format;
 use observer_engine::judge::report::{Finding, Mark, Report, SceneReport, findings};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::px;
@@ -16,15 +17,19 @@ use observer_engine::model::picture::Picture;
 use observer_engine::model::sides::{Side, Sides};
 use observer_engine::model::status::Status;
 
-use super::lines::{Tone, label_of};
+use super::labels::{Tone, label_of};
 
 /// A page stops embedding pictures beyond this many bytes of them.
 const MAX_PICTURE_BYTES: usize = 48 << 20;
 const MAX_FINDINGS: usize = 200;
 const SIDES: [(Side, &str); 2] = [(Side::Before, "Before"), (Side::After, "After")];
 
-/// A scene's baseline and its candidate.
-pub(crate) type Captures = Sides<Option<Capture>>;
+/// The pictures of a scene.
+pub(crate) struct Captures {
+    /// The baseline and the candidate.
+    pub sides: Sides<Option<Capture>>,
+    pub design: Option<Digest>,
+}
 
 /// The findings come first, each with its pictures, and then the scenes that have any, as a whole.
 pub(crate) fn html(
@@ -38,7 +43,9 @@ pub(crate) fn html(
     let scene_count = report.scenes().len();
     let findings = all.iter().take(MAX_FINDINGS).map(|finding| gallery.finding(finding, scene_count)).collect();
 
-    let has_news = |scene: &&SceneReport| scene.result.status != Status::Pass || !scene.excused.is_empty();
+    let has_news = |scene: &&SceneReport| {
+        scene.result.status != Status::Pass || !scene.excused.is_empty() || !scene.requirements.is_empty()
+    };
     let (mut shown, quiet): (Vec<_>, Vec<_>) = report.scenes().iter().partition(has_news);
     shown.sort_by_key(|scene| Reverse(scene.result.status));
     let scenes = shown.iter().filter(|_| act.is_some()).map(|scene| gallery.scene(scene)).collect();
@@ -112,19 +119,15 @@ struct Embedded {
     digest: Digest,
     width: f64,
     height: f64,
+    format: Format,
     base64: String,
 }
 
 /// An outline stands just outside its element, and hides nothing of it.
-fn outline(finding: &Finding, side: Side) -> Option<(Tone, Rect)> {
-    let Rect { x, y, width, height, .. } = finding.place.boxes()?[side];
-    let absent_from = match finding.kind.as_str() {
-        "added" => Some(Side::Before),
-        "removed" => Some(Side::After),
-        _ => None,
-    };
-    let area = Rect::new(px(x - 3.0), px(y - 3.0), px(width + 6.0), px(height + 6.0));
-    (absent_from != Some(side)).then_some((Tone::of(finding.mark), area))
+fn outlines(finding: &Finding, side: Side) -> impl Iterator<Item = (Tone, Rect)> {
+    let around = |it: Rect| Rect::new(px(it.x - 3.0), px(it.y - 3.0), px(it.width + 6.0), px(it.height + 6.0));
+    let boxes = finding.place.boxes.iter().filter_map(move |element| element.on(side));
+    boxes.map(move |area| (Tone::of(finding.mark), around(area)))
 }
 
 impl Gallery<'_> {
@@ -134,10 +137,10 @@ impl Gallery<'_> {
             for (side, caption) in SIDES {
                 let Some(mut figure) = self.figure(&finding.scenes[0], side, caption) else { continue };
                 let whole = figure.frame;
-                let width = frames[side].width.min(whole.width);
-                let x = frames[side].x.min(whole.width - width);
-                figure.frame = Rect::new(x, frames[side].y, width, frames[side].height);
-                figure.outlines.extend(outline(finding, side));
+                let (width, height) = (frames[side].width.min(whole.width), frames[side].height.min(whole.height));
+                let (x, y) = (frames[side].x.min(whole.width - width), frames[side].y.min(whole.height - height));
+                figure.frame = Rect::new(x, y, width, height);
+                figure.outlines.extend(outlines(finding, side));
                 figures.push(figure);
             }
         }
@@ -156,31 +159,37 @@ impl Gallery<'_> {
         for (side, caption) in SIDES {
             let Some(mut figure) = self.figure(&report.scene, side, caption) else { continue };
             let outlined = own.iter().filter(|finding| finding.mark != Mark::Ok);
-            figure.outlines.extend(outlined.filter_map(|finding| outline(finding, side)));
+            figure.outlines.extend(outlined.flat_map(|finding| outlines(finding, side)));
             figures.push(figure);
         }
+        let design = self.captures.get(&report.scene).and_then(|captures| captures.design);
+        figures.extend(design.map(|image| self.whole(image, 1.0, "The design")));
         let is_new = report.result.baseline.is_none();
         SceneCard { name: report.scene.to_string(), verdict: Badge::of(report.result.status), is_new, figures }
     }
 
     /// The whole picture of one side of a scene, if that was captured.
     fn figure(&mut self, scene: &SceneName, side: Side, caption: &'static str) -> Option<Figure> {
-        let capture = self.captures.get(scene)?[side].as_ref()?;
-        let picture = self.embed(capture);
-        let size = picture.map(|index| &self.pictures[index]).map_or((0.0, 0.0), |it| (it.width, it.height));
-        Some(Figure { caption, picture, frame: Rect::new(0.0, 0.0, size.0, size.1), outlines: Vec::new() })
+        let capture = self.captures.get(scene)?.sides[side].as_ref()?;
+        Some(self.whole(capture.picture(), capture.config.scale(), caption))
     }
 
-    fn embed(&mut self, capture: &Capture) -> Option<usize> {
-        let digest = capture.picture();
+    fn whole(&mut self, image: Digest, scale: f64, caption: &'static str) -> Figure {
+        let picture = self.embed(image, scale);
+        let size = picture.map(|index| &self.pictures[index]).map_or((0.0, 0.0), |it| (it.width, it.height));
+        Figure { caption, picture, frame: Rect::new(0.0, 0.0, size.0, size.1), outlines: Vec::new() }
+    }
+
+    fn embed(&mut self, digest: Digest, scale: f64) -> Option<usize> {
         let known = self.pictures.iter().position(|picture| picture.digest == digest);
         let is_full = self.pictures.iter().map(|picture| picture.base64.len()).sum::<usize>() > MAX_PICTURE_BYTES;
         if known.is_some() || is_full {
             return known;
         }
-        let png = self.blobs.get(&digest).ok()?;
-        let [width, height] = Picture::size(&png)?.map(|side| px(side as f64 / capture.config.scale()));
-        self.pictures.push(Embedded { digest, width, height, base64: BASE64_STANDARD.encode(png) });
+        let file = self.blobs.get(&digest).ok()?;
+        let [width, height] = Picture::size(&file)?.map(|side| px(side as f64 / scale));
+        let format = Format::of(&file)?;
+        self.pictures.push(Embedded { digest, width, height, format, base64: BASE64_STANDARD.encode(file) });
         Some(self.pictures.len() - 1)
     }
 }

@@ -5,7 +5,7 @@ use observer_engine::model::bounded::shortened;
 use observer_engine::model::id::ActId;
 use observer_engine::model::markup::code_span;
 
-use super::lines::label_of;
+use super::labels::label_of;
 
 // These keep it under the 65,536 characters of a GitHub comment.
 const MAX_FINDINGS: usize = 40;

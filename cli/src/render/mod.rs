@@ -2,7 +2,7 @@
 
 pub(crate) mod html;
 mod junit;
-pub(crate) mod lines;
+pub(crate) mod labels;
 mod markdown;
 
 pub use junit::junit;

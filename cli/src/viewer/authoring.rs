@@ -51,7 +51,9 @@ pub fn session(call: &Call) -> Reply {
 }
 
 pub fn sign_in(call: &Call, _: &mut Browsers) -> Reply {
-    ok(json!({ "enabled": true, "token": call.viewer.access.redeem(&body!(call, { code: String }).code)? }))
+    let mut answer = json::to_value(call.viewer.access.redeem(&body!(call, { code: String }).code)?);
+    answer["enabled"] = call.viewer.access.is_writable().into();
+    ok(answer)
 }
 
 pub fn annotate(call: &Call, _: &mut Browsers) -> Reply {
@@ -69,7 +71,7 @@ pub fn annotate(call: &Call, _: &mut Browsers) -> Reply {
         None => Subject::Reference(source.id().into()),
     };
     let items: Vec<Item> = json::typed(&body.items.into(), "$.items")
-        .map_err(|problem| Failure::invalid(Rule::InvalidAnnotation, problem))?;
+        .map_err(|error| Failure::of_body(&error, |problem| Failure::invalid(Rule::InvalidAnnotation, problem)))?;
     let project = call.project()?;
     let saved = annotations::save(project, &subject, &items, &[], Origin::Viewer)?;
     let handle = call.handle_of(Family::Annotation, &project.path(&saved.known.body.artifact.path));
@@ -106,14 +108,30 @@ pub fn materialize(call: &Call, _: &mut Browsers) -> Reply {
 }
 
 pub fn import(call: &Call, _: &mut Browsers) -> Reply {
-    let body = body!(call, { name: String, image: String, label: Option<String>, applicability: Option<Value> });
+    let body = body!(call, {
+        name: String, image: String, label: Option<String>, applicability: Option<Value>,
+        #[serde(default)] any_shape: bool,
+    });
     let draft = ImportDraft {
         image: Sourced { value: BASE64_STANDARD.decode(body.image).map_err(Failure::malformed)?, source: body.name },
         label: body.label,
         applicability: body.applicability.map(|value| Sourced { source: "applicability".into(), value }),
         ..ImportDraft::default()
     };
+    if draft.applicability.is_some()
+        && !body.any_shape
+        && let Err(problem) = references::rehearse_import(&draft)?.scale()
+    {
+        return Err(Failure::in_field("viewport", problem));
+    }
     created(call.design_made(&references::import(call.project()?.root(), &draft, None, None)?))
+}
+
+/// Imports a design again with other requirements, as its next revision.
+pub fn revise_reference(call: &Call, _: &mut Browsers) -> Reply {
+    let requirements = body!(call, { requirements: Vec<Value> }).requirements;
+    let id = call.id_of(call.subject(), &Family::REFERENCES)?;
+    created(call.design_made(&references::revise(call.project()?, &id, requirements)?))
 }
 
 pub fn approve_reference(call: &Call, _: &mut Browsers) -> Reply {

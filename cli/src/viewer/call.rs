@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::reply::{Failure, Reply};
 use super::state::Viewer;
-use crate::app::{Project, Records};
+use crate::app::{Paging, Project, Records};
 
 pub struct Call {
     pub viewer: Arc<Viewer>,
@@ -28,12 +28,13 @@ impl Call {
     pub fn new(viewer: Arc<Viewer>, parts: &RawPathParams, uri: &axum::http::Uri, body: Value) -> Self {
         let query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
             .into_owned()
+            .map(|(name, value)| (name, value.trim().to_owned()))
             .filter(|(_, value)| !value.is_empty());
         Self { viewer, parts: parts.iter().map(|(_, part)| part.into()).collect(), query: query.collect(), body }
     }
 
     pub fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        json::typed(&self.body, "$").map_err(Failure::malformed)
+        json::typed(&self.body, "$").map_err(|error| Failure::of_body(&error, Failure::malformed))
     }
 
     /// What stands in the route's first braces: the handle or the id of what the request is about.
@@ -51,10 +52,11 @@ impl Call {
     }
 
     pub fn query<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Failure> {
-        self.query
-            .get(name)
-            .map(|text| text.parse().map_err(|problem| Failure::malformed(format!("{name}: {problem}"))))
-            .transpose()
+        self.query.get(name).map(|text| text.parse().map_err(|problem| Failure::in_field(name, problem))).transpose()
+    }
+
+    pub fn paging(&self, size: usize) -> Result<Paging, Failure> {
+        Ok(Paging { page: self.query::<u16>("page")?.unwrap_or(0).into(), size })
     }
 
     pub fn records(&self) -> Result<&Records, Failure> {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use observer_engine::history::change::{Amendment, Message, Verdict};
+use observer_engine::history::change::{Amendment, Message, Stage, Verdict};
 use observer_engine::judge::design::Binding;
 use observer_engine::model::clause::TypedClause;
 use observer_engine::model::id::{ActId, Digest};
@@ -16,28 +16,41 @@ use super::call::{Call, ItemIds, body};
 use super::reply::{Failure, Reply, created, ok};
 use crate::app::changes::{self, Activation, Confirm, HandoffOptions, StartOptions};
 use crate::app::listing::Family;
-use crate::app::{self, AttemptOptions, Browsers, ChangeView, CheckOptions};
+use crate::app::{self, AttemptOptions, Browsers, ChangeSummary, ChangeView, CheckOptions};
 
 const ROWS: usize = 30;
 
 pub fn list(call: &Call) -> Reply {
-    let all = call.records()?.changes()?;
-    let page = usize::from(call.query::<u16>("page")?.unwrap_or(0));
-    ok(json!({
-        "changes": all.iter().skip(page * ROWS).take(ROWS).collect::<Vec<_>>(),
-        "total": all.len(),
-        "pageSize": ROWS,
-    }))
+    ok(call.records()?.changes(call.paging(ROWS)?)?)
 }
 
 pub fn show(call: &Call) -> Reply {
-    let (change, rival) = call.records()?.change(call.subject())?;
-    ok(json!({ "change": change, "rival": rival }))
+    let records = call.records()?;
+    let (change, rival) = records.change(call.subject())?;
+    let design = change.scenes.iter().find_map(|scene| scene.reference_id.as_ref());
+    let design = design.map(|id| records.design(id)).transpose()?.flatten();
+    let ChangeSummary { id, state, active, .. } = change.summary;
+    let waits_for_work = matches!(state, Stage::Initial | Stage::CorrectionRequested) && !active;
+    let project = call.project().ok().filter(|_| waits_for_work);
+    let activation = project.map(|project| changes::may_activate(project, &id.to_string()));
+    ok(json!({
+        "change": change,
+        "rival": rival,
+        "design": design,
+        "mayActivate": matches!(activation, Some(Ok(()))),
+        "obstacle": activation.and_then(Result::err).map(|problem| call.without_local_paths(&problem.to_string())),
+    }))
 }
 
 pub fn handoff(call: &Call) -> Reply {
     let handoff = changes::handoff(call.project()?, Some(call.subject()), &HandoffOptions::default())?;
     ok(json!({ "markdown": handoff.to_markdown(), "json": String::from_utf8_lossy(&handoff.to_json()) }))
+}
+
+/// It stands for a scope as it was shown.
+fn digest_of(view: &ChangeView) -> Digest {
+    let terms = view.scenes.iter().map(|it| (&it.scene, &it.clauses, &it.supersedes, &it.reference_id, &it.bindings));
+    Digest::of(&json::canonical(&(Vec::from_iter(terms), &view.unchanged_scenes, &view.new_scenes)))
 }
 
 /// Runs a start. If its scope needs confirming and `confirmed` is not its digest, the failure carries both.
@@ -47,11 +60,7 @@ pub fn confirming(
 ) -> Result<ChangeView, Failure> {
     let unconfirmed = RefCell::new(None);
     let started = start(&|view| {
-        let terms = view
-            .scenes
-            .iter()
-            .map(|scene| (&scene.scene, &scene.clauses, &scene.supersedes, &scene.reference_id, &scene.bindings));
-        let digest = Digest::of(&json::canonical(&(Vec::from_iter(terms), &view.unchanged_scenes)));
+        let digest = digest_of(view);
         let is_confirmed = confirmed == Some(digest);
         if !is_confirmed {
             unconfirmed.replace(Some((view.clone(), digest)));
@@ -64,7 +73,14 @@ pub fn confirming(
     })
 }
 
-pub fn start(call: &Call, _: &mut Browsers) -> Reply {
+/// What the start dialog sends.
+struct Asked {
+    title: Title,
+    options: StartOptions,
+    confirmed: Option<Digest>,
+}
+
+fn asked(call: &Call) -> Result<Asked, Failure> {
     let body = body!(call, {
         title: Title, note: Option<Message>, clauses: Vec<TypedClause>,
         annotation_handle: Option<String>, item_ids: Option<ItemIds>, reference_handle: Option<String>,
@@ -83,13 +99,30 @@ pub fn start(call: &Call, _: &mut Browsers) -> Reply {
         pages: body.pages,
         reference: reference.map(|id| (id, body.bindings)),
         scenes: body.scenes,
+        everywhere: true,
+        confirms_all: true,
         annotation: annotation.map(|id| (id, body.item_ids.map(|ids| ids.0).unwrap_or_default())),
         ..StartOptions::default()
     };
-    let project = call.project()?;
-    created(json!({
-        "change": confirming(body.confirmed, |confirm| changes::start(project, body.title, options, confirm))?,
-    }))
+    Ok(Asked { title: body.title, options, confirmed: body.confirmed })
+}
+
+/// The scope that a start would record.
+pub fn propose(call: &Call, _: &mut Browsers) -> Reply {
+    let Asked { title, options, .. } = asked(call)?;
+    let proposed = RefCell::new(None);
+    let look = |view: &ChangeView| {
+        proposed.replace(Some(view.clone()));
+        false
+    };
+    let declined = changes::start(call.project()?, title, options, &look);
+    let view = proposed.take().map_or(declined, Ok)?;
+    ok(json!({ "digest": digest_of(&view), "proposed": view }))
+}
+
+pub fn start(call: &Call, _: &mut Browsers) -> Reply {
+    let (Asked { title, options, confirmed }, project) = (asked(call)?, call.project()?);
+    created(json!({ "change": confirming(confirmed, |confirm| changes::start(project, title, options, confirm))? }))
 }
 
 #[derive(Deserialize)]

@@ -1,11 +1,14 @@
 //! Showing a bounded context: that of `--context-file`, or that of the last check.
 
+use std::cmp::Reverse;
+
 use observer_engine::history::context::AgentContext;
 use observer_engine::model::json;
+use observer_engine::model::name::Glob;
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::evidence::link;
+use super::evidence::stated;
 use super::reply::{Reply, ok};
 use crate::app;
 use crate::app::listing::Family;
@@ -18,10 +21,11 @@ pub fn is_known(document: &Value) -> Result<bool, String> {
     }
 }
 
-fn resolved(call: &Call, context: &Value) -> Reply {
+fn resolved(call: &Call, context: &Value) -> Value {
     let scan = call.scan();
     let sources = &context["sources"];
-    let observed = |id: &Value| json!({ "observationId": id, "link": link(&scan, &[Family::Observation], id) });
+    let observed =
+        |id: &Value| json!({ "observationId": id, "link": stated(scan.quick_link(&[Family::Observation], id)) });
     let mut links = json!({
         "observations": sources["observationIds"].as_array().into_iter().flatten().map(observed).collect::<Vec<_>>(),
     });
@@ -33,23 +37,34 @@ fn resolved(call: &Call, context: &Value) -> Reply {
         ("reference", &Family::REFERENCES),
     ] {
         if let Some(id) = sources.get(format!("{name}Id")) {
-            links[name] = link(&scan, families, id);
+            links[name] = stated(scan.quick_link(families, id));
         }
     }
-    ok(json!({ "status": "valid", "artifact": context, "sourceResolution": links }))
+    json!({ "status": "valid", "artifact": context, "sourceResolution": links })
 }
 
 pub fn given(call: &Call) -> Reply {
     match &call.viewer.given.context {
         None => ok(json!({ "status": "none" })),
-        Some(context) if is_known(context) == Ok(true) => resolved(call, context),
+        Some(context) if is_known(context) == Ok(true) => ok(resolved(call, context)),
         Some(context) => ok(json!({ "status": "unsupported-version", "foundSchemaVersion": context["schemaVersion"] })),
     }
 }
 
+/// Of the scene that the query names, or else of the worst.
 pub fn of_last_check(call: &Call) -> Reply {
-    match app::context(call.project()?, call.query("scene")?.as_ref(), None) {
-        Err(app::Error::Project { code: "check-not-found", .. }) => ok(json!({ "status": "none" })),
-        context => resolved(call, &json::to_value(&context?)),
-    }
+    let (project, records) = (call.project()?, call.records()?);
+    let (clone, branch) = (project.clone_id().map_err(app::Error::from)?, records.branch());
+    let Some(last) = records.read(|state| state.last_check_as_logged(clone.as_ref()?, &branch))? else {
+        return ok(json!({ "status": "none" }));
+    };
+    let mut scenes = Vec::from_iter(last.body.statuses());
+    scenes.sort_by_key(|(_, status)| Reverse(*status));
+    let scene = call.query("scene")?.or_else(|| scenes.first().map(|(worst, _)| Glob::only(worst)));
+    let mut answer = match app::context(project, scene.as_ref(), None) {
+        Ok(context) => resolved(call, &json::to_value(&context)),
+        Err(problem) => json!({ "status": "unavailable", "reason": call.without_local_paths(&problem.to_string()) }),
+    };
+    (answer["scene"], answer["scenes"]) = (json!(scene), json!(scenes));
+    ok(answer)
 }

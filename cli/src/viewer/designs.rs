@@ -7,7 +7,10 @@ use serde_json::json;
 
 use super::call::Call;
 use super::reply::{Failure, Reply, ok};
+use crate::app::Records;
 use crate::app::listing::{Family, Summary};
+
+const TILES: usize = 12;
 
 impl Call {
     fn pair(&self) -> Result<(Reference, Observation), Failure> {
@@ -36,7 +39,20 @@ pub fn reference(call: &Call) -> Reply {
     let reference: Reference = call.typed(call.subject(), &Family::REFERENCES)?;
     let relationships = (!reference.regions().is_empty()).then(|| relationships(reference.regions()));
     let adequacy = (!reference.requirements().is_empty()).then(|| reference.adequacy());
-    ok(json!({ "regionRelationships": relationships, "requirementAdequacy": adequacy }))
+    let designs = call.records().map_or(Ok(Vec::new()), Records::designs)?;
+    let revisions = designs.into_iter().find(|design| design.iter().any(|it| it.id == reference.reference_id));
+    let newer = revisions.into_iter().flatten().take_while(|it| it.id != reference.reference_id);
+    ok(json!({
+        "regionRelationships": relationships,
+        "requirementAdequacy": adequacy,
+        "newerRevisions": Vec::from_iter(newer),
+        "shapeProblem": reference.scale().err(),
+    }))
+}
+
+/// Each with its revisions, newest first.
+pub fn list(call: &Call) -> Reply {
+    ok(call.paging(TILES)?.of(call.records()?.designs()?))
 }
 
 pub fn candidate(call: &Call) -> Reply {
@@ -50,8 +66,9 @@ pub fn candidate(call: &Call) -> Reply {
         Ok([across, down]) => json!({ "ok": true, "scale": { "scaleX": across, "scaleY": down } }),
         Err(reason) => json!({ "ok": false, "reason": reason }),
     };
-    let evaluations: Vec<_> =
-        scan.summaries.iter().filter(|summary| is_about_it(summary)).map(|summary| summary.handle()).collect();
+    // Finding the evaluations means reading every manifest, and the pages do not show them.
+    let all = if call.query("brief")?.unwrap_or(false) { &[] } else { scan.summaries() };
+    let evaluations: Vec<_> = all.iter().filter(|summary| is_about_it(summary)).map(|it| it.handle()).collect();
     ok(json!({
         "compatibility": reference.compatibility(&candidate),
         "evaluationHandles": evaluations,

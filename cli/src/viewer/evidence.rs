@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 
 use observer_engine::judge::comparison::Graph;
 use observer_engine::model::artifact::Producer;
+use observer_engine::model::blob::Blobs;
 use observer_engine::model::clause::Primitive;
 use observer_engine::model::geometry::DEFAULT_TOLERANCE_PX;
+use observer_engine::model::id::Digest;
 use observer_engine::model::json;
 use observer_engine::model::path::EVIDENCE_DIR;
+use observer_engine::model::picture::Picture;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::call::Call;
 use super::reply::{Failure, Reply, file, ok};
-use crate::app::listing::{Family, Link, Opened, Scan, Support};
+use crate::app::listing::{Family, Link, Opened, Scan, Summary, Support, WHOLE_PAGE, picture_type};
 
 impl Call {
     /// A readable artifact of one of these families, or of any if there are none.
@@ -44,13 +47,41 @@ impl Call {
         self.open(handle, families)?.typed().map_err(|problem| Failure::conflict("artifact-unloadable", problem))
     }
 
+    /// What the page must say of a manifest that a project's log does not have.
+    fn doubt(&self, summary: &Summary) -> Option<String> {
+        let is_logged = self.project().is_err() || self.records().is_ok_and(|log| log.get(&summary.content).is_ok());
+        let advice = "It was edited or put there by hand, so do not rely on it. `replay` writes it again from the log.";
+        (!is_logged).then(|| format!("The manifest in {} does not match the log. {advice}", summary.folder))
+    }
+
+    /// One of an artifact's pictures. Where the log knows which that is, it comes from there.
+    fn media(&self, summary: &Summary, role: &str) -> Option<(Vec<u8>, String)> {
+        let from_folder = || self.viewer.source.listing.media(summary, role);
+        let Ok(records) = self.records() else { return from_folder() };
+        let logged = records.read(|state| match role {
+            "screenshot" => state.capture_with(summary.content).map(|capture| capture.screenshot),
+            WHOLE_PAGE => state.capture_with(summary.content)?.full_page,
+            "image" | "source-image" => state.reference(&summary.id().parse().ok()?).map(|known| known.body.image),
+            _ => None,
+        });
+        if let Some(digest) = logged.ok()? {
+            let bytes = records.get(&digest).ok()?;
+            return picture_type(&bytes).map(|kind| (bytes, kind));
+        }
+        from_folder().filter(|(bytes, _)| self.doubt(summary).is_some() || records.get(&Digest::of(bytes)).is_ok())
+    }
+
     pub fn scan(&self) -> Scan<'_> {
         self.viewer.source.listing.scan()
     }
 }
 
-pub fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
-    match scan.link(families, id) {
+fn link(scan: &Scan, families: &[Family], id: &Value) -> Value {
+    stated(scan.link(families, id))
+}
+
+pub fn stated(link: Link) -> Value {
+    match link {
         Link::Resolved(summary) => json!({ "status": "resolved", "handle": summary.handle() }),
         Link::Missing => json!({ "status": "missing" }),
         Link::Ambiguous(count) => json!({ "status": "ambiguous", "count": count }),
@@ -88,7 +119,6 @@ pub fn status(call: &Call) -> Reply {
 
 pub fn index(call: &Call) -> Reply {
     let family = call.query::<String>("family")?.unwrap_or_default();
-    let aliased = call.query("aliased")?.unwrap_or(false);
     // The alias and the scene of each folder that an alias names.
     let mut named = BTreeMap::new();
     if let Ok(records) = call.records() {
@@ -101,9 +131,7 @@ pub fn index(call: &Call) -> Reply {
         }
     }
     let name_of = |folder: &str| named.get(folder.trim_start_matches("evidence/"));
-    let (mut records, truncated) = call.scan().index(|summary| {
-        summary.family.name().starts_with(&family) && (!aliased || name_of(&summary.folder).is_some())
-    });
+    let (mut records, truncated) = call.scan().index(|summary| summary.family.name().starts_with(&family));
     for record in &mut records {
         if let Some((alias, scene)) = record["relativeDir"].as_str().and_then(name_of) {
             record["alias"] = json!(alias);
@@ -115,15 +143,23 @@ pub fn index(call: &Call) -> Reply {
 
 pub fn artifact(call: &Call) -> Reply {
     let Opened { summary, document } = call.open(call.subject(), &[])?;
-    ok(json!({ "handle": summary.handle(), "family": summary.family.name(), "artifact": document }))
+    let whole_page = if summary.family == Family::Observation { call.media(&summary, WHOLE_PAGE) } else { None };
+    ok(json!({
+        "handle": summary.handle(),
+        "family": summary.family.name(),
+        "artifact": document,
+        "wholePage": whole_page.and_then(|(bytes, _)| Picture::size(&bytes)),
+        "doubt": call.doubt(&summary),
+    }))
 }
 
 pub fn media(call: &Call) -> Reply {
-    let listing = &call.viewer.source.listing;
     let role = call.second_subject();
-    let found = listing.open(call.subject()).filter(|found| found.summary.family.media_role() == Some(role));
+    let has_role =
+        |family: Family| family.media_role() == Some(role) || (family, role) == (Family::Observation, WHOLE_PAGE);
+    let found = call.viewer.source.listing.open(call.subject()).filter(|found| has_role(found.summary.family));
     let (bytes, kind) = found
-        .and_then(|found| listing.media(&found.summary, role))
+        .and_then(|found| call.media(&found.summary, role))
         .ok_or_else(|| Failure::missing("this picture is missing or altered"))?;
     file(bytes, &kind)
 }
@@ -154,7 +190,8 @@ pub fn evaluation(call: &Call) -> Reply {
 
 /// Each clause in its text form.
 pub fn contract(call: &Call) -> Reply {
-    let document = call.open(call.subject(), &[Family::BaselineContract, Family::ChangeContract])?.document;
+    let Opened { summary, document } =
+        call.open(call.subject(), &[Family::BaselineContract, Family::ChangeContract])?;
     let worded = |clause: &Value| {
         let primitive: Primitive = json::typed(&clause["primitive"], "$").ok()?;
         Some(json!({
@@ -166,6 +203,7 @@ pub fn contract(call: &Call) -> Reply {
     };
     ok(json!({
         "clauses": document["clauses"].as_array().into_iter().flatten().filter_map(worded).collect::<Vec<_>>(),
+        "doubt": call.doubt(&summary),
     }))
 }
 

@@ -1,6 +1,7 @@
-//! Reading the log: the overview, checks, acts and bundles.
+//! Reading the log: acts, pictures, its soundness, and bundles.
 
 use observer_engine::history::Refusal;
+use observer_engine::history::trust::Trust;
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::json;
 use serde_json::{Value, json};
@@ -10,7 +11,6 @@ use super::reply::{Failure, Reply, file, ok};
 use crate::app::listing::picture_type;
 use crate::app::{self, Filter, Recorded};
 
-const TILES: usize = 12;
 const ROWS: usize = 50;
 
 /// It changes whenever a screen would, and is cheap enough to ask for each second.
@@ -18,20 +18,25 @@ pub fn pulse(call: &Call) -> Reply {
     ok(json!({ "pulse": call.project()?.pulse() }))
 }
 
-pub fn overview(call: &Call) -> Reply {
-    let text = call.query::<String>("find")?.unwrap_or_default();
-    let page = call.query::<u16>("page")?.unwrap_or(0);
-    let overview = call.records()?.overview(call.query("at")?.as_ref(), &text, usize::from(page) * TILES, TILES)?;
-    let mut overview = json::to_value(&overview);
-    overview["pageSize"] = TILES.into();
-    ok(overview)
+pub fn damage(call: &Call) -> Reply {
+    ok(json!({ "damage": call.records()?.damage().map(|problem| call.without_local_paths(&problem)) }))
 }
 
-pub fn filmstrip(call: &Call) -> Reply {
-    ok(json!({ "frames": call.records()?.filmstrip(&call.parsed_subject()?)? }))
+impl Call {
+    /// Acts as a list shows them.
+    pub fn rows(&self, acts: &[Recorded]) -> Result<Vec<Value>, Failure> {
+        let trust = self.records()?.read(|state| state.trust())?;
+        Ok(acts.iter().map(|recorded| row(recorded, &trust)).collect())
+    }
 }
 
-fn row(recorded @ Recorded { seq, id, act, signer, .. }: &Recorded) -> Value {
+fn row(recorded @ Recorded { seq, id, act, signer, .. }: &Recorded, trust: &Trust) -> Value {
+    let signature = match signer {
+        None => "none",
+        Some(key) if trust.signers.contains_key(key) => "trusted",
+        Some(key) if trust.revoked.contains(key) => "revoked",
+        Some(_) => "unknown",
+    };
     json!({
         "seq": seq,
         "id": id,
@@ -42,46 +47,37 @@ fn row(recorded @ Recorded { seq, id, act, signer, .. }: &Recorded) -> Value {
         "branch": act.branch,
         "summary": act.body.summary(),
         "signer": signer.as_ref().map(|key| key.fingerprint()),
+        "signature": signature,
         "imported": act.imported,
         "change": act.body.change(*id),
         "status": act.body.check().map(|check| check.status),
     })
 }
 
-pub fn check(call: &Call) -> Reply {
-    let records = call.records()?;
-    let scene = call.query::<String>("scene")?;
-    let recorded = records.act(call.parsed_subject()?)?;
-    let mut inspection = records.inspect(&recorded, scene.as_deref())?;
-    for finding in &mut inspection.findings {
-        finding.text = call.without_local_paths(&finding.text);
-    }
-    ok(json!({ "act": row(&recorded), "check": inspection }))
-}
-
 pub fn acts(call: &Call) -> Reply {
+    let records = call.records()?;
     let moment = |name, parse: fn(&str) -> Result<jiff::Timestamp, &'static str>| {
-        call.query::<String>(name)?.map(|text| parse(&text).map_err(Failure::malformed)).transpose()
+        call.query::<String>(name)?.map(|text| parse(&text).map_err(|it| Failure::in_field(name, it))).transpose()
     };
-    let kind = call
-        .query::<String>("kind")?
-        .map(|kind| json::typed(&kind.into(), "kind").map_err(Failure::malformed))
-        .transpose()?;
+    let kind = call.query::<String>("kind")?.map(|kind| json::typed(&kind.into(), "$"));
+    let change = call.query::<String>("change")?.map(|typed| records.find_change(&typed));
     let filter = Filter {
         actor: call.query("actor")?,
-        kinds: Vec::from_iter(kind),
+        kinds: Vec::from_iter(kind.transpose().map_err(|_| Failure::in_field("kind", "there is no such kind"))?),
         scene: call.query("scene")?,
-        change: call.query("change")?,
+        change: change.transpose().map_err(|it| Failure::in_field("change", it))?.map(|it| it.id().to_string()),
         since: moment("since", app::earliest_moment)?,
         until: moment("until", app::latest_moment)?,
     };
-    let acts = call.records()?.page(&filter, call.query("before")?.unwrap_or(u64::MAX), ROWS + 1)?;
-    ok(json!({ "acts": acts.iter().take(ROWS).map(row).collect::<Vec<_>>(), "more": acts.len() > ROWS }))
+    let mut acts = records.page(&filter, call.query("before")?.unwrap_or(u64::MAX), ROWS + 1)?;
+    let more = acts.len() > ROWS;
+    acts.truncate(ROWS);
+    ok(json!({ "acts": call.rows(&acts)?, "more": more }))
 }
 
 pub fn act(call: &Call) -> Reply {
-    let recorded = call.records()?.act(call.parsed_subject()?)?;
-    ok(json!({ "act": row(&recorded), "whole": recorded.to_json() }))
+    let recorded = call.records()?.act(call.subject())?;
+    ok(json!({ "whole": recorded.to_json(), "act": call.rows(&[recorded])?[0] }))
 }
 
 pub fn picture(call: &Call) -> Reply {

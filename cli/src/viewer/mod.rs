@@ -9,8 +9,10 @@ mod context;
 mod designs;
 mod evidence;
 mod history;
+mod lists;
 mod reply;
 mod routes;
+mod scenes;
 mod state;
 mod workflows;
 

@@ -7,7 +7,7 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use observer_engine::history::Refusal;
 use observer_engine::model::diagnostic::Code;
-use observer_engine::model::json;
+use observer_engine::model::json::{self, JsonError};
 use observer_engine::model::status::Rule;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -31,6 +31,20 @@ impl Failure {
 
     pub fn malformed(problem: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "invalid-request", problem)
+    }
+
+    /// The page shows the problem at the field of that name.
+    pub fn in_field(name: &str, problem: impl Display) -> Self {
+        Self::malformed(format!("{name}: {problem}")).with("field", name).with("problem", problem.to_string())
+    }
+
+    /// A body of the wrong shape, with the field or the annotation's item that is at fault.
+    pub fn of_body(error: &JsonError, failure: impl Fn(String) -> Self) -> Self {
+        let failure = failure(error.to_string());
+        let JsonError::Shape { path, problem } = error else { return failure };
+        let mut steps = path.split(['.', '[', ']']).skip(1);
+        let (field, index) = (steps.next(), steps.next().and_then(|index| index.parse::<usize>().ok()));
+        failure.with("field", field).with("index", index).with("problem", problem)
     }
 
     pub fn missing(problem: impl Display) -> Self {

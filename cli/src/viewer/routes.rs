@@ -5,6 +5,7 @@ use std::sync::{Arc, PoisonError};
 use axum::Router;
 use axum::extract::{RawPathParams, Request, State};
 use axum::http::header::{CACHE_CONTROL, CONNECTION, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::request::Parts;
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
@@ -14,7 +15,7 @@ use serde_json::Value;
 use super::call::Call;
 use super::reply::{Failure, Reply};
 use super::state::Viewer;
-use super::{assets, authoring, changes, context, designs, evidence, history, workflows};
+use super::{assets, authoring, changes, context, designs, evidence, history, lists, scenes, workflows};
 use crate::app::Browsers;
 
 type Read = fn(&Call) -> Reply;
@@ -39,9 +40,17 @@ const READS: &[(&str, Read)] = &[
     ("context/last-check", context::of_last_check),
     (SESSION, authoring::session),
     ("pulse", history::pulse),
-    ("overview", history::overview),
-    ("scenes/{a}", history::filmstrip),
-    ("checks/{a}", history::check),
+    ("damage", history::damage),
+    ("overview", scenes::overview),
+    ("scenes/{a}", scenes::filmstrip),
+    ("scenes/{a}/{b}", scenes::succession),
+    ("checks/{a}", scenes::review),
+    ("checks/{a}/scenes/{b}", scenes::reviewed_scene),
+    ("acts/{a}/baselines", scenes::baselines_after),
+    ("views", lists::views),
+    ("captures", lists::captures),
+    ("artifacts/{a}/annotations", lists::annotations),
+    ("designs", designs::list),
     ("acts", history::acts),
     ("acts/{a}", history::act),
     ("pictures/{a}", history::picture),
@@ -70,6 +79,8 @@ const WRITES: &[(&str, Write)] = &[
     ("visual-changes/{a}/governance", workflows::govern),
     ("checks", authoring::check),
     ("checks/{a}/approve", authoring::approve),
+    ("references/{a}/revise", authoring::revise_reference),
+    ("proposals", changes::propose),
     ("changes", changes::start),
     ("changes/{a}/steps", changes::step),
 ];
@@ -83,8 +94,11 @@ const MAX_IMPORT_BYTES: usize = observer_engine::judge::design::MAX_IMAGE_BYTES 
 pub fn router(viewer: Arc<Viewer>) -> Router {
     let mut router = Router::new();
     for &(path, route) in READS {
-        let read = move |State(viewer), parts: RawPathParams, request: Request| {
-            Call::new(viewer, &parts, request.uri(), Value::Null).answer(route)
+        let read = move |State(viewer): State<Arc<Viewer>>, parts: RawPathParams, head: Parts| async move {
+            if path != SESSION {
+                viewer.access.admit_read(&head.headers, &head.uri)?;
+            }
+            Call::new(viewer, &parts, &head.uri, Value::Null).answer(route).await
         };
         router = router.route(&format!("/api/{path}"), get(read));
     }

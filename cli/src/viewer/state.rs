@@ -28,7 +28,7 @@ fn name(path: &Path) -> String {
 impl Source {
     pub fn project(project: &Project) -> Result<Self> {
         project.config()?;
-        let listing = Listing::at(&project.root().join(EVIDENCE_DIR));
+        let listing = Listing::of_project(&project.root().join(EVIDENCE_DIR));
         Ok(Self { name: name(project.root()), listing, records: Some(Records::of_project(project)?), copy: None })
     }
 

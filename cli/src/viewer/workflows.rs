@@ -14,7 +14,7 @@ use super::evidence::availability;
 use super::reply::{Failure, Reply, created, ok};
 use crate::app::changes::{self, Governed, HandoffOptions, StartOptions};
 use crate::app::listing::{Family, Link, handle};
-use crate::app::{Browsers, ChangeView};
+use crate::app::{Browsers, ChangeView, Paging};
 
 pub fn view(call: &Call) -> Reply {
     let workflow = call.open(call.subject(), &[Family::Workflow])?.document;
@@ -125,12 +125,13 @@ impl Call {
 
     /// The scene of which this observation is the baseline.
     fn scene_of(&self, observation: &str) -> Result<Glob, Failure> {
-        let overview = self.records()?.overview(None, "", 0, usize::MAX)?;
+        let overview = self.records()?.overview("", Paging::EVERYTHING)?;
         let tile = overview
             .tiles
+            .items
             .iter()
             .find(|tile| tile.handle.as_ref().is_some_and(|handle| handle.ends_with(&format!("%2F{observation}"))));
-        tile.map(|tile| Glob::only(&tile.status.scene))
+        tile.map(|tile| Glob::only(&tile.scene))
             .ok_or_else(|| Failure::conflict(Rule::BaselineAliasMissing, "that observation is no scene's baseline"))
     }
 }

@@ -292,23 +292,34 @@ function svg(tag, attributes) {
  */
 function figure(side, digest, scale, outlined, isCropped) {
   const element = h("figure", h("figcaption", side));
-  /** @param {Finding} finding @returns {Box} */
-  const boxOf = ({ line }) => (side === "Before" && line?.boxBefore) || line?.box;
   const image = new Image();
   image.onerror = () => element.append(h("p.soft", "This picture is not in the bundle."));
   image.onload = () => {
     const whole = { x: 0, y: 0, width: image.width / scale, height: image.height / scale };
-    const { x, y, width, height } = isCropped ? frameAround(boxOf(outlined[0]), whole) : whole;
+    const { x, y, width, height } = isCropped ? frameAround(boxesOn(side, outlined[0])[0] ?? outlined[0].line?.box, whole) : whole;
     const picture = svg("svg", { role: "img", "aria-label": side, viewBox: `${x} ${y} ${width} ${height}`, style: `max-width:${width}px` });
     picture.append(svg("image", { href: image.src, ...whole }));
-    for (const finding of outlined.filter(({ line }) => line?.kind !== (side === "Before" ? "added" : "removed"))) {
-      const box = boxOf(finding);
-      picture.append(svg("rect", { class: finding.tone, x: box.x - 3, y: box.y - 3, width: box.width + 6, height: box.height + 6 }));
+    for (const finding of outlined) {
+      for (const box of boxesOn(side, finding)) {
+        picture.append(svg("rect", { class: finding.tone, x: box.x - 3, y: box.y - 3, width: box.width + 6, height: box.height + 6 }));
+      }
     }
     element.append(picture);
   };
   image.src = `blobs/${digest}`;
   return element;
+}
+
+/**
+ * The elements of a finding that one side has. A result from before lines had `boxes` knows only the first.
+ * @param {string} side
+ * @param {Finding} finding
+ * @returns {Box[]}
+ */
+function boxesOn(side, { line }) {
+  if (!line?.boxes) return (line?.kind === "removed") === (side === "Before") ? [line?.box] : [];
+  const own = line.boxes.map((/** @type {Stored} */ element) => element[side.toLowerCase()]).filter(Boolean);
+  return own.map((/** @type {number[]} */ [x, y, width, height]) => ({ x, y, width, height }));
 }
 
 /**

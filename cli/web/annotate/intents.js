@@ -29,7 +29,7 @@ import { field, select, words } from "../lib/ui.js";
  */
 
 /** @type {[string, string][]} */
-const CATEGORIES = [
+export const CATEGORIES = [
   ["requested", "Asked for"], ["required", "Must follow from a request"], ["permitted", "May follow from a request"], ["protected", "Protected"], ["preserved", "Preserved"],
 ];
 const DIRECTIONS = /** @type {const} */ ([
@@ -54,7 +54,7 @@ const EXACT = [
 const INSPECT = { name: "Only look at it", intent: () => ({ kind: "inspect" }), is: (it) => it.kind === "inspect" };
 
 /** @param {string} category */
-const authored = (category) => (["required", "permitted"].includes(category) ? { category: "expected-dependent", expectedDependentMode: category } : { category });
+export const authored = (category) => (["required", "permitted"].includes(category) ? { category: "expected-dependent", expectedDependentMode: category } : { category });
 
 /** @param {string} operation @param {string} category @param {Manifest} contractPrimitive */
 const change = (operation, category, contractPrimitive) => ({ kind: "change", operation, ...authored(category), contractPrimitive });
@@ -199,7 +199,8 @@ export function intentFields(item, items, vocabulary, put) {
   const associate = (/** @type {string} */ name) => put(edited(item, { association: subjects.find(([it]) => it === name)?.[1] }, items, vocabulary));
   const subject = subjects.find(([, it]) => JSON.stringify(it) === JSON.stringify(item.association))?.[0];
   return [
-    field("It is about", select("subject", [["", "Nothing"], ...subjects.map(([name]) => name)], subject, associate)),
+    // A new region is its own subject.
+    !wish?.isNamed && field("It is about", select("subject", [["", "Nothing"], ...subjects.map(([name]) => name)], subject, associate)),
     field("What you want", select("intent", [["", "Not said"], ...wishes.map((it) => it.name)], wish?.name, (name) => {
       const chosen = wishes.find((it) => it.name === name);
       intend(chosen, { amount: chosen?.amount?.[1] ?? "", category: chosen?.category ?? "", name: `region-${items.indexOf(item) + 1}` });

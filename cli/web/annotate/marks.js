@@ -1,4 +1,4 @@
-// The five marks: making one from a drag, drawing it, and its numbers as fields.
+// The five marks: making one from a drag, moving and resizing it, drawing it, and its numbers as fields.
 
 import { h, svg } from "../lib/dom.js";
 import { field } from "../lib/ui.js";
@@ -17,6 +17,29 @@ export function dragged(kind, start, end) {
   return width || height ? { kind, start, end } : null;
 }
 
+/** The points by which a mark is resized. Opposite corners are two places apart. @param {Manifest} mark @returns {Point[]} */
+export function grips({ kind, x, y, width, height, start, end }) {
+  if (kind === "rectangle") return [{ x, y }, { x: x + width, y }, { x: x + width, y: y + height }, { x, y: y + height }];
+  return start ? [start, end] : [];
+}
+
+/** Nothing, if no mark would be left. @param {Manifest} mark @param {number} grip @param {Point} to @returns {Manifest} */
+export function resized(mark, grip, to) {
+  const points = grips(mark);
+  if (mark.kind === "rectangle") return dragged(mark.kind, points[(grip + 2) % 4], to);
+  return grip === 0 ? dragged(mark.kind, to, mark.end) : dragged(mark.kind, mark.start, to);
+}
+
+/** It stops at the edges. @param {Manifest} mark @param {Point} by @param {{width: number, height: number}} room @returns {Manifest} */
+export function moved(mark, by, room) {
+  const points = grips(mark).length ? grips(mark) : [mark.anchor ?? mark];
+  const within = (/** @type {number} */ step, /** @type {number[]} */ places, /** @type {number} */ end) => Math.max(-Math.min(...places), Math.min(step, end - Math.max(...places)));
+  const [across, down] = [within(by.x, points.map((it) => it.x), room.width), within(by.y, points.map((it) => it.y), room.height)];
+  const shift = (/** @type {Point} */ { x, y }) => ({ x: x + across, y: y + down });
+  if (mark.start) return { ...mark, start: shift(mark.start), end: shift(mark.end) };
+  return mark.anchor ? { ...mark, anchor: shift(mark.anchor) } : { ...mark, ...shift(mark) };
+}
+
 /** @param {Manifest} mark @param {number} size Of an arrow's head. @returns {SVGElement[]} */
 export function shapes(mark, size) {
   const { kind, x, y, width, height, start, end, anchor } = mark;
@@ -25,7 +48,8 @@ export function shapes(mark, size) {
   if (kind === "note") return [svg("circle", { cx: anchor.x, cy: anchor.y }), svg("text", { ...anchor, dx: "0.8em", dy: "0.35em" }, mark.text)];
   const angle = Math.atan2(start.y - end.y, start.x - end.x);
   const barb = (/** @type {number} */ turn) => `${end.x + size * Math.cos(angle + turn)},${end.y + size * Math.sin(angle + turn)}`;
-  return [svg("path", { d: `M${start.x},${start.y} L${end.x},${end.y}${kind === "arrow" ? ` M${barb(0.5)} L${end.x},${end.y} L${barb(-0.5)}` : ""}` })];
+  const d = `M${start.x},${start.y} L${end.x},${end.y}${kind === "arrow" ? ` M${barb(0.5)} L${end.x},${end.y} L${barb(-0.5)}` : ""}`;
+  return [svg("path", { d }), svg("path", { d, class: "reach" })];
 }
 
 /** They let a keyboard place a mark. @param {Manifest} mark @param {(mark: Manifest) => void} change */

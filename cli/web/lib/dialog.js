@@ -1,6 +1,7 @@
 // Asking before an act is recorded.
 
 import { fill, h } from "./dom.js";
+import { clearProblems, markField } from "./problems.js";
 import { notice, prose } from "./ui.js";
 
 /**
@@ -20,15 +21,21 @@ export function ask(title, verb, content, submit) {
     send.ariaBusy = "true";
     try {
       fill(problem);
+      clearProblems(form);
       if ((await submit(Object.fromEntries([...data].map(([name, value]) => [name, String(value).trim()])), data)) !== false) dialog.close();
     } catch (error) {
-      fill(problem, notice("bad", h("span", {}, prose(/** @type {Error} */ (error).message))));
+      const faulty = markField(form, error);
+      faulty?.focus();
+      if (!faulty) fill(problem, notice("bad", h("span", {}, prose(/** @type {Error} */ (error).message))));
     }
     send.ariaBusy = null;
   };
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const form = h("form", { onsubmit }, h("h2", { id: "question" }, title), content, problem, h("div", "row end", cancel, send));
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
+  /** @type {HTMLFormElement} */
+  const form = h("form", { onsubmit, onkeydown }, h("h2", { id: "question" }, title), content, problem, h("div", "row end", cancel, send));
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { "aria-labelledby": "question", onclose: () => dialog.remove() }, form);
   document.body.appendChild(dialog).showModal();
+  return form;
 }

@@ -1,4 +1,4 @@
-// Moving between screens without a reload, which would forget the token.
+// Moving between screens without a reload, which would forget unsaved marks.
 
 import { withQuery } from "./api.js";
 

@@ -34,7 +34,7 @@
  * @property {Clause[]} clauses
  * @property {string} [amends]
  * @property {{by: Deed, status: Status, statuses: Record<string, Status>}[]} attempts
- * @property {{by: Deed, decision: string, message?: string}[]} reviews
+ * @property {{by: Deed, attempt?: string, decision: string, message?: string}[]} reviews
  * @property {Deed[]} activations
  * @property {Deed[]} restorations
  * @property {string[]} governance
@@ -54,21 +54,15 @@
  * @property {string} branch
  * @property {string} summary
  * @property {string | null} signer
+ * @property {"none" | "trusted" | "revoked" | "unknown"} signature
  * @property {boolean} imported
  * @property {string | null} change
  * @property {Status | null} status
  */
 
-/** @typedef {{scene: string, baseline: string, lastCheck?: Status, image: string | null, handle: string | null}} Tile */
-
-/**
- * @typedef {object} Overview
- * @property {{branch: string, next?: string, change?: ChangeSummary, lastCheck?: {act: string, time: string, status: Status}}} status
- * @property {Record<string, number>} counts
- * @property {Tile[]} tiles
- * @property {number} total
- * @property {number} pageSize
- */
+/** @template T @typedef {{items: T[], total: number, size: number}} Page */
+/** @typedef {{scene: string, approval: string, time: string, actor: string, message: string | null, change: string | null, image: string}} Still One approval of one scene. */
+/** @typedef {{id: string, label: string | null, isApproved: boolean, image: string, handle: string | null}} Revision One of a design. */
 
 /**
  * A record of the evidence index.
@@ -84,7 +78,7 @@
  * @property {{state: string, intent?: import("./api.js").Manifest, confirmedAt?: string}} interpretation
  */
 
-/** @typedef {{part: string, query: URLSearchParams}} Place */
-/** @typedef {{title: string, content: import("./dom.js").Child, live?: boolean}} Screen */
+/** @typedef {{part: string, query: URLSearchParams, signal: AbortSignal}} Place Its signal ends when another screen is shown. */
+/** @typedef {{title: string, content: import("./dom.js").Child, live?: boolean, onshow?: () => unknown}} Screen */
 
 export {};

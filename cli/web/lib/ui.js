@@ -1,6 +1,6 @@
 // The parts that screens are made of.
 
-import { mayWrite, path, viewer } from "./api.js";
+import { mayWrite, path } from "./api.js";
 import { fill, h, set } from "./dom.js";
 import { here } from "./navigation.js";
 
@@ -15,9 +15,9 @@ const STATES = {
   initial: ["plain", "Open"],
   "review-required": ["unsure", "Waits for review"],
 };
-const GOOD = ["pass", "ok", "accepted", "landed", "approved", "adequate", "confirmed", "comparable", "bound", "correlated", "complete"];
-const BAD = ["fail", "failed", "conflict", "inadequate", "incomparable", "malformed-json", "invalid-structure", "unreadable"];
-const PLAIN = ["abandoned", "uninterpreted", "not-established", "none", "imported"];
+const GOOD = ["pass", "passed", "ok", "accepted", "landed", "approved", "adequate", "confirmed", "comparable", "bound", "correlated", "complete"];
+const BAD = ["fail", "failed", "altered", "revoked-key", "conflict", "inadequate", "incomparable", "malformed-json", "invalid-structure", "unreadable"];
+const PLAIN = ["abandoned", "uninterpreted", "not-established", "none", "imported", "not-captured", "superseded"];
 
 /** `not-established` as "Not established". @param {string} word */
 export const words = (word) => word.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ").toLowerCase().replace(/^./, (first) => first.toUpperCase());
@@ -32,7 +32,7 @@ export function describe(state) {
 export const badge = (state, text) => h("span", `badge ${describe(state)[0]}`, text ?? describe(state)[1]);
 
 /** A message in which `backticks` mark commands. @param {string} text */
-export const prose = (text) => text.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
+export const prose = (text) => text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
 
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -40,8 +40,10 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 /** @param {string} id */
 export const short = (id) => (id.split("-").at(-1) ?? id).slice(0, 12);
 
+const TIME = new Intl.DateTimeFormat(undefined, { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" });
+
 /** @param {string} time */
-export const when = (time) => h("time", { datetime: time, title: time }, new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+export const when = (time) => h("time", { datetime: time, title: time }, TIME.format(new Date(time)));
 
 /** An actor's name. The address shows on hover. @param {string} actor */
 export const who = (actor) => h("span", { title: actor }, actor.replace(/\s*<.*>$/, "") || actor);
@@ -120,18 +122,20 @@ export function segments(name, options, chosen, choose) {
   return h("div", { class: "segments", role: "group", "aria-label": name }, buttons);
 }
 
-/** @param {number} page @param {number} pageSize @param {number} total */
-export function pager(page, pageSize, total) {
-  const [first, last] = [page * pageSize + 1, Math.min(total, (page + 1) * pageSize)];
-  return total > pageSize && h("nav", { class: "pager", "aria-label": "Pages" },
+/** @param {number} page @param {{size: number, total: number}} list @param {boolean} [isOpenEnded] Whether there may be more than `total`. */
+export function pager(page, { size, total }, isOpenEnded) {
+  const [first, last] = [page * size + 1, Math.min(total, (page + 1) * size)];
+  return total > size && h("nav", { class: "pager", "aria-label": "Pages" },
     page > 0 && link(here({ page: page - 1 || null }), "Previous", "button"),
-    h("span", "soft", `${first} to ${last} of ${total}`),
+    h("span", "soft", `${first} to ${last}${isOpenEnded ? "" : ` of ${total}`}`),
     last < total && link(here({ page: page + 1 }), "Next", "button"));
 }
 
 const toasts = document.body.appendChild(h("div", { class: "toasts", role: "status" }));
 
-/** A failure stays until it is dismissed. @param {string | Error} news */
+export const forgetFailure = () => toasts.querySelector(".bad")?.remove();
+
+/** A failure stays until the person does something else. @param {string | Error} news */
 export function tell(news) {
   const failed = news instanceof Error;
   const toast = notice(failed ? "bad" : "good", h("span", {}, prose(failed ? news.message : news)), h("button", { onclick: () => toast.remove() }, "Dismiss"));
@@ -144,6 +148,7 @@ export function button(text, work, attributes = {}) {
   const onclick = async () => {
     if (it.ariaBusy) return;
     it.ariaBusy = "true";
+    forgetFailure();
     await (async () => work())().catch(tell);
     it.ariaBusy = null;
   };
@@ -152,4 +157,4 @@ export function button(text, work, attributes = {}) {
 }
 
 /** A button that records an act. Only a project has any. @param {string} text @param {() => unknown} work @param {Attributes} [attributes] */
-export const action = (text, work, attributes = {}) => viewer.mode === "project" && button(text, work, { ...attributes, disabled: !mayWrite() || attributes.disabled });
+export const action = (text, work, attributes = {}) => mayWrite() && button(text, work, attributes);

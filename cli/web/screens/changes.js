@@ -3,14 +3,14 @@ import { h } from "../lib/dom.js";
 import { startChange } from "../lib/start.js";
 import { action, badge, empty, heading, link, pager, table, when, who } from "../lib/ui.js";
 
-/** @import { ChangeSummary, Place, Screen } from "../lib/types.js" */
+/** @import { ChangeSummary, Page, Place, Screen } from "../lib/types.js" */
 
 /** @param {Place} place @returns {Promise<Screen>} */
 export default async function changes({ query }) {
   const page = Number(query.get("page"));
-  /** @type {{changes: ChangeSummary[], total: number, pageSize: number}} */
-  const { changes, total, pageSize } = await get("changes", { page });
-  const rows = changes.map((it) => [
+  /** @type {Page<ChangeSummary>} */
+  const changes = await get("changes", { page });
+  const rows = changes.items.map((it) => [
     link(`/changes/${it.id}`, it.title),
     h("span", "row", badge(it.state), it.active && h("span", "badge accent", "Active")),
     it.lastStatus ? h("span", "row", badge(it.lastStatus), h("span", "soft", `attempt ${it.attemptCount}`)) : h("span", "soft", "None yet"),
@@ -24,7 +24,7 @@ export default async function changes({ query }) {
       heading("Changes", "Each takes one request from its scope to a new baseline.", action("Start from clauses…", () => startChange({}))),
       rows.length ? table(["Change", "State", "Last attempt", "Asked by", "When"], rows)
         : empty("No change yet", "Choose Annotate on a scene of the overview and draw what you want, or begin with a design."),
-      pager(page, pageSize, total),
+      pager(page, changes),
     ],
   };
 }

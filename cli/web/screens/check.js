@@ -1,69 +1,89 @@
-import { get, picture, post } from "../lib/api.js";
-import { compare } from "../lib/compare.js";
-import { ask } from "../lib/dialog.js";
-import { h } from "../lib/dom.js";
-import { go, here, refresh } from "../lib/navigation.js";
-import { startChange } from "../lib/start.js";
-import { action, badge, card, describe, field, heading, link, list, notice, prose, select, tell, when, who } from "../lib/ui.js";
+// A check or an attempt, reviewed by cause.
 
-/** @import { Act, Box, Clause, Place, Screen, Status } from "../lib/types.js" */
-/** @typedef {{image: string, width: number, height: number, targets: Record<string, Box>}} Shot */
+import { get, mayWrite, path } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
+import { startChange } from "../lib/start.js";
+import { action, badge, card, count, describe, heading, link, list, notice, prose, when, who } from "../lib/ui.js";
+import { ofAttempt, ofCheck } from "../review/decisions.js";
+import { pictured } from "../review/pictures.js";
+import { Review } from "../review/review.js";
+import { Verdicts, isForReview } from "../review/verdicts.js";
+
+/** @import { Act, Change, Clause, Place, Screen, Status } from "../lib/types.js" */
 
 /**
  * @typedef {object} Check
+ * @property {Status} status
  * @property {string | null} change
- * @property {boolean} isLast
- * @property {boolean} isBaseline
+ * @property {string | null} latest
  * @property {string[]} flags
+ * @property {string[]} remarks
  * @property {Clause[]} draft
  * @property {[string, Status][]} scenes
- * @property {string[]} captured
- * @property {string} scene
- * @property {Shot | null} before
- * @property {Shot | null} after
- * @property {string | null} diff
- * @property {import("../lib/compare.js").Finding[]} findings
+ * @property {string[]} approvable
+ * @property {string[]} approved
+ * @property {import("../review/types.js").Row[]} rows
+ * @property {number} omittedRows
  * @property {string | null} missing
  */
 
-/** @param {Act} act @param {Check} check */
-function approve(act, check) {
-  ask("Make this the baseline", "Approve", [
-    h("p", {}, "Later checks will compare with exactly these captures. Nothing is captured again."),
-    field("Scenes", select("scenes", /** @type {[string, string][]} */ ([[check.scene, `Only ${check.scene}`], ["", `All ${check.captured.length} that this check captured`]]).slice(0, check.captured.length), check.scene)),
-    field("Why", h("input", { name: "message" })),
-  ], async ({ scenes, message }) => {
-    const { notes } = await post(`checks/${act.id}/approve`, { scenes: scenes ? [scenes] : check.captured, message: message || undefined });
-    tell(["Approved. Commit `frontend-observer.lock`.", ...notes].join(" "));
-    refresh();
-  });
+/** @param {Check} check */
+function draftCard({ draft, rows, flags }) {
+  const leavesSome = flags.length > 0 || rows.some(({ mark }) => mark === "stop" || mark === "look");
+  return card("If this was meant",
+    h("p", "soft", leavesSome ? "These clauses cover the edits. They do not settle what needs a look, or what the flags left out." : "These clauses cover every edit."),
+    list(draft.map((clause) => [`${clause.purpose} `, h("code", {}, clause.text)])),
+    action("Start a change from them…", () => startChange({ fromDiff: true })));
+}
+
+/** @param {Act} act @param {Check} check @param {Change | null} change */
+function notices(act, { latest, flags, remarks, missing, approvable, omittedRows }, change) {
+  const isReplaced = mayWrite() && !change && latest !== act.id && approvable.length > 0;
+  const lastAttempt = change?.attempts.at(-1)?.by.act;
+  return [
+    isReplaced && notice("unsure", h("span", {}, "Only the last check of this branch and working copy can be approved, and this is not it. ", latest && link(`/checks/${latest}`, "Open the last check"))),
+    act.kind === "attempt" && lastAttempt !== act.id && notice("unsure", link(`/checks/${lastAttempt}`, "There is a later attempt.")),
+    change && act.kind !== "attempt" && notice("accent", h("span", {}, "An active change judged this check. Only its attempts are reviewed.")),
+    flags.length > 0 && notice("unsure", h("span", {}, "This result holds only with ", h("code", {}, flags.join(" ")))),
+    ...[missing, ...remarks, omittedRows > 0 && `It has ${count(omittedRows, "more finding")}, which \`show\` lists.`].map((text) => text && notice("unsure", h("span", {}, prose(text)))),
+  ];
 }
 
 /** @param {Place} place @returns {Promise<Screen>} */
-export default async function check({ part, query }) {
-  /** @type {{act: Act, check: Check}} */
-  const { act, check } = await get(`checks/${encodeURIComponent(part)}`, { scene: query.get("scene") });
-  const index = check.scenes.findIndex(([name]) => name === check.scene);
-  const step = (/** @type {number} */ by, /** @type {string} */ text) => check.scenes[index + by] && link(here({ scene: check.scenes[index + by][0] }), text, "button");
-  const scenes = select("scene", check.scenes.map(([name, status]) => [name, `${describe(status)[1]}: ${name}`]), check.scene, (scene) => go(here({ scene })));
-  scenes.ariaLabel = "Scene";
-  const side = (/** @type {Shot | null} */ shot) => shot && { ...shot, source: picture(shot.image) };
-  const mayApprove = check.isLast && !check.change && !check.isBaseline && check.after && !check.missing;
+export default async function check({ part, signal }) {
+  /** @type {{act: Act, review: Check}} */
+  const { act, review: check } = await get(path`checks/${part}`);
+  /** @type {Change | null} */
+  const change = check.change ? (await get(path`changes/${check.change}`)).change : null;
+  const isAwaited = change?.state === "review-required" && change.attempts.at(-1)?.by.act === act.id;
+  const mayApprove = !change && check.latest === act.id && check.approvable.length > 0 && !check.missing;
+  const verdicts = mayWrite() && (isAwaited || mayApprove) ? new Verdicts(act.id, check.rows) : undefined;
+
+  const finish = h("div", "row");
+  const onverdict = () => verdicts && redraw(finish, change ? ofAttempt(change, verdicts) : ofCheck(act.id, check.approvable, verdicts, () => review.scene));
+  onverdict();
+  const review = new Review({
+    rows: check.rows, verdicts, finish, onverdict,
+    scenes: check.scenes.map(([name, status]) => [name, `${name}: ${describe(status)[1]}`]),
+    load: (scene) => get(path`checks/${act.id}/scenes/${scene}`).then(pictured),
+  }, mayApprove && check.draft.length > 0 && draftCard(check));
+
+  const rows = check.rows.filter(isForReview);
+  const touched = new Set(rows.flatMap((row) => row.scenes)).size;
+  const tally = rows.length ? `${count(rows.length + check.omittedRows, "finding")} in ${touched} of ${count(check.scenes.length, "scene")}` : count(check.scenes.length, "scene");
+  const number = (change?.attempts.findIndex(({ by }) => by.act === act.id) ?? -1) + 1;
+  const title = number ? `Attempt ${number}: ${change?.title}` : "Check";
+  const approved = check.approvable.length ? `${count(check.approved.length, "scene")} approved` : "Now the baseline";
   return {
-    title: check.scene,
+    title,
+    live: true,
     content: [
-      heading([check.scene, badge(check.scenes[index][1]), check.isBaseline && badge("approved", "Now the baseline")],
-        [act.kind === "attempt" ? "Attempt by " : "Check by ", who(act.actor), ", ", when(act.time), ". ", link(`/history/${act.id}`, `Entry ${act.seq}`, "tight")],
-        check.scenes.length > 1 && [step(-1, "Previous"), scenes, step(1, "Next")],
-        check.change && link(`/changes/${check.change}`, "Go to the change", "button primary"),
-        mayApprove && action("Approve…", () => approve(act, check), { class: "primary" })),
-      check.flags.length > 0 && notice("unsure", h("span", {}, "This result holds only with ", h("code", {}, check.flags.join(" ")))),
-      check.missing && notice("unsure", h("span", {}, prose(check.missing))),
-      !(check.missing && !check.findings.length) && compare({ before: side(check.before), after: side(check.after), diff: check.diff && picture(check.diff), findings: check.findings },
-        mayApprove && check.draft.length > 0 && card("If this was meant",
-          h("p", "soft", "These clauses explain all of it."),
-          list(check.draft.map((clause) => [`${clause.purpose} `, h("code", {}, clause.text)])),
-          action("Start a change from them…", () => startChange({ fromDiff: true })))),
+      heading([title, badge(check.status), check.approved.length > 0 && badge("approved", approved)],
+        [`${tally}. By `, who(act.actor), ` on ${act.branch}, `, when(act.time), ". ", link(`/history/${act.id}`, `Entry ${act.seq}`, "tight")],
+        change && link(`/changes/${change.id}`, "Go to the change", verdicts ? "button" : "button primary"), finish),
+      ...notices(act, check, change),
+      review.content,
     ],
+    onshow: () => review.open(signal),
   };
 }

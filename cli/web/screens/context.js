@@ -1,9 +1,10 @@
 import { get, viewer } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { badge, card, empty, evidenceLink, facts, heading, inline, list, raw, when, words } from "../lib/ui.js";
+import { go, here } from "../lib/navigation.js";
+import { badge, card, describe, empty, evidenceLink, facts, field, heading, inline, list, raw, select, when, words } from "../lib/ui.js";
 
 /** @import { Manifest } from "../lib/api.js" */
-/** @import { Screen } from "../lib/types.js" */
+/** @import { Place, Screen } from "../lib/types.js" */
 
 const TITLE = "Bounded context";
 
@@ -21,10 +22,14 @@ function sections(context, { observations, ...others }) {
     correlations.length > 0 && card("Source files that may be concerned", list(correlations.map(correlation))));
 }
 
-/** The one that `--context-file` gave, or else that of the last check. @returns {Promise<Screen>} */
-export default async function context() {
+/** The one that `--context-file` gave, or else that of one scene of the last check. @param {Place} place @returns {Promise<Screen>} */
+export default async function context({ query }) {
   const given = await get("context");
-  const { status, artifact, sourceResolution, foundSchemaVersion } = given.status === "none" && viewer.mode === "project" ? await get("context/last-check") : given;
+  const { status, artifact, sourceResolution, foundSchemaVersion, reason, scene, scenes } =
+    given.status === "none" && viewer.mode === "project" ? await get("context/last-check", { scene: query.get("scene") }) : given;
+  const options = scenes?.map((/** @type {string[]} */ [name, its]) => [name, `${name}: ${describe(its)[1]}`]);
+  const picker = options && field("Scene", select("scene", options, scene, (chosen) => go(here({ scene: chosen }))));
+  if (status === "unavailable") return { title: TITLE, live: true, content: [heading(TITLE, "What a coding agent is told.", picker), empty("This scene has none", reason)] };
   if (status !== "valid") {
     const advice = status === "none" ? empty("No context yet", "Run a check, or start the viewer with `--context-file FILE`.")
       : empty("This version is not known", `The file has schema ${foundSchemaVersion}. A newer frontend-observer may read it.`);
@@ -34,7 +39,7 @@ export default async function context() {
     title: TITLE,
     live: true,
     content: [
-      heading([TITLE, badge(artifact.adequacy.state)], [`What a coding agent is told, from ${given.status === "none" ? "the last check" : "the given file"}. Made `, when(artifact.provenance.generatedAt)]),
+      heading([TITLE, badge(artifact.adequacy.state)], [`What a coding agent is told, from ${given.status === "none" ? `${scene} in the last check` : "the given file"}. Made `, when(artifact.provenance.generatedAt)], picker),
       sections(artifact, sourceResolution),
       raw("The whole context", artifact),
     ],

@@ -1,6 +1,6 @@
 // A capture, with its targets and what has been drawn on it.
 
-import { Editor } from "../annotate/editor.js";
+import { Editor, annotationsOf } from "../annotate/editor.js";
 import { onCapture } from "../annotate/intents.js";
 import { get, media, path } from "../lib/api.js";
 import { fill, h, redraw, svg } from "../lib/dom.js";
@@ -11,10 +11,18 @@ import { badge, card, facts, heading, inline, list, tick, when, words } from "..
 /** @import { Box, Screen } from "../lib/types.js" */
 /** @import { Artifact } from "./artifact.js" */
 
-/** @param {Artifact} observation @returns {import("../lib/compare.js").Side} */
-export function sideOf({ handle, artifact }) {
-  const placed = Object.entries(artifact.targetEvidence).flatMap(([name, it]) => (it.geometry?.value && it.visibility?.value?.visible !== false ? [[name, it.geometry.value]] : []));
-  return { source: media(handle, "screenshot"), ...artifact.requestConfig.viewport, targets: Object.fromEntries(placed) };
+/** No annotation can be wider or taller. */
+const MOST_PIXELS = 8192;
+
+/** The picture of the whole page if there is one, with the targets in it, and where its viewport begins. @param {Artifact} observation */
+export function sideOf({ handle, artifact: { pageEvidence: page, targetEvidence, requestConfig }, wholePage }) {
+  const origin = wholePage ? { x: page.windowScrollX.value ?? 0, y: page.windowScrollY.value ?? 0 } : { x: 0, y: 0 };
+  const shown = Object.entries(targetEvidence).filter(([, it]) => it.geometry?.value && it.visibility?.value?.visible !== false);
+  /** @type {Record<string, Box>} */
+  const targets = Object.fromEntries(shown.map(([name, { geometry: { value: box } }]) => [name, { ...box, x: box.x + origin.x, y: box.y + origin.y }]));
+  /** @type {number[]} */
+  const [width, height] = wholePage?.map((side) => side / (page.devicePixelRatio.value ?? 1)) ?? [requestConfig.viewport.width, requestConfig.viewport.height];
+  return { source: media(handle, wholePage ? "full-page" : "screenshot"), width, height, targets, origin };
 }
 
 /** @param {Box} box */
@@ -23,8 +31,9 @@ const middle = (box) => [box.x + box.width / 2, box.y + box.height / 2];
 /** @param {Artifact} found @returns {Promise<Screen>} */
 export async function observation(found) {
   const { artifact, handle } = found;
-  const [side, camera, { graph }] = [sideOf(found), new Camera(), await get(path`observations/${handle}/relationships`)];
-  const [pane, details, ties] = [new Pane({ caption: "The viewport", ...side }, camera), h("div", "stack"), svg("g", { class: "ties" })];
+  const [side, camera] = [sideOf(found), new Camera()];
+  const [{ graph }, known] = await Promise.all([get(path`observations/${handle}/relationships`), annotationsOf(handle)]);
+  const [pane, details, ties] = [new Pane({ caption: found.wholePage ? "The whole page" : "The viewport", ...side }, camera), h("div", "stack"), svg("g", { class: "ties" })];
   const names = Object.keys(artifact.targetEvidence);
   const shown = { boxes: true, labels: true, relationships: false };
   let selected = "";
@@ -34,7 +43,8 @@ export async function observation(found) {
   function choose(name) {
     selected = name;
     const outlined = Object.entries(side.targets).filter(([it]) => shown.boxes || it === name);
-    pane.outline(outlined.map(([it, box]) => ({ box, label: shown.labels ? it : undefined, tone: "accent", selected: it === name, choose: () => choose(it) })));
+    pane.outline(outlined.map(([it, box]) => ({ box, label: shown.labels ? it : undefined, tone: "accent", selected: it === name, current: it === name, choose: () => choose(it) })));
+    camera.revealCurrent();
     /** @type {Manifest[]} */
     const related = graph.pairwiseRelationships.filter((/** @type {Manifest} */ it) => !name || [it.subjectTarget, it.relatedTarget].includes(name));
     fill(ties, shown.relationships && related.map((it) => {
@@ -56,12 +66,16 @@ export async function observation(found) {
       choose(selected);
     },
   }));
-  const editor = await Editor.open(found, pane, onCapture(names, graph));
+  const { documentWidth, documentHeight } = artifact.pageEvidence;
+  const { viewport } = artifact.requestConfig;
+  const [width, height] = [[side.width, documentWidth.value, viewport.width], [side.height, documentHeight.value, viewport.height]]
+    .map(([pictured, document = 0, window]) => Math.floor(Math.min(pictured, Math.max(document, window), MOST_PIXELS)));
+  const editor = new Editor(found, { pane, frame: { origin: side.origin, width, height } }, onCapture(names, graph), known);
   const title = artifact.pageEvidence.title?.value || "Capture";
   return {
     title,
     content: [
-      heading([title, badge(artifact.completion.state)], [`${artifact.requestConfig.targetUrl} at ${side.width}×${side.height}, `, when(artifact.provenance.capturedAt)]),
+      heading([title, badge(artifact.completion.state)], [`${artifact.requestConfig.targetUrl} at ${viewport.width}×${viewport.height}, `, when(artifact.provenance.capturedAt)]),
       h("div", "split",
         h("div", "card", h("div", "toolbar", editor.tools, h("div", "row", switches), camera.controls()), h("div", "panes", pane.element)),
         h("div", "stack", editor.panel, card("Targets", details),

@@ -9,6 +9,7 @@ pub fn evolve(projections: &mut Projections<dyn KeyValue + '_>, id: ActId, act: 
     let mut fold = Fold { projections, id, act, signer };
     fold.envelope();
     fold.withdrawals();
+    fold.timeline();
     match &act.body {
         Body::Capture(body) => fold.capture(body),
         Body::Check(body) => {

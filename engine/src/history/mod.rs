@@ -48,6 +48,6 @@ pub use evolve::evolve;
 pub use refusal::Refusal;
 pub use state::{
     Approval, Batch, Captured, KeyValue, KnownReference, LAYOUT, LastCheck, Output, Projections, RecordedAcceptance,
-    State,
+    State, Unsettled,
 };
 pub use trust::admit_signer;

@@ -109,6 +109,10 @@ impl Glob {
     /// By the scene's whole name or, without `@`, by its page's.
     pub fn matches(&self, scene: &SceneName) -> bool {
         let page = if self.0.contains('@') { None } else { scene.0.split('@').next() };
+        // Compiling a pattern takes long, and a list of a thousand scenes is a list of plain names.
+        if !self.0.contains(['*', '?', '[', '{', '\\']) {
+            return self.0 == scene.0 || page == Some(&self.0);
+        }
         globset::Glob::new(&self.0).is_ok_and(|glob| {
             let matcher = glob.compile_matcher();
             matcher.is_match(&scene.0) || page.is_some_and(|page| matcher.is_match(page))

@@ -31,7 +31,7 @@ fn handle(answer: &Value) -> &str {
 #[test]
 fn each_guard_refuses_a_write_in_its_turn() {
     let (_site, workspace) = shop();
-    let viewer = Viewer::start(&workspace, "").signed_in();
+    let viewer = Viewer::start(&workspace, "");
     let localhost = viewer.origin.replace("http://127.0.0.1", "localhost");
     let wrong = [
         ("host", localhost.as_str(), 403, "host-invalid"),
@@ -130,9 +130,40 @@ fn only_an_unused_code_from_the_terminal_gives_the_token() {
 }
 
 #[test]
+fn nothing_is_read_without_the_token_and_the_key_of_pictures_cannot_write() {
+    let project = prebuilt::landed();
+    project.line("bundle --output b.zip").exits(0);
+    for flags in ["", "b.zip", "--root .frontend-observer/evidence"] {
+        let mut viewer = Viewer::start(&project, flags);
+        let picture = format!("media/{}/screenshot", viewer.newest("observation"));
+        for route in ["status", "index", "acts", "bundle", "overview", &picture, &format!("{picture}?key=0")] {
+            assert_eq!(viewer.send(&format!("GET /api/{route}"), &[(TOKEN, "")], b"").refusal(403), "token-invalid");
+        }
+        let code = json!({ "code": viewer.invitation().split_once("#code=").unwrap().1 });
+        let session = viewer.post("authoring/session", code);
+        assert!(!session.head.contains("set-cookie"));
+        let key = session.is(200)["key"].as_str().unwrap().to_owned();
+        viewer.send(&format!("GET /api/{picture}?key={key}"), &[(TOKEN, "")], b"").is(200);
+        viewer.send(&format!("POST /api/checks?key={key}"), &[(TOKEN, &key)], b"{}").is(403);
+    }
+}
+
+#[test]
+fn without_input_each_used_link_is_followed_by_a_new_one() {
+    let (_site, workspace) = shop();
+    let mut viewer = Viewer::start(&workspace, "");
+    let mut link = viewer.invitation();
+    for _ in 0..2 {
+        link = viewer.invitation_without_input(&link);
+    }
+    let refusal = viewer.send("GET /api/status", &[(TOKEN, "")], b"").is(403);
+    assert_eq!(refusal["error"], "you are not signed in; open the last link that `frontend-observer view` has printed");
+}
+
+#[test]
 fn a_change_runs_through_the_routes_of_the_original() {
     let (site, workspace) = approved_shop();
-    let viewer = Viewer::start(&workspace, "").signed_in();
+    let viewer = Viewer::start(&workspace, "");
     let source = viewer.newest("observation");
     let items = [increase("taller", "resize", "header", "height"), increase("down", "move", "main", "y")];
     viewer.post("annotations", json!({ "sourceHandle": source, "items": [{}] })).is(422);
@@ -190,7 +221,7 @@ fn a_change_runs_through_the_routes_of_the_original() {
 fn a_design_runs_through_the_routes_of_the_original() {
     let workspace = prebuilt::approved();
     workspace.write("bindings.json", r#"{ "bindings": [{ "referenceRegion": "top", "runtimeTarget": "header" }] }"#);
-    let viewer = Viewer::start(&workspace, "--bindings-file bindings.json").signed_in();
+    let viewer = Viewer::start(&workspace, "--bindings-file bindings.json");
     let capture = viewer.newest("observation");
     let viewport = viewer.get("index?family=observation").is(200)["records"][0]["viewport"].clone();
     workspace.write("design.png", viewer.get(&format!("media/{capture}/screenshot")).body);
@@ -234,7 +265,7 @@ fn a_design_runs_through_the_routes_of_the_original() {
 #[test]
 fn nothing_is_decided_that_the_page_has_not_shown() {
     let (site, workspace) = approved_shop();
-    let viewer = Viewer::start(&workspace, "").signed_in();
+    let viewer = Viewer::start(&workspace, "");
     site.page(&page(70));
     let seen = viewer.post("checks", json!({})).is(201)["act"].as_str().unwrap().to_owned();
     workspace.line("check").exits(1);
@@ -274,13 +305,13 @@ fn a_bundle_is_served_read_only_without_its_project() {
     project.line("bundle --output b.zip").exits(0);
     workspace.write("b.zip", project.bytes("b.zip"));
     let bundle = Viewer::start(&workspace, "b.zip");
-    let change = bundle.get("changes").is(200)["changes"][0]["id"].as_str().unwrap().to_owned();
+    let change = bundle.get("changes").is(200)["items"][0]["id"].as_str().unwrap().to_owned();
     let attempt = bundle.get(&format!("changes/{change}")).is(200)["change"]["attempts"][0]["by"]["act"]
         .as_str()
         .unwrap()
         .to_owned();
-    let image =
-        bundle.get(&format!("checks/{attempt}")).is(200)["check"]["before"]["image"].as_str().unwrap().to_owned();
+    let scene = bundle.get(&format!("checks/{attempt}/scenes/home@desktop")).is(200);
+    let image = scene["before"]["image"].as_str().unwrap();
     assert!(bundle.get(&format!("pictures/{image}")).head.contains("image/png"));
     assert_eq!(bundle.get("acts?kind=land").is(200)["acts"].as_array().unwrap().len(), 1);
     assert_eq!(bundle.post("checks", json!({})).refusal(403), "read-only");
@@ -354,7 +385,7 @@ fn lists_are_paged_and_the_log_can_be_taken_away() {
     workspace.configure(json!({ "pages": pages }));
     let viewer = Viewer::start(&workspace, "");
     let lengths = ["", "page=1", "find=P2"]
-        .map(|query| viewer.get(&format!("overview?{query}")).is(200)["tiles"].as_array().unwrap().len());
+        .map(|query| viewer.get(&format!("overview?{query}")).is(200)["tiles"]["items"].as_array().unwrap().len());
     assert_eq!(lengths, [12, 2, 4]);
 
     workspace.write("design.png", image("plain.png"));

@@ -7,14 +7,10 @@ use serde_json::{Value, json};
 
 use crate::common::original::original_project;
 use crate::common::shop::{approved_shop, page, shop};
+use crate::common::viewing::open;
 use crate::common::{empty_folder, prebuilt};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)><b>bold</b>";
-
-fn open(workspace: &Workspace) -> (Tab, Viewer) {
-    let mut viewer = Viewer::start(workspace, "");
-    (Tab::open(&viewer.invitation()), viewer)
-}
 
 /// Asserts that no element of `MARKUP` is on the page, and that the console has no error.
 #[track_caller]
@@ -28,11 +24,7 @@ fn attempt_and_land(tab: &Tab, site: &Site, workspace: &Workspace, failure: &str
     tab.click("Activate…").shows("It replaces no other change").click("Activate").shows("Activated on");
     tab.click("Hand off…").shows("change check").click("Cancel");
     site.page(&page(64));
-    tab.click("Run a check")
-        .has("//button[@name='Accept…'][@disabled]")
-        .click("Attempt 1")
-        .shows(failure)
-        .click("Go to the change");
+    tab.click("Run a check").click("Review attempt 1").has("//button[@name='Accept…'][@disabled]").shows(failure);
     tab.click("Request a correction…")
         .write("message", MARKUP)
         .click("Request a correction")
@@ -40,7 +32,7 @@ fn attempt_and_land(tab: &Tab, site: &Site, workspace: &Workspace, failure: &str
         .shows(MARKUP);
     site.page(&page(70));
     tab.click("Run a check")
-        .shows("Attempt 2")
+        .click("Review attempt 2")
         .click("Accept…")
         .click("Accept")
         .click("Land…")
@@ -64,16 +56,14 @@ fn a_drawing_on_the_page_becomes_the_baseline() {
         .click("Confirm")
         .shows("Confirmed");
     tab.write("end y", "130").shows("Candidate").click("Confirm");
-    tab.click("Note").drag([200.0, 100.0], [200.0, 100.0]).write("text", MARKUP).click("Save").shows("Start a change");
+    tab.click("Note").drag([200.0, 100.0], [200.0, 100.0]).write("text", MARKUP).click("Save");
+    tab.has("//h2[starts-with(., 'Annotation ')]");
     // A revision, by the keyboard alone.
     for tool in ["Point", "Line", "Rectangle"] {
         tab.press(&format!("//button[.='{tool}']"), "\n").press("//*[@class='window']", "\n");
     }
-    tab.click("Save as a revision")
-        .click("Start a change…")
-        .write("title", MARKUP)
-        .click("Start")
-        .shows("header.height +10");
+    tab.click("Start a change…").shows("header.height +10").write("title", MARKUP).click("Start");
+    tab.shows("What happened");
     let listed = workspace.line("annotation list --json").exits(0).stdout;
     for kind in ["arrow", "note", "point", "line", "rectangle"] {
         assert!(listed.contains(&format!(r#""kind":"{kind}""#)), "no {kind} in {listed}");
@@ -101,41 +91,30 @@ fn a_drawing_on_a_design_becomes_the_baseline() {
         .choose("subject", "top")
         .choose("intent", "Match its height")
         .click("Confirm");
-    tab.click("Save")
-        .click("Make a revision")
-        .shows("top.height ±2")
-        .click("Approve…")
-        .click("Approve")
-        .shows("Start a change…");
+    tab.click("Make a revision").shows("top.height ±2").click("Approve…").click("Approve").shows("Start a change…");
     tab.choose("candidate", "baseline of").choose("bind top", "header").click("Measure").shows("design 70, page 60");
     site.page(&page(62));
     tab.click("Check the live page")
         .has("//option[@selected][starts-with(., 'current')]")
         .click("Measure")
         .shows("design 70, page 62");
-    tab.click("Start a change…").write("title", "Match the design").click("Start").shows("top as header");
+    tab.click("Start a change…").shows("top as header").write("title", "Match the design").click("Start");
     attempt_and_land(&tab, &site, &workspace, "design 70, page 64");
 }
 
 #[test]
 fn the_overview_follows_the_command_line_and_a_check_is_approved_as_seen() {
     let (site, workspace) = approved_shop();
-    let mut viewer = Viewer::start(&workspace, "");
-    let tab = Tab::open(&viewer.origin);
-    tab.shows("This page is read-only").has("//button[@name='Run a check'][@disabled]");
-    tab.load(&viewer.invitation()).has("//button[@name='Run a check'][not(@disabled)]");
-    assert_eq!(
-        tab.run("return [location.hash, localStorage.length, sessionStorage.length, document.cookie]"),
-        json!(["", 0, 0, ""])
-    );
-
+    let (tab, viewer) = open(&workspace);
+    tab.shows("1 approved");
     site.page(&page(90).replace("Shop", &MARKUP.replace('<', "&lt;")));
     workspace.line("check").exits(1);
     tab.shows("1 failed")
         .click("home@")
         .shows("<img src=x")
-        .drag([150.0, 80.0], [150.0, 80.0])
-        .has("//button[@aria-pressed='true'][contains(., 'header')]");
+        .has("//*[contains(@class, 'current')]")
+        .drag([750.0, 80.0], [750.0, 80.0])
+        .has("//button[@aria-pressed='true'][contains(., 'height')]");
     tab.click("+").click("+").press("//*[@class='window']", "\u{e014}");
     let lefts = || tab.run("return [...document.querySelectorAll('.window')].map((it) => Math.round(it.scrollLeft))");
     observer_tests::eventually(
@@ -148,9 +127,9 @@ fn the_overview_follows_the_command_line_and_a_check_is_approved_as_seen() {
     let requests = site.requests("/").len();
     tab.click("Approve…").write("message", MARKUP).click("Approve").shows("Now the baseline");
     assert_eq!(site.requests("/").len(), requests);
-    tab.click("overview").click("Baselines").shows("2 baselines").shows(MARKUP);
+    tab.click("overview").click("Baselines").has("//ol[count(li[@class='tile'])=2]").shows(MARKUP);
     tab.click("history").click("Verify").shows("No problem was found").choose("kind", "capture").click("Filter");
-    tab.has("//tbody[count(tr)=1]").click("1 capture").shows("Not approved");
+    tab.has("//tbody[count(tr)=1]").click("1 capture").shows("No scene had been approved");
     markup_stayed_text(&tab);
     workspace.line("check").exits(0);
 
@@ -171,7 +150,7 @@ fn axe_finds_nothing_serious_on_any_screen() {
     let site = Site::of_folder(&workspace.path("site"));
     workspace.configure(json!({ "baseUrl": site.url() }));
     let viewer = Viewer::start(&workspace, "");
-    let dashboard = viewer.get("overview").is(200)["tiles"][0]["handle"].as_str().unwrap().to_owned();
+    let dashboard = viewer.get("overview").is(200)["tiles"]["items"][0]["handle"].as_str().unwrap().to_owned();
     workspace.write("design.png", viewer.get(&format!("media/{dashboard}/screenshot")).body);
     workspace.line("import-reference design.png --label Dashboard --viewport 1280x800 --region nav=0,0,194,800 --require 'nav.width ±2'").exits(0);
     drop((viewer, site));
@@ -220,7 +199,11 @@ fn axe_finds_nothing_serious_on_any_screen() {
     look("check");
     tab.click("Slider");
     look("slider");
-    tab.click("Approve…");
+    tab.keys("x").keys("The bar must stay as it was").keys("\n");
+    look("marked");
+    tab.click("Copy a correction…");
+    look("correction");
+    tab.click("Cancel").click("Wanted").click("Approve…");
     look("approve");
     tab.click("Cancel")
         .click("overview")
@@ -230,7 +213,9 @@ fn axe_finds_nothing_serious_on_any_screen() {
         .choose("subject", "sidebar")
         .choose("intent", "Narrower");
     look("annotate");
-    tab.click("Discard").click("designs").has("//h1[.='Designs']");
+    tab.click("Start a change…").click("Confirm and go on").shows("Must happen");
+    look("start");
+    tab.click("Cancel").click("designs").has("//h1[.='Designs']");
     look("designs");
     tab.click("Dashboard")
         .choose("candidate", "baseline of dashboard@desktop")
@@ -242,6 +227,8 @@ fn axe_finds_nothing_serious_on_any_screen() {
     look("changes");
     tab.click("Narrow the sidebar").shows("What happened");
     look("change");
+    tab.click("attempt 2").shows("Element 1 of");
+    look("attempt");
     tab.click("history").click("Verify").shows("No problem was found");
     look("history");
     tab.click("16 approve").shows("just after it");
@@ -270,8 +257,8 @@ fn axe_finds_nothing_serious_on_any_screen() {
 fn a_bundle_a_folder_and_a_project_of_the_original_can_be_browsed() {
     let workspace = prebuilt::landed();
     workspace.line("bundle --output b.zip").exits(0);
-    let bundle = Viewer::start(&workspace, "b.zip");
-    let tab = Tab::open(&bundle.origin);
+    let mut bundle = Viewer::start(&workspace, "b.zip");
+    let tab = Tab::open(&bundle.invitation());
     tab.shows("Read-only")
         .has("//tbody")
         .press("//tbody//a", "\n")
@@ -282,14 +269,14 @@ fn a_bundle_a_folder_and_a_project_of_the_original_can_be_browsed() {
     tab.click("history").click("Verify").shows("No problem was found").click("1 capture").shows("Chain hash");
 
     let (_site, original) = original_project();
-    let project = Viewer::start(&original, "");
-    tab.load(&project.origin).shows("No picture yet").click("context").shows("No context yet").click("overview");
+    let mut project = Viewer::start(&original, "");
+    tab.load(&project.invitation()).shows("No picture yet").click("context").shows("No context yet").click("overview");
     original.line("capture baseline").exits(0);
     original.line("check").exits(2);
     tab.shows("Needs a look").click("default").shows("Findings");
     original.write(".frontend-observer/evidence/torn/manifest.json", "{");
-    let folder = Viewer::start(&original, "--root .frontend-observer/evidence");
-    tab.load(&folder.origin).shows("Malformed json").click("Observation").shows("Targets");
+    let mut folder = Viewer::start(&original, "--root .frontend-observer/evidence");
+    tab.load(&folder.invitation()).shows("Malformed json").click("Observation").shows("Targets");
     assert!(!tab.text().contains("Rectangle"));
     assert_eq!(tab.errors(), [""; 0]);
 }

@@ -10,9 +10,9 @@ mod view;
 mod working_copy;
 
 pub use self::side_by_side::{Candidate, draw_fidelity};
-pub(crate) use self::steps::activate_over;
 pub use self::steps::{
     Activation, Confirm, Governed, HandoffOptions, StartOptions, activate, amend, govern, handoff, land, list, rebase,
     restore, review, show, start,
 };
+pub(crate) use self::steps::{activate_over, may_activate};
 pub use self::view::{ChangeSummary, ChangeView, NewSceneView, SceneView};

@@ -35,6 +35,28 @@ pub fn import(
     Ok(Persisted { warnings: draft.warnings(&manifest), manifest, folder, act })
 }
 
+/// The manifest that [`import`] would write.
+pub(crate) fn rehearse_import(draft: &ImportDraft) -> Result<Reference> {
+    Ok(draft.normalize()?.reference(&stamp())?)
+}
+
+/// Imports a design of the log again with other requirements. The new import supersedes it.
+pub(crate) fn revise(project: &Project, id: &str, requirements: Vec<Value>) -> Result<Persisted<Reference>> {
+    let mut ledger = Ledger::open(project)?;
+    let known = ledger.read(|state| state.find_reference(id))??;
+    let earlier: Reference = blob::manifest(&ledger.blobs, &known.manifest()).map_err(Error::damaged)?;
+    let given = |value: Value| Sourced { source: "the revision".into(), value };
+    let draft = ImportDraft {
+        image: Sourced { source: earlier.image().path.to_string(), value: ledger.blobs.read(&known.body.image)? },
+        label: earlier.provenance.label.clone(),
+        regions: Some(given(json::to_value(&earlier.regions()))),
+        requirements: (!requirements.is_empty()).then(|| given(requirements.into())),
+        applicability: earlier.applicability.as_ref().map(|it| given(json::to_value(it))),
+    };
+    drop(ledger);
+    import(project.root(), &draft, Some(id.as_ref()), None)
+}
+
 /// Makes an approved reference of an import. It has an id of its own, and the import stays.
 pub fn approve(
     cwd: &Path,

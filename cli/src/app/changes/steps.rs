@@ -40,6 +40,10 @@ pub struct StartOptions {
     pub reference: Option<(String, Vec<Binding>)>,
     /// Those that the design is for, or more that the annotation is for.
     pub scenes: Vec<Glob>,
+    /// Without `scenes`, an annotation or a design reaches every scene that shows its elements.
+    pub everywhere: bool,
+    /// Has every scope confirmed, and not only one that needs it.
+    pub confirms_all: bool,
     /// The start of an annotation's id, and its items. With none, all that are confirmed and ask for something.
     pub annotation: Option<(String, Vec<String>)>,
     /// Where attempts are captured from, if not from the config's origin.
@@ -67,6 +71,7 @@ pub fn start(project: &Project, title: Title, options: StartOptions, confirm: Co
     let mut request = StartRequest {
         notes: options.notes,
         scenes: options.scenes,
+        everywhere: options.everywhere,
         targets: options.targets,
         pages: options.pages,
         after_edit: options.from_diff,
@@ -84,6 +89,13 @@ pub fn start(project: &Project, title: Title, options: StartOptions, confirm: Co
         request.clauses = drafted(&mut working_copy)?;
     }
     request.clauses.extend(options.clauses);
+    if options.confirms_all {
+        let proposed =
+            working_copy.rehearse(|decider, now| decider.start(&request, now).map(|it| view(decider, &it)))?;
+        if !confirm(&proposed) {
+            return Err(unconfirmed());
+        }
+    }
     start_request(&mut working_copy, &request, options.activation, confirm)
 }
 
@@ -149,9 +161,13 @@ pub(super) fn start_request(
     };
     let proposed = working_copy.rehearse(command)?;
     if proposed.needs_confirmation() && !confirm(&proposed) {
-        return Err(Error::project("confirmation-required", "nothing was started; pass `--yes` to confirm this scope"));
+        return Err(unconfirmed());
     }
     working_copy.append(command)
+}
+
+fn unconfirmed() -> Error {
+    Error::project("confirmation-required", "nothing was started; pass `--yes` to confirm this scope")
 }
 
 fn view(decider: &Decider, change: &Change) -> ChangeView {
@@ -178,6 +194,13 @@ pub(crate) fn activate_over(project: &Project, which: &str, rival: Option<ActId>
         let is_expected = decider.state().active(&decider.context.branch).map(|active| active.id()) == rival;
         decider.activate(&change, is_expected, now).map(|change| view(decider, &change))
     })
+}
+
+/// Tests that a change could be activated now, in place of any other. Nothing is recorded.
+pub(crate) fn may_activate(project: &Project, which: &str) -> Result<()> {
+    let mut working_copy = WorkingCopy::open(project)?;
+    let change = working_copy.find(Some(which))?;
+    working_copy.rehearse(|decider, now| decider.activate(&change, true, now).map(drop))
 }
 
 /// Takes a step that needs no config, so that it works however far the working copy has drifted.

@@ -1,5 +1,7 @@
 //! A change as people and programs are shown it.
 
+use std::collections::BTreeSet;
+
 use observer_engine::history::State;
 use observer_engine::history::change::{
     Attempt, Change, Deed, Governance, Landing, MAX_ATTEMPTS, Message, Review, Stage,
@@ -164,7 +166,7 @@ fn next_step(change: &Change, is_active: bool, branch: &NonEmpty) -> Option<&'st
 
 impl ChangeView {
     pub(crate) fn new(state: State, change: &Change, branch: &NonEmpty) -> Self {
-        let request = state.request(change);
+        let request = state.request_as_logged(change);
         let manifests = state.manifests(change);
         let scenes = request.scopes().zip(manifests.into_values()).map(|((scene, scope), manifest)| SceneView {
             scene: scene.clone(),
@@ -179,6 +181,8 @@ impl ChangeView {
             path: scene.config.path.clone(),
             clauses: scene.terms.iter().map(TypedClause::from).collect(),
         });
+        let without_scope = request.scenes.iter().filter(|(_, scene)| scene.scope.is_none()).map(|(name, _)| name);
+        let unchanged: BTreeSet<_> = without_scope.chain(request.as_approved.scenes()).collect();
         let Change { revision, attempts, reviews, activations, restorations, governance, landing, .. } = change.clone();
         Self {
             summary: ChangeSummary::new(state, change, branch),
@@ -187,12 +191,7 @@ impl ChangeView {
             dropped_scenes: request.dropped_scenes.keys().cloned().collect(),
             amends: request.amends,
             needs_confirmation: request.needs_confirmation(),
-            unchanged_scenes: request
-                .scenes
-                .iter()
-                .filter(|(_, scene)| scene.scope.is_none())
-                .map(|(name, _)| name.clone())
-                .collect(),
+            unchanged_scenes: unchanged.into_iter().cloned().collect(),
             notes: request.notes,
             clauses: request.clauses,
             origin: request.origin,

@@ -56,7 +56,9 @@ fn captures_of(ledger: &mut Ledger, checked: &Checked) -> Result<BTreeMap<SceneN
         let mut captures = BTreeMap::new();
         for (name, scene) in &last.body.scenes {
             let before = scene.baseline.and_then(|act| state.kept(act, name)).map(|captured| captured.capture);
-            captures.insert(name.clone(), Sides::new(before, scene.capture.clone()));
+            let measured = checked.report.scene(name).and_then(|report| report.result.reference.evaluated.as_ref());
+            let design = measured.and_then(|it| state.reference(&it.reference_id)).map(|known| known.body.image);
+            captures.insert(name.clone(), Captures { sides: Sides::new(before, scene.capture.clone()), design });
         }
         captures
     })
@@ -86,7 +88,8 @@ pub fn crops(start: &Path, checked: &Checked, most: usize) -> Result<Vec<Crop>> 
         if crops.len() == most || (finding.mark == Mark::Edit && !has_passed) || crops.iter().any(is_shown) {
             continue;
         }
-        let crop = |side| captures[side].as_ref().map_or(Ok(None), |it| Place::crop(&frames[side], it, &ledger.blobs));
+        let crop =
+            |side| captures.sides[side].as_ref().map_or(Ok(None), |it| Place::crop(&frames[side], it, &ledger.blobs));
         let pictures = Sides::new(Side::Before, Side::After).try_map(crop).map_err(Refusal::Evidence)?;
         crops.push(Crop { finding, pictures });
     }

@@ -131,7 +131,7 @@ impl Project {
     pub(crate) fn pulse(&self) -> String {
         let written = [CONFIG_FILE, LOCK_FILE]
             .map(|name| self.root.join(name).metadata().and_then(|about| about.modified()).ok());
-        let all = format!("{written:?} {:?}", std::fs::read(self.stored("log/head")).ok());
+        let all = format!("{written:?} {:?} {:?}", std::fs::read(self.stored("log/head")).ok(), self.log().extent());
         observer_engine::model::id::Digest::of(all.as_bytes()).short()
     }
 

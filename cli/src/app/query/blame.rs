@@ -50,10 +50,7 @@ pub struct BlamedChange {
 
 /// The approvals that lead to the lock file's, newest first. With a target, only those that changed it, and the first.
 pub fn blame(project: &Project, scene: &Glob, target: Option<&TargetName>) -> Result<Vec<Blamed>> {
-    blame_in(&mut Ledger::open(project)?, scene, target)
-}
-
-pub(super) fn blame_in(ledger: &mut Ledger, scene: &Glob, target: Option<&TargetName>) -> Result<Vec<Blamed>> {
+    let mut ledger = Ledger::open(project)?;
     let baselines = ledger.project.lock()?.map(|lock| lock.baselines).unwrap_or_default();
     if baselines.is_empty() {
         return Err(Error::project("scene-not-found", "no scene is approved yet; run `approve`"));

@@ -16,7 +16,7 @@ use observer_store::Head;
 use serde::Serialize;
 
 use crate::app::changes::ChangeSummary;
-use crate::app::log::{Ledger, LoadedAcceptance, Point, rebuild, unshared};
+use crate::app::log::{Ledger, LoadedAcceptance, Outline, Point, rebuild, unshared};
 use crate::app::project::{Error, Project, Result, branch};
 
 /// Where a project stands at one entry of its log.
@@ -96,22 +96,43 @@ pub struct CheckSummary {
     pub overrides: Overrides,
 }
 
-/// Now, the lock file says what the baselines are. In the past, this branch's latest approvals do.
+/// At the log's last entry, the lock file says what the baselines are. Before that, the branch of the act at that point
+/// does, whichever branch is checked out.
 pub fn status(project: &Project, at: Option<&Point>) -> Result<ProjectStatus> {
     let config = project.config()?;
-    if at.is_none() {
-        return status_now(&mut Ledger::open(project)?, &config);
-    }
-    let branch = branch(project.root());
-    let clone = project.clone_id()?;
-    let mut head = Head::EMPTY;
-    let projections = rebuild(project, at, |recorded| head = Head { seq: recorded.seq, hash: recorded.hash })?;
-    let baselines = projections.state().baselines(&branch);
+    let mut ledger = Ledger::open(project)?;
+    let last = ledger.position().head.seq;
+    let earlier = at.map(|point| point.resolve(&Outline::of(project)?)).transpose()?.filter(|seq| *seq < last);
+    let Some(seq) = earlier else {
+        let status = ProjectStatus { aliases: ledger.read(aliases)?, ..status_now(&mut ledger, &config)? };
+        return Ok(if at.is_some() { status.without_advice() } else { status });
+    };
+    drop(ledger);
+    let (mut head, mut branch) = (Head::EMPTY, branch(project.root()));
+    let projections = rebuild(project, Some(&Point::Seq(seq)), |recorded| {
+        (head, branch) = (Head { seq: recorded.seq, hash: recorded.hash }, recorded.act.branch.clone());
+    })?;
+    let (state, clone) = (projections.state(), project.clone_id()?);
+    let baselines = state.baselines_at(&branch, seq);
     let viewpoint =
         Viewpoint { branch: &branch, clone: clone.as_ref(), config: &config, baselines: &baselines, is_now: false };
-    Ok(viewpoint.status(projections.state(), head))
+    Ok(ProjectStatus { aliases: aliases(state), ..viewpoint.status(state, head) }.without_advice())
 }
 
+impl ProjectStatus {
+    fn without_advice(self) -> Self {
+        let change = self.change.map(|change| ChangeSummary { next: None, ..change });
+        Self { change, unshared: None, next: None, ..self }
+    }
+}
+
+fn aliases(state: State) -> BTreeMap<Alias, BTreeMap<SceneName, ArtifactId>> {
+    let observations =
+        |batch: Batch| batch.into_iter().map(|(scene, captured)| (scene, captured.capture.observation_id)).collect();
+    state.aliases().into_iter().map(|(alias, batch)| (alias, observations(batch))).collect()
+}
+
+/// Without the aliases.
 pub(super) fn status_now(ledger: &mut Ledger, config: &Config) -> Result<ProjectStatus> {
     let branch = branch(ledger.project.root());
     let clone = ledger.project.clone_id()?;
@@ -159,16 +180,15 @@ struct Viewpoint<'a> {
 
 impl Viewpoint<'_> {
     fn status(&self, state: State, head: Head) -> ProjectStatus {
-        let check = self.clone.and_then(|clone| state.last_check(clone, self.branch));
+        let check = self.clone.and_then(|clone| state.last_check_as_logged(clone, self.branch));
         let captured = state.alias(&self.config.default_baseline);
         let mut unapproved = check.as_ref().map(LastCheck::captures).unwrap_or_default();
         unapproved.extend(captured.clone());
         let known = self.config.with_captured(&unapproved).scenes;
         let dropped = self.baselines.keys().filter(|scene| !known.contains_key(*scene));
         let scenes = known.keys().chain(dropped);
-        let observations = |batch: Batch| {
-            batch.into_iter().map(|(scene, captured)| (scene, captured.capture.observation_id)).collect()
-        };
+        let statuses = check.as_ref().map(|check| check.body.statuses()).unwrap_or_default();
+        let scenes = scenes.map(|scene| self.scene(state, scene, &captured, statuses.get(scene).copied())).collect();
         let acceptance = state.acceptance(self.branch).map(|recorded| recorded.body.files.into_keys().collect());
         ProjectStatus {
             seq: head.seq,
@@ -176,8 +196,8 @@ impl Viewpoint<'_> {
             unshared: None,
             branch: self.branch.clone(),
             policy: state.trust().policy,
-            scenes: scenes.map(|scene| self.scene(state, scene, &captured, check.as_ref())).collect(),
-            aliases: state.aliases().into_iter().map(|(alias, batch)| (alias, observations(batch))).collect(),
+            scenes,
+            aliases: BTreeMap::new(),
             acceptance: acceptance.unwrap_or_default(),
             last_check: check.map(|check| CheckSummary {
                 act: check.act,
@@ -191,7 +211,7 @@ impl Viewpoint<'_> {
     }
 
     /// `captured` is what the default baseline's alias names.
-    fn scene(&self, state: State, scene: &SceneName, captured: &Batch, check: Option<&LastCheck>) -> SceneStatus {
+    fn scene(&self, state: State, scene: &SceneName, captured: &Batch, last_check: Option<Status>) -> SceneStatus {
         let locked = self.baselines.get(scene);
         let approval = locked.and_then(|act| state.approval(*act, scene));
         let baseline = match &approval {
@@ -212,7 +232,7 @@ impl Viewpoint<'_> {
                 observation_id: approval.captured.capture.observation_id,
                 git: approval.captured.git,
             }),
-            last_check: check.and_then(|check| check.body.scenes.get(scene)).map(|checked| checked.status),
+            last_check,
         }
     }
 
@@ -229,12 +249,7 @@ impl Viewpoint<'_> {
 
     fn unfinished_change(&self, state: State) -> Option<ChangeSummary> {
         let change = state.find_change(None, self.branch).ok()?;
-        let summary = ChangeSummary::new(state, &change, self.branch);
-        match summary.next {
-            None => None,
-            Some(_) if self.is_now => Some(summary),
-            Some(_) => Some(ChangeSummary { next: None, ..summary }),
-        }
+        Some(ChangeSummary::new(state, &change, self.branch)).filter(|summary| summary.next.is_some())
     }
 }
 

@@ -176,6 +176,8 @@ impl Start {
             return Err(Error::Usage("bindings need `--reference <ID>`".into()));
         }
         let options = StartOptions {
+            everywhere: false,
+            confirms_all: false,
             notes: self.note,
             clauses: self.clauses.typed(),
             from_diff: self.from_diff,

@@ -75,7 +75,7 @@ impl CanvasBlobs {
 }
 
 impl Canvas {
-    pub(crate) fn source(&self) -> Result<Source, String> {
+    fn source(&self) -> Result<Source, String> {
         Ok(match self {
             Self::Capture(observation) => {
                 let viewport = observation.request_config.viewport;
@@ -102,6 +102,20 @@ impl Canvas {
                 }
             }
         })
+    }
+
+    /// Its source with the whole document as the frame, if one of the items has a mark beyond the viewport.
+    pub(crate) fn source_for(&self, items: &[Item]) -> Result<Source, String> {
+        let mut source = self.source()?;
+        let viewport = source.size();
+        if let (Self::Capture(page), Source::RuntimeObservation { coordinate_space: frame, .. }) = (self, &mut source)
+            && items.iter().filter_map(|item| item.mark.as_ref()).any(|mark| mark.within(viewport).is_err())
+            && let Some((width, height)) = page.document_size()
+        {
+            frame.width = Length::clamped(width.max(viewport[0]) as i32);
+            frame.height = Length::clamped(height.max(viewport[1]) as i32);
+        }
+        Ok(source)
     }
 
     /// Tests that what an item is about exists. A region may be one that these items propose.

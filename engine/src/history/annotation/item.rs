@@ -137,7 +137,7 @@ impl Point {
 }
 
 impl Mark {
-    fn within(&self, size: [f64; 2]) -> Result<(), String> {
+    pub(super) fn within(&self, size: [f64; 2]) -> Result<(), String> {
         match self {
             Self::Rectangle(rectangle) => rectangle.within(size),
             Self::Point(point) | Self::Note { anchor: point, .. } => point.within(size),

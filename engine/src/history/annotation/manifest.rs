@@ -83,7 +83,7 @@ impl Annotation {
         origin: Origin,
         stamp: &Stamp,
     ) -> Result<(Self, Vec<u8>), String> {
-        let source = canvas.source()?;
+        let source = canvas.source_for(&items)?;
         let supersedes = parent.map(|parent| &parent.annotation_id);
         let request_id = request_id(&source, &items, supersedes);
         let overlay = overlay(source.size(), &items);

@@ -11,6 +11,7 @@ use crate::history::context::{AgentContext, Inputs};
 use crate::history::refusal::Refusal;
 use crate::history::state::{Change, State};
 use crate::history::workflow::{EntryMode, Workflow, WorkflowScope};
+use crate::judge::design::{Binding, Design};
 use crate::judge::report::Report;
 use crate::judge::{Contracts, Terms};
 use crate::model::artifact::Stamp;
@@ -21,6 +22,7 @@ use crate::model::id::{ActId, ArtifactId};
 use crate::model::json;
 use crate::model::name::{Alias, Name, SceneName, Title};
 use crate::model::observation::{Observation, Viewport};
+use crate::model::path::RelativePath;
 use crate::model::status::{Blocker, Rule, Status};
 use crate::model::target::Target;
 
@@ -91,10 +93,19 @@ pub(super) struct SceneTask {
     pub url: NonEmpty,
     pub viewport: Viewport,
     pub clauses: Vec<TypedClause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub design: Option<DesignTask>,
     /// How the baseline stands against each of the design's requirements.
     pub requirements: Vec<String>,
     /// How the page's elements are found.
     pub targets: Vec<Target>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct DesignTask {
+    /// The file, from the project's folder.
+    pub image: Option<RelativePath>,
+    pub bindings: Vec<Binding>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -205,6 +216,13 @@ impl Frozen<'_> {
         Ok((page, terms))
     }
 
+    fn design_task(&self, design: &Design) -> DesignTask {
+        let reference = design.reference();
+        let import = self.state.reference(reference.image_owner());
+        let image = import.map(|import| import.body.artifact.path.child(reference.image().path.as_str()));
+        DesignTask { image, bindings: design.bindings().into() }
+    }
+
     fn new_task(&self, name: &SceneName, NewScene { config, terms }: &NewScene) -> SceneTask {
         SceneTask {
             scene: name.clone(),
@@ -212,6 +230,7 @@ impl Frozen<'_> {
             url: config.path.at(&self.request.origin),
             viewport: config.viewport,
             clauses: terms.iter().map(TypedClause::from).collect(),
+            design: None,
             requirements: Vec::new(),
             targets: config.all_targets().to_vec(),
         }
@@ -227,6 +246,7 @@ impl Frozen<'_> {
             url: config.path.at(&self.request.origin),
             viewport: config.viewport,
             clauses: clauses.into(),
+            design: terms.design.iter().flatten().map(|design| self.design_task(design)).next(),
             requirements: results.map(|result| format!("{}: {result}", result.status)).collect(),
             targets: config.all_targets().to_vec(),
         })

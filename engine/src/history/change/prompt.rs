@@ -1,6 +1,7 @@
 //! The handoff as a Markdown prompt. What people and pages wrote stands in code spans, so it stays data.
 
-use super::handoff::{Handoff, SceneTask};
+use super::handoff::{DesignTask, Handoff, SceneTask};
+use crate::judge::design::Binding;
 use crate::model::bounded::counted;
 use crate::model::clause::Purpose;
 use crate::model::json;
@@ -65,6 +66,11 @@ fn task_items(task: &SceneTask) -> Vec<String> {
     }
     for clause in &task.clauses {
         items.push(format!("{}: {}", verb(clause.purpose), code_span(&clause.text)));
+    }
+    if let Some(DesignTask { image, bindings }) = &task.design {
+        items.extend(image.iter().map(|file| format!("The design is the image {}", code_span(file.as_str()))));
+        let bound = |it: &Binding| format!("Its region `{}` stands for `{}`", it.reference_region, it.runtime_target);
+        items.extend(bindings.iter().map(bound));
     }
     for line in &task.requirements {
         items.push(format!("Must match the design. Now {}", code_span(line)));

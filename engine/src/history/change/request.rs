@@ -28,6 +28,8 @@ pub struct StartRequest {
     pub design: Option<DesignRequest>,
     /// Those that the design is for, if not all that it suits; or more that an annotation's clauses are for.
     pub scenes: Vec<Glob>,
+    /// Whether an annotation or a design reaches every scene that shows its elements. It does not if `scenes` names any.
+    pub everywhere: bool,
     pub after_edit: bool,
     pub rebases: Option<ActId>,
     pub amends: Option<ActId>,
@@ -54,6 +56,10 @@ pub struct DesignRequest {
 }
 
 impl StartRequest {
+    pub(crate) fn reaches_every_scene(&self) -> bool {
+        self.everywhere && self.scenes.is_empty()
+    }
+
     /// A request that so far asks for nothing.
     pub fn titled(title: Title) -> Self {
         Self {
@@ -64,6 +70,7 @@ impl StartRequest {
             annotation: None,
             design: None,
             scenes: Vec::new(),
+            everywhere: false,
             after_edit: false,
             rebases: None,
             amends: None,
@@ -100,6 +107,7 @@ impl StartRequest {
             annotation: None,
             design,
             scenes,
+            everywhere: false,
             after_edit: earlier.after_edit,
             rebases: Some(change.id()),
             amends: None,

@@ -97,7 +97,7 @@ impl Decider<'_> {
     fn drawn_on(&self, known: &KnownAnnotation) -> Result<(Annotation, Canvas), Refusal> {
         let annotation = known.read(self)?;
         let canvas = known.body.picture.canvas(self)?;
-        if canvas.source().as_ref() != Ok(&annotation.source) {
+        if canvas.source_for(&annotation.items).as_ref() != Ok(&annotation.source) {
             return Err(Rule::SourceMismatch.because("the annotation does not agree with what it was drawn on"));
         }
         Ok((annotation, canvas))

@@ -9,6 +9,7 @@ use crate::history::change::{DesignRequest, StartRequest};
 use crate::history::refusal::Refusal;
 use crate::history::state::{KnownAnnotation, KnownReference};
 use crate::judge::design::{BindingStatus, Design};
+use crate::model::clause::{Term, TypedClause};
 use crate::model::name::{Glob, SceneName};
 use crate::model::status::Rule;
 use crate::model::target::Targets;
@@ -20,6 +21,25 @@ pub(super) struct Designed<'a> {
     /// The request's own, or one that confirms each of the design's requirements.
     pub annotation: KnownAnnotation,
     pub scenes: Vec<SceneName>,
+}
+
+impl Designed<'_> {
+    /// Another page may share an element with the design's, and cannot be measured. It gets what the design permits.
+    pub fn permissions_elsewhere(&self, sites: &[Site]) -> Vec<TypedClause> {
+        let (measured, others): (Vec<_>, Vec<_>) = sites.iter().partition(|site| self.scenes.contains(site.name));
+        let permitted = measured.first().map(|site| self.design.permissions(&site.page)).unwrap_or_default();
+        let (of_page, of_targets): (Vec<_>, Vec<_>) = permitted.iter().partition(|(_, it)| it.targets().is_empty());
+        let mut clauses = Vec::new();
+        for site in others {
+            let is_shown = |(_, it): &&Term| it.targets().iter().all(|name| site.page.placed(name).is_some());
+            let own: Vec<_> = of_targets.iter().copied().filter(is_shown).collect();
+            if !own.is_empty() {
+                let terms = own.into_iter().chain(of_page.iter().copied());
+                clauses.extend(terms.map(|term| TypedClause::from(term).only_in(&Glob::only(site.name))));
+            }
+        }
+        clauses
+    }
 }
 
 impl Decider<'_> {

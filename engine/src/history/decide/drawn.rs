@@ -32,12 +32,15 @@ impl<'a> Drawn<'a> {
         }
     }
 
-    /// Its items as typed clauses, once for its own scene and once for each of `others`.
-    pub fn clauses(&self, scene: &SceneName, others: &[Glob]) -> Result<Vec<TypedClause>, Refusal> {
+    /// Its items as typed clauses, for its own scene and for the others that the request names or reaches.
+    pub fn clauses(&self, scene: &SceneName, request: &StartRequest) -> Result<Vec<TypedClause>, Refusal> {
         let own =
             self.annotation.typed_clauses(self.items).map_err(|problem| Rule::InvalidSelection.because(problem))?;
+        if request.reaches_every_scene() {
+            return Ok(own);
+        }
         let mut clauses = Vec::new();
-        for place in [&Glob::only(scene)].into_iter().chain(others) {
+        for place in [&Glob::only(scene)].into_iter().chain(&request.scenes) {
             clauses.extend(own.iter().map(|clause| clause.only_in(place)));
         }
         Ok(clauses)

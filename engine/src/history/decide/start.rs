@@ -39,6 +39,9 @@ impl Decider<'_> {
             Some(asked) => Some(self.designed(asked, request, drawn.as_ref(), &sites)?),
             None => None,
         };
+        if let Some(designed) = designed.as_ref().filter(|_| request.reaches_every_scene() && body.whole_page) {
+            body.clauses.extend(designed.permissions_elsewhere(&sites));
+        }
         body.notes.extend(drawn.iter().flat_map(Drawn::notes));
 
         // An annotation is of one scene. With more clauses or scenes, its own become typed clauses among the others.
@@ -47,8 +50,8 @@ impl Decider<'_> {
             && designed.is_none()
         {
             let scene = drawn.scene(&sites)?;
-            body.clauses.extend(drawn.clauses(scene, &request.scenes)?);
-            if request.clauses.is_empty() && request.scenes.is_empty() {
+            body.clauses.extend(drawn.clauses(scene, request)?);
+            if request.clauses.is_empty() && request.scenes.is_empty() && !request.everywhere {
                 only_drawn_scene = Some(scene);
             }
         }

@@ -8,7 +8,7 @@ use crate::history::act::AnnotateBody;
 use crate::history::refusal::{Refusal, exactly_one};
 use crate::model::artifact::Time;
 use crate::model::bounded::NonEmpty;
-use crate::model::id::{ActId, ArtifactId};
+use crate::model::id::{ActId, ArtifactId, Digest};
 
 /// One revision of an annotation, as the projections keep it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,12 @@ impl State<'_> {
         let mut all: Vec<KnownAnnotation> = self.all("annotation/");
         all.sort_by_key(|known| known.time);
         all
+    }
+
+    /// Those that were drawn on the picture with this manifest, oldest first.
+    pub fn annotations_of(self, picture: Digest) -> Vec<KnownAnnotation> {
+        let ids: Vec<ArtifactId> = self.read(&format!("drawn-on/{picture}")).unwrap_or_default();
+        ids.iter().filter_map(|id| self.annotation(id)).collect()
     }
 
     /// The one revision whose id, or the random part of it, starts with `typed`.
@@ -62,5 +68,9 @@ impl Fold<'_, '_> {
             body: body.clone(),
         };
         self.put(format!("annotation/{}", body.id), known);
+        let key = format!("drawn-on/{}", body.picture.manifest);
+        let mut siblings: Vec<ArtifactId> = self.state().read(&key).unwrap_or_default();
+        siblings.push(body.id.clone());
+        self.put(key, siblings);
     }
 }

@@ -113,6 +113,7 @@ impl Fold<'_, '_> {
         let used = approved.map(|(name, scene)| (name, scene.approval));
         let used = used.chain(body.untouched.iter().map(|(name, approval)| (name, Some(approval))));
         self.update_approvals(format!("inherited/{}", self.act.branch), used);
+        self.unsettle(body);
         self.replace_last_check(body)
     }
 

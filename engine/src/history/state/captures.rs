@@ -11,7 +11,7 @@ use crate::history::act::{Act, CaptureBody, CheckBody, Git, Kind};
 use crate::model::artifact::Time;
 use crate::model::bounded::NonEmpty;
 use crate::model::capture::Capture;
-use crate::model::id::{ActId, Nonce};
+use crate::model::id::{ActId, Digest, Nonce};
 use crate::model::name::{Alias, SceneName};
 use crate::model::project::Overrides;
 
@@ -74,7 +74,7 @@ impl State<'_> {
     }
 
     /// What an alias other than `current` points to for one scene. It copies no other capture.
-    pub(crate) fn alias_for(self, alias: &Alias, scene: &SceneName) -> Option<Captured> {
+    pub fn alias_for(self, alias: &Alias, scene: &SceneName) -> Option<Captured> {
         self.projections.get::<(Alias, Batch)>(&format!("alias/{alias}"))?.1.get(scene).cloned()
     }
 
@@ -91,6 +91,15 @@ impl State<'_> {
     /// A capture that `capture` made or that was approved. Those of other checks are not kept.
     pub fn kept(self, act: ActId, scene: &SceneName) -> Option<Captured> {
         self.read(&format!("capture/{act}/{scene}"))
+    }
+
+    /// The capture with this manifest, if it is [kept](Self::kept) or is of the latest check.
+    pub fn capture_with(self, manifest: Digest) -> Option<Capture> {
+        if let Some((act, scene)) = self.read::<(ActId, SceneName)>(&format!("manifest/{manifest}")) {
+            return self.kept(act, &scene).map(|captured| captured.capture);
+        }
+        let check = self.projections.get::<LastCheck>("current")?;
+        check.body.captures().map(|(_, capture)| capture).find(|capture| capture.manifest == manifest).cloned()
     }
 
     pub(crate) fn is_kept(self, act: ActId, scene: &SceneName) -> bool {
@@ -122,7 +131,12 @@ impl State<'_> {
 
     /// That clone's latest check or attempt on that branch, [in full](Self::check_in_full).
     pub fn last_check(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
-        self.read::<LastCheck>(&format!("check/{clone}/{branch}")).map(|check| check.in_full(self))
+        self.last_check_as_logged(clone, branch).map(|check| check.in_full(self))
+    }
+
+    /// It is quicker to get, where the captures of the untouched scenes do not matter.
+    pub fn last_check_as_logged(self, clone: &Nonce, branch: &NonEmpty) -> Option<LastCheck> {
+        self.read(&format!("check/{clone}/{branch}"))
     }
 }
 
@@ -158,6 +172,7 @@ impl Fold<'_, '_> {
     pub(super) fn keep(&mut self, batch: &Batch) {
         for (scene, captured) in batch {
             self.put(format!("capture/{}/{scene}", captured.act), captured.clone());
+            self.put(format!("manifest/{}", captured.capture.manifest), (captured.act, scene.clone()));
         }
     }
 

@@ -20,16 +20,23 @@ impl State<'_> {
         self.read(&format!("change/{id}"))
     }
 
-    /// Oldest first.
+    /// In the order of the log.
     pub fn changes(self) -> Vec<Change> {
-        let mut all: Vec<Change> = self.all("change/");
-        all.sort_by_key(|change| change.started.time);
-        all
+        (0..self.change_count()).filter_map(|number| self.nth_change(number)).collect()
     }
 
     /// Whether any branch has one. It saves asking git for the branch.
     pub fn has_changes(self) -> bool {
-        self.read("changes").unwrap_or(false)
+        self.change_count() > 0
+    }
+
+    pub fn change_count(self) -> usize {
+        self.read("changes").unwrap_or(0)
+    }
+
+    /// In the order of the log, counting from 0.
+    pub fn nth_change(self, number: usize) -> Option<Change> {
+        self.change(self.read(&format!("started/{number}"))?)
     }
 
     /// What the change froze when it was started, with every scene in `scenes`.
@@ -38,7 +45,7 @@ impl State<'_> {
     }
 
     /// It is quicker to get, where the scenes that are `as_approved` do not matter.
-    pub(crate) fn request_as_logged(self, change: &Change) -> StartBody {
+    pub fn request_as_logged(self, change: &Change) -> StartBody {
         self.read(&format!("request/{}", change.id())).expect("a change is kept with its request")
     }
 
@@ -122,7 +129,9 @@ impl Fold<'_, '_> {
         if let Some(earlier) = body.amends.and_then(|earlier| self.state().change(earlier)) {
             self.put(format!("change/{}", earlier.id()), Change { amended_as: Some(id), ..earlier });
         }
-        self.put("changes".into(), true);
+        let count = self.state().change_count();
+        self.put("changes".into(), count + 1);
+        self.put(format!("started/{count}"), id);
         self.put(format!("change/{id}"), change);
         self.put(format!("request/{id}"), body.clone());
         self.put(format!("manifests/{id}"), body.manifests.clone());

@@ -17,7 +17,8 @@ impl State<'_> {
         check
     }
 
-    pub(super) fn untouched_scene(self, name: &SceneName, approval: ActId) -> CheckedScene {
+    /// What a check that only refers to a scene would have said of it.
+    pub fn untouched_scene(self, name: &SceneName, approval: ActId) -> CheckedScene {
         let captured = self.approval(approval, name).map(|approval| approval.captured);
         CheckedScene {
             status: Status::Pass,

@@ -15,7 +15,9 @@ mod overlay;
 mod projections;
 mod reader;
 mod streams;
+mod timeline;
 mod trust;
+mod unsettled;
 mod withdrawn;
 
 pub use annotations::KnownAnnotation;
@@ -29,3 +31,4 @@ pub(super) use overlay::Overlay;
 pub use projections::{KeyValue, LAYOUT, Projections};
 pub use reader::State;
 pub use trust::{Signer, Trust};
+pub use unsettled::Unsettled;

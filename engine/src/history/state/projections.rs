@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// Raise this when a key or a value changes, and every index is rebuilt.
-pub const LAYOUT: u32 = 5;
+pub const LAYOUT: u32 = 6;
 
 const VALUES_AT_HAND: usize = 512;
 

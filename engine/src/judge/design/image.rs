@@ -41,6 +41,10 @@ impl Format {
         }
     }
 
+    pub fn media_type(self) -> String {
+        format!("image/{self}")
+    }
+
     /// What an import calls its copy of the image.
     pub fn file_name(self) -> &'static str {
         match self {

@@ -64,7 +64,10 @@ impl ImportDraft {
     pub fn warnings(&self, reference: &Reference) -> Vec<String> {
         let mut warnings = reference.image().surprises(&self.image.source, &self.image.value);
         let numeric = |stored: &StoredRequirement| !matches!(stored.requirement.subject, Subject::Relationship { .. });
-        if let (Err(problem), true) = (reference.scale(), reference.requirements().iter().any(numeric)) {
+        let has_viewport = reference.applicability.as_ref().is_some_and(|it| it.viewport.is_some());
+        if let Err(problem) = reference.scale()
+            && (has_viewport || reference.requirements().iter().any(numeric))
+        {
             warnings.push(format!("no size or position can be checked, because {problem}"));
         }
         let adequacy = reference.adequacy();

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::ChangeLine;
 use super::damage_lines::damage_lines;
 use super::edit_wording::{Wording, redrawn_picture, wording};
 use super::naming::kind_and_part;
 use super::pushers::Pushers;
 use super::shorthands::joined;
+use super::{ChangeLine, ElementBoxes, MAX_BOXES};
 use crate::judge::diff::{ChangeKind, Edit, NodeChange, Nodes, PageDiff};
 use crate::model::bounded::counted;
 use crate::model::sides::{Side, Sides};
@@ -34,9 +34,9 @@ fn grouped(page: &PageDiff, edits: Vec<(Edit, usize)>, line: fn(&Group, &PageDif
     let mut groups = IndexMap::new();
     let edits = joined(&page.aligned, edits);
     for (edit, pushed) in &edits {
-        let group =
-            groups.entry(Likeness::of(page, edit)).or_insert(Group { first: edit.clone(), count: 0, pushed: 0 });
-        group.count += 1;
+        let begun = || Group { first: edit.clone(), all: Vec::new(), pushed: 0 };
+        let group = groups.entry(Likeness::of(page, edit)).or_insert_with(begun);
+        group.all.push(edit.nodes);
         group.pushed += pushed;
     }
     groups.values().map(|group| line(group, page)).collect()
@@ -120,7 +120,7 @@ impl<'a> Likeness<'a> {
         let tree = &page.aligned.trees[side];
         let target = tree.facts[index].scope.map(|scope| tree.nearest_target(scope).to_string());
         if let Some(picture) = redrawn_picture(tree, index, edit) {
-            let nodes = page.aligned.pair(side, picture).map_or(Nodes::Only(side, picture), Nodes::Both);
+            let nodes = on_both_sides(page, side, picture);
             return Self { kind: ChangeKind::Content, target, what: What::Picture(nodes) };
         }
         let what = if edit.property.is_empty() {
@@ -132,9 +132,13 @@ impl<'a> Likeness<'a> {
     }
 }
 
+fn on_both_sides(page: &PageDiff, side: Side, index: usize) -> Nodes {
+    page.aligned.pair(side, index).map_or(Nodes::Only(side, index), Nodes::Both)
+}
+
 struct Group {
     first: Edit,
-    count: usize,
+    all: Vec<Nodes>,
     /// How many other elements they have moved or resized.
     pushed: usize,
 }
@@ -160,17 +164,19 @@ impl Group {
         let Edit { kind, nodes, property, values } = &self.first;
         let (side, index) = nodes.latest();
         let tree = &page.aligned.trees[side];
-        let others = if self.count > 1 { format!(" and {} more", self.count - 1) } else { String::new() };
+        let count = self.all.len();
+        let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
         let Wording { cause, description } = wording(tree, index, &self.first, &others);
         let style = (!kind.is_content()).then_some(property.as_str());
         let mut line = ChangeLine {
             kind: kind.to_string(),
-            count: self.count,
+            count,
             knock_on: self.pushed,
             cause: Some(cause),
             description,
             ..ChangeLine::about(&page.aligned, *nodes, style)
         };
+        line.place.boxes = self.all.iter().take(MAX_BOXES).map(|it| ElementBoxes::of(&page.aligned, *it)).collect();
         if !property.is_empty() {
             line.property = Some(property.to_string());
             line.before = Some(values.before.clone());
@@ -180,7 +186,7 @@ impl Group {
             line.count = 1;
             line.place.element = None;
             line.place.r#box = Some(page.aligned.area_in_picture(side, picture).rect());
-            line.place.box_before = None;
+            line.place.boxes = vec![ElementBoxes::of(&page.aligned, on_both_sides(page, side, picture))];
         } else if property.is_empty() {
             // The cause has its words already.
             line.place.element = Some(kind_and_part(tree, index));

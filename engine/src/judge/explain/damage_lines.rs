@@ -1,11 +1,9 @@
 //! Damage in words: one line for each kind in each target.
 
-use std::collections::HashSet;
+use indexmap::{IndexMap, IndexSet};
 
-use indexmap::IndexMap;
-
-use super::ChangeLine;
 use super::naming::{selector, selector_and_words};
+use super::{ChangeLine, ElementBoxes, MAX_BOXES};
 use crate::judge::diff::{Alignment, Area, ChangeKind, NodeChange};
 use crate::judge::rules::{locked_axes, within_reach};
 use crate::model::bounded::px;
@@ -13,7 +11,7 @@ use crate::model::bounded::px;
 struct Group<'a> {
     /// The first that befell text, or else the first of all.
     example: &'a NodeChange,
-    elements: HashSet<usize>,
+    elements: IndexSet<usize>,
 }
 
 pub(super) fn damage_lines(aligned: &Alignment, changes: &[&NodeChange]) -> Vec<ChangeLine> {
@@ -23,7 +21,7 @@ pub(super) fn damage_lines(aligned: &Alignment, changes: &[&NodeChange]) -> Vec<
     for &change in changes.iter().filter(|change| change.kind.is_damage()) {
         let index = damaged_node(change);
         let key = (change.kind, tree.facts[index].scope);
-        let group = groups.entry(key).or_insert_with(|| Group { example: change, elements: HashSet::new() });
+        let group = groups.entry(key).or_insert_with(|| Group { example: change, elements: IndexSet::new() });
         if is_of_text(change) && !is_of_text(group.example) {
             group.example = change;
         }
@@ -73,6 +71,9 @@ fn line(aligned: &Alignment, Group { example, elements }: &Group) -> Option<Chan
         (more, true) => format!(", and so are {more} more"),
         (more, false) => format!(", like {more} more"),
     };
+    let mut line = ChangeLine::about(aligned, aligned.nodes_of_later(index), None);
+    let other_elements = elements.iter().filter(|other| **other != tree.element(index)).take(MAX_BOXES - 1);
+    line.place.boxes.extend(other_elements.map(|other| ElementBoxes::of(aligned, aligned.nodes_of_later(*other))));
     Some(ChangeLine {
         kind: example.kind.to_string(),
         before: Some(before),
@@ -80,6 +81,6 @@ fn line(aligned: &Alignment, Group { example, elements }: &Group) -> Option<Chan
         count: elements.len(),
         cause: Some(harm.trim_start_matches("is ").into()),
         description: format!("{} {harm}{others}", selector_and_words(tree, index)),
-        ..ChangeLine::about(aligned, aligned.nodes_of_later(index), None)
+        ..line
     })
 }

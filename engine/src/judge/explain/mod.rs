@@ -24,5 +24,6 @@ pub(crate) use doubts::{faults_in_words, unexamined_in_words, unlike_drawings};
 pub(crate) use draft::draft_clauses;
 pub(crate) use naming::locate;
 pub(crate) use page_lines::{crash_line, new_page_line, page_overflow_line, repainted_line, unmatched_line};
-pub use place::Place;
+pub(crate) use place::MAX_BOXES;
+pub use place::{ElementBoxes, Place};
 pub(crate) use platforms::{other_platform_in_words, undecided_in_words};

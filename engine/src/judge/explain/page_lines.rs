@@ -32,7 +32,7 @@ pub(crate) fn page_overflow_line(widths: String) -> ChangeLine {
 
 pub(crate) fn new_page_line(tree: &Tree, path: &PagePath) -> ChangeLine {
     let viewport = tree.snapshot.viewport;
-    let place = Place { r#box: Some(Rect::new(0.0, 0.0, viewport.width, viewport.height)), ..Place::default() };
+    let place = Place::of_area(Rect::new(0.0, 0.0, viewport.width, viewport.height));
     ChangeLine { place, ..of_page("added", format!("the page {path} is new")) }
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn repainted_line(tree: &Tree, region: &Rect) -> ChangeLine {
     let (target, selector) = locate(tree, region);
     ChangeLine {
         target: target.to_string(),
-        place: Place { element: Some(selector.clone()), r#box: Some(*region), ..Place::default() },
+        place: Place { element: Some(selector.clone()), ..Place::of_area(*region) },
         selector: Some(selector),
         ..of_page("content", "other pixels".into())
     }

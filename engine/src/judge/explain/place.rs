@@ -5,9 +5,45 @@ use serde::{Deserialize, Serialize};
 
 use super::naming::name;
 use crate::judge::diff::{Alignment, Nodes, Tree};
+use crate::model::bounded::px;
 use crate::model::geometry::Rect;
-use crate::model::sides::Side;
+use crate::model::sides::{Side, Sides};
 use crate::model::source::{Source, SourceQuery};
+
+/// A line gives the boxes of this many of its elements.
+pub(crate) const MAX_BOXES: usize = 100;
+
+/// One element in the two pictures of the whole page, as x, y, width and height. A side that lacks it has no box.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ElementBoxes {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Option<[f64; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<[f64; 4]>,
+}
+
+impl ElementBoxes {
+    pub(crate) fn new(boxes: Sides<Option<Rect>>) -> Self {
+        let Sides { before, after } = boxes.map(|area| area.map(|it| [it.x, it.y, it.width, it.height].map(px)));
+        Self { before, after }
+    }
+
+    pub(crate) fn only(side: Side, area: Rect) -> Self {
+        Self::new(Sides::with(side, Some(area), None))
+    }
+
+    pub(super) fn of(aligned: &Alignment, nodes: Nodes) -> Self {
+        Self::new(Sides::from_fn(|side| Some(box_of(aligned, side, nodes.on(side)?))))
+    }
+
+    pub fn on(&self, side: Side) -> Option<Rect> {
+        Sides::new(self.before, self.after)[side].map(|[x, y, width, height]| Rect::new(x, y, width, height))
+    }
+}
+
+fn box_of(aligned: &Alignment, side: Side, index: usize) -> Rect {
+    aligned.area_in_picture(side, aligned.trees[side].element(index)).rect()
+}
 
 /// Where something was found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,9 +55,9 @@ pub struct Place {
     /// Its box in the picture of the whole page: the baseline's, if it was removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#box: Option<Rect>,
-    /// Its box in the baseline's picture, if that is another.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub box_before: Option<Rect>,
+    /// That element and the first of the others, in both pictures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub boxes: Vec<ElementBoxes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
     /// How to ask the page for that source, while it is still open.
@@ -32,17 +68,19 @@ pub struct Place {
 impl Place {
     /// `property` is the style that the finding is about, if any.
     pub(crate) fn of(aligned: &Alignment, nodes: Nodes, property: Option<&str>) -> Self {
-        let box_on =
-            |side: Side, index: usize| aligned.area_in_picture(side, aligned.trees[side].element(index)).rect();
         let (side, index) = nodes.latest();
-        let area = box_on(side, index);
         Self {
             element: Some(name(&aligned.trees[side], index)),
-            r#box: Some(area),
-            box_before: nodes.on(Side::Before).map(|old| box_on(Side::Before, old)).filter(|before| *before != area),
+            r#box: Some(box_of(aligned, side, index)),
+            boxes: vec![ElementBoxes::of(aligned, nodes)],
             source: None,
             query: query(aligned, nodes, property),
         }
+    }
+
+    /// A part of the later page that is no one element.
+    pub(crate) fn of_area(area: Rect) -> Self {
+        Self { r#box: Some(area), boxes: vec![ElementBoxes::only(Side::After, area)], ..Self::default() }
     }
 }
 

@@ -27,15 +27,11 @@ pub fn target_box(page: &Observation, name: &TargetName, whole: bool) -> Option<
 }
 
 impl Place {
-    /// Its box in each picture. What only one side has is given the same box on both.
-    pub fn boxes(&self) -> Option<Sides<Rect>> {
-        let after = self.r#box?;
-        Some(Sides::new(self.box_before.unwrap_or(after), after))
-    }
-
-    /// The part of each picture that shows it. Both have one size, so that they can be compared.
+    /// The part of each picture that shows its first element, or where that would be. Both have one size, so that they
+    /// can be compared.
     pub fn frames(&self) -> Option<Sides<Rect>> {
-        let boxes = self.boxes()?;
+        let (own, first) = (self.r#box?, self.boxes.first());
+        let boxes = Sides::from_fn(|side| first.and_then(|first| first.on(side)).unwrap_or(own));
         let width = (boxes.before.width.max(boxes.after.width) + 2.0 * MARGIN).clamp(MIN_WIDTH, MAX_WIDTH);
         let height = (boxes.before.height.max(boxes.after.height) + 2.0 * MARGIN).clamp(MIN_HEIGHT, MAX_HEIGHT);
         let start = |own: f64, size: f64, room: f64| (own - ((room - size) / 2.0).max(MARGIN)).max(0.0).floor();

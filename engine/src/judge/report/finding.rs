@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::judge::explain::Place;
+use crate::judge::explain::{ElementBoxes, Place};
 use crate::model::bounded::counted;
 use crate::model::name::SceneName;
 
@@ -62,6 +62,9 @@ pub struct Finding {
     pub scenes: Vec<SceneName>,
     #[serde(flatten)]
     pub place: Place,
+    /// Its elements in each of its scenes.
+    #[serde(skip)]
+    pub boxes_by_scene: Vec<Vec<ElementBoxes>>,
 }
 
 impl Finding {

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use super::{ClauseLine, Finding, Mark, SceneReport};
 use crate::judge::design::RequirementStatus;
 use crate::judge::diff::{ChangeKind, only_swap};
-use crate::judge::explain::{ChangeLine, Place};
+use crate::judge::explain::{ChangeLine, ElementBoxes, MAX_BOXES, Place};
 use crate::model::bounded::counted;
-use crate::model::sides::Sides;
+use crate::model::sides::{Side, Sides};
 use crate::model::status::ClauseStatus;
 
 /// The worst come first, and among those, causes come before what follows from them.
@@ -26,7 +26,7 @@ pub fn findings<'a>(scenes: impl IntoIterator<Item = &'a SceneReport>) -> Vec<Fi
         groups.keys().filter(|(mark, _)| *mark == Mark::Edit).map(|(_, cause)| cause.clone()).collect();
     groups.retain(|(mark, cause), _| *mark != Mark::Ok || !edits.contains(cause));
 
-    let mut findings: Vec<Finding> = groups.into_values().map(|group| group.finding).collect();
+    let mut findings: Vec<Finding> = groups.into_values().map(Group::finish).collect();
     findings.sort_by_key(|finding| (finding.mark, finding.kind != "clause" && finding.kind != "unmatched"));
     findings
 }
@@ -59,6 +59,7 @@ impl Group {
             count: 0,
             scenes: Vec::new(),
             place: entry.place.clone(),
+            boxes_by_scene: Vec::new(),
         };
         Self { finding, counts: HashMap::new() }
     }
@@ -67,6 +68,11 @@ impl Group {
         let finding = &mut self.finding;
         if finding.scenes.last() != Some(&scene.scene) {
             finding.scenes.push(scene.scene.clone());
+            finding.boxes_by_scene.push(Vec::new());
+        }
+        if let Some(boxes) = finding.boxes_by_scene.last_mut() {
+            let new: Vec<_> = entry.boxes().into_iter().filter(|new| !boxes.contains(new)).collect();
+            boxes.extend(new);
         }
         if let Some(common) = entry.common_text.filter(|_| entry.text != finding.text) {
             finding.text = common;
@@ -80,9 +86,23 @@ impl Group {
             *known = count.max(*known);
         }
     }
+
+    fn finish(mut self) -> Finding {
+        self.finding.place.boxes = self.finding.boxes_by_scene[0].iter().take(MAX_BOXES).copied().collect();
+        self.finding
+    }
 }
 
 impl Entry {
+    /// A result that was stored before lines had `boxes` has only the first element's box.
+    fn boxes(&self) -> Vec<ElementBoxes> {
+        let side = if self.kind == "removed" { Side::Before } else { Side::After };
+        match self.place.r#box {
+            Some(area) if self.place.boxes.is_empty() => vec![ElementBoxes::only(side, area)],
+            Some(_) | None => self.place.boxes.clone(),
+        }
+    }
+
     fn plain(mark: Mark, kind: &str, text: &str) -> Self {
         let place = Place::default();
         Self {
@@ -158,13 +178,14 @@ fn entries(scene: &SceneReport) -> Vec<Entry> {
         all.push(Entry::plain(mark, "more", &format!("and {more}")));
     }
 
-    let region = scene.pixels.iter().filter(|pixels| pixels.unexplained).flat_map(|pixels| &pixels.regions).next();
+    let regions = scene.pixels.iter().filter(|pixels| pixels.unexplained).flat_map(|pixels| &pixels.regions);
     for reason in &scene.review {
-        let area = region.filter(|region| reason.contains(&region.selector)).map(|region| region.r#box);
-        all.push(Entry {
-            place: Place { r#box: area, ..Place::default() },
-            ..Entry::plain(Mark::Look, "review", reason)
-        });
+        let mut entry = Entry::plain(Mark::Look, "review", reason);
+        if let Some(first) = regions.clone().next().filter(|region| reason.contains(&region.selector)) {
+            entry.place.r#box = Some(first.r#box);
+            entry.place.boxes = regions.clone().map(|region| ElementBoxes::only(Side::After, region.r#box)).collect();
+        }
+        all.push(entry);
     }
     all.extend(scene.excused.iter().map(|line| Entry::of_change(Mark::Edit, line)));
     all.extend(scene.warnings.iter().map(|warning| Entry::plain(Mark::Note, "warning", warning)));

@@ -11,6 +11,7 @@ pub mod prebuilt;
 pub mod shop;
 pub mod team;
 pub mod verifying;
+pub mod viewing;
 pub mod vite;
 
 use std::thread;

@@ -57,6 +57,20 @@ impl Family {
         }
     }
 
+    /// If not, a project keeps no family whose name starts with `name` in that folder. It saves reading the manifest.
+    pub fn may_be_in(name: &str, folder: &str) -> bool {
+        let usual: &[Self] = match folder.split('/').next() {
+            Some("observations") => &[Self::Observation],
+            Some("comparisons") => &[Self::Comparison],
+            Some("evaluations") => &[Self::Evaluation],
+            Some("contracts") => &[Self::BaselineContract, Self::ChangeContract],
+            Some("annotations") => &[Self::Annotation],
+            Some("visual-changes") => &[Self::Workflow],
+            _ => return true,
+        };
+        usual.iter().any(|family| family.name().starts_with(name))
+    }
+
     pub fn media_role(self) -> Option<&'static str> {
         match self {
             Self::Observation => Some("screenshot"),

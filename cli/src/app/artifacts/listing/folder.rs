@@ -1,11 +1,13 @@
 //! Finding the manifests in a folder, their pictures, and the links between them.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use observer_engine::judge::design::Format;
 use observer_engine::model::artifact::MANIFEST;
 use observer_engine::model::id::{Digest, Sha256};
 use observer_engine::model::json;
@@ -17,6 +19,8 @@ use serde_json::{Value, json};
 use super::family::{Classified, Family, Support, classify};
 use crate::app::project::{Result, read_at_most};
 
+/// The role of a capture's second picture.
+pub const WHOLE_PAGE: &str = "full-page";
 const MAX_DEPTH: usize = 6;
 const MAX_LISTED: usize = 500;
 const MAX_MANIFEST_BYTES: u64 = 2_000_000;
@@ -25,6 +29,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'
 
 pub struct Listing {
     root: PathBuf,
+    /// Whether a project has written it, which names each folder after its artifact's id.
+    is_orderly: bool,
     /// Each manifest is parsed again only when its file has changed.
     known: Mutex<HashMap<String, Arc<Summary>>>,
 }
@@ -36,7 +42,8 @@ pub struct Summary {
     pub support: Support,
     /// The fields of its record in the index.
     pub facts: Value,
-    content: Digest,
+    /// Of its manifest.
+    pub content: Digest,
     /// With the length, this tells that the manifest was written again.
     modified: SystemTime,
     length: u64,
@@ -79,7 +86,11 @@ impl Opened {
 impl Listing {
     /// The folder need not exist yet.
     pub fn at(root: &Path) -> Self {
-        Self { root: root.canonicalize().unwrap_or_else(|_| root.into()), known: Mutex::default() }
+        Self { root: root.canonicalize().unwrap_or_else(|_| root.into()), is_orderly: false, known: Mutex::default() }
+    }
+
+    pub fn of_project(root: &Path) -> Self {
+        Self { is_orderly: true, ..Self::at(root) }
     }
 
     pub fn root(&self) -> &Path {
@@ -98,7 +109,7 @@ impl Listing {
         if about.is_file() { Some((path, about)) } else { None }
     }
 
-    fn read(&self, folder: &str) -> Option<Opened> {
+    pub fn read(&self, folder: &str) -> Option<Opened> {
         let (path, about) = self.file(folder, MANIFEST)?;
         let bytes = read_at_most(&path, MAX_MANIFEST_BYTES);
         let content = Digest::of(bytes.as_deref().unwrap_or_default());
@@ -121,8 +132,22 @@ impl Listing {
         self.read(&percent_decode_str(folder).decode_utf8().ok()?).filter(|found| found.summary.family.name() == family)
     }
 
-    /// Every manifest, newest first.
+    /// The folder is walked only when a question needs all of it.
     pub fn scan(&self) -> Scan<'_> {
+        Scan { listing: self, all: OnceCell::new() }
+    }
+
+    /// The manifests in the folders that a project would have given this id.
+    fn in_usual_places(&self, id: &str) -> Vec<Arc<Summary>> {
+        let below = |folder: &str| {
+            let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+            Vec::from_iter(entries.map(|entry| Path::new(folder).join(entry.file_name())))
+        };
+        let parents = ["", "observations", "comparisons", "evaluations"].into_iter().flat_map(below);
+        parents.filter_map(|parent| self.read(parent.join(id).to_str()?)).map(|found| Arc::new(found.summary)).collect()
+    }
+
+    fn walk(&self) -> Walked {
         let finished = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX)
         };
@@ -150,7 +175,7 @@ impl Listing {
         }
         *known = summaries.iter().map(|summary| (summary.folder.clone(), summary.clone())).collect();
         summaries.sort_by(|a, b| b.modified.cmp(&a.modified).then_with(|| a.folder.cmp(&b.folder)));
-        Scan { listing: self, summaries, too_deep }
+        Walked { summaries, too_deep }
     }
 
     /// One of an artifact's pictures, and its media type.
@@ -158,7 +183,8 @@ impl Listing {
         if role == "source-image" {
             return self.media(self.scan().import_of(summary)?.as_ref(), "image");
         }
-        let (path, _) = self.file(&summary.folder, summary.facts["files"][role].as_str()?)?;
+        let name = if role == WHOLE_PAGE { "full-page.png" } else { summary.facts["files"][role].as_str()? };
+        let (path, _) = self.file(&summary.folder, name)?;
         let bytes = read_at_most(&path, MAX_MEDIA_BYTES).ok()?;
         if summary.facts["files"]["sha256"].as_str().is_some_and(|stated| Sha256::of(&bytes).to_string() != stated) {
             return None;
@@ -170,23 +196,52 @@ impl Listing {
 
 /// The media type of a PNG, JPEG or WebP file.
 pub fn picture_type(bytes: &[u8]) -> Option<String> {
-    Some(format!("image/{}", json::to_value(&observer_engine::judge::design::Format::of(bytes)?).as_str()?))
+    Some(Format::of(bytes)?.media_type().into())
 }
 
-/// The manifests that were in the folder at one moment, newest first.
+/// The manifests that were in the folder at one moment.
 pub struct Scan<'a> {
     listing: &'a Listing,
-    pub summaries: Vec<Arc<Summary>>,
+    all: OnceCell<Walked>,
+}
+
+struct Walked {
+    summaries: Vec<Arc<Summary>>,
     too_deep: bool,
 }
 
 impl Scan<'_> {
-    /// By exact id. An approved capture is shown under `current` too, and that copy is no rival.
+    fn walked(&self) -> &Walked {
+        self.all.get_or_init(|| self.listing.walk())
+    }
+
+    /// Newest first.
+    pub fn summaries(&self) -> &[Arc<Summary>] {
+        &self.walked().summaries
+    }
+
+    /// By exact id.
     pub fn link(&self, families: &[Family], id: &Value) -> Link {
+        match self.quick_link(families, id) {
+            Link::Missing if self.listing.is_orderly => Self::link_among(self.summaries(), families, id),
+            found => found,
+        }
+    }
+
+    /// In a project, it misses what a command has written to a deep `--output` folder.
+    pub fn quick_link(&self, families: &[Family], id: &Value) -> Link {
+        match id.as_str().filter(|_| self.listing.is_orderly) {
+            Some(name) => Self::link_among(&self.listing.in_usual_places(name), families, id),
+            None => Self::link_among(self.summaries(), families, id),
+        }
+    }
+
+    /// An approved capture is shown under `current` too, and that copy is no rival.
+    fn link_among(summaries: &[Arc<Summary>], families: &[Family], id: &Value) -> Link {
         let is_it = |summary: &&Arc<Summary>| {
             summary.support == Support::Supported && families.contains(&summary.family) && id == summary.id()
         };
-        let all: Vec<_> = self.summaries.iter().filter(is_it).collect();
+        let all: Vec<_> = summaries.iter().filter(is_it).collect();
         let is_current = |summary: &Summary| summary.folder.contains("observations/current/");
         let is_copy = |summary: &Summary| {
             is_current(summary) && all.iter().any(|other| other.content == summary.content && !is_current(other))
@@ -243,9 +298,9 @@ impl Scan<'_> {
 
     /// The newest records that are wanted, and whether there are more.
     pub fn index(&self, is_wanted: impl Fn(&Summary) -> bool) -> (Vec<Value>, bool) {
-        let mut summaries = self.summaries.iter().filter(|summary| is_wanted(summary));
+        let mut summaries = self.summaries().iter().filter(|summary| is_wanted(summary));
         let records = summaries.by_ref().take(MAX_LISTED).map(|summary| self.record(summary)).collect();
-        let has_more = self.too_deep || summaries.next().is_some();
+        let has_more = self.walked().too_deep || summaries.next().is_some();
         (records, has_more)
     }
 }

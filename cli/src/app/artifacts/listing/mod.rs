@@ -4,4 +4,4 @@ mod family;
 mod folder;
 
 pub use self::family::{Family, Support};
-pub use self::folder::{Link, Listing, Opened, Scan, Summary, handle, picture_type};
+pub use self::folder::{Link, Listing, Opened, Scan, Summary, WHOLE_PAGE, handle, picture_type};
