@@ -32,8 +32,15 @@ const RULES_2: Sample = Sample {
     head: "54 f188dda3717c507ded71d4f34df6092903921b17c7a12245975224992bc4094a",
 };
 
+const RULES_3: Sample = Sample {
+    project: "rules-3",
+    audit: "audit-3",
+    log_format: 1,
+    head: "13 d4843cd5ff9b092e7e81f956e773044fac97ff9a17258deea2a6ad9fec6cca16",
+};
+
 /// Oldest first.
-const SAMPLES: [Sample; 2] = [FORMAT_1, RULES_2];
+const SAMPLES: [Sample; 3] = [FORMAT_1, RULES_2, RULES_3];
 
 impl Sample {
     /// A copy to work in. The state folder is stored without its dot, so that no tool skips it.
@@ -98,7 +105,7 @@ fn each_sample_replays_and_verifies_at_every_level_with_its_pinned_head() {
     }
 }
 
-/// Verifying a bundle makes its page again and compares every byte, so this pins the page of bundle format 1.
+/// Verifying a bundle compares every byte of its page with a known one, so this pins the pages too.
 #[test]
 fn each_frozen_bundle_verifies_at_every_level() {
     for sample in SAMPLES {
@@ -163,4 +170,13 @@ fn rules_2_holds_attempts_that_passed_and_attempts_that_did_not() {
             "Hide the button: abandoned []",
         ]
     );
+}
+
+#[test]
+fn rules_3_holds_a_scene_that_its_attempts_only_refer_to() {
+    let (_folder, project) = RULES_3.checkout();
+    let acts: Vec<_> = app::log(&project).unwrap().map(Result::unwrap).collect();
+    let checks = acts.iter().filter_map(|recorded| recorded.act.body.check());
+    let told = checks.map(|check| format!("{} {} {}", check.rules, check.status, check.untouched.len()));
+    assert_eq!(Vec::from_iter(told), ["3 FAIL 1", "3 PASS 1"]);
 }

@@ -10,7 +10,9 @@ import { drawOutlines } from "../lib/stage.js";
 
 /** @type {[Side, string][]} */
 export const SIDES = [["before", "Before"], ["after", "After"]];
-const MARGIN = 16;
+const MARGIN = 12;
+/** A crop is twice as wide as it is tall. Of a larger element it shows the start, so that its words can still be read. */
+const [LEAST_WIDTH, MOST_WIDTH] = [140, 320];
 
 /** @param {Row} row */
 export const toneOf = ({ mark }) => ({ stop: "unsure", fail: "bad", look: "unsure", ok: "good", edit: "good", note: "unsure" })[mark];
@@ -33,8 +35,9 @@ export function pictured({ before, after, design, diff, boxes, missing }) {
 export function crops(scene, elements, tone) {
   const [first] = elements;
   const own = SIDES.flatMap(([side]) => (first[side] ? [boxOf(first[side])] : []));
-  const width = Math.min(Math.max(...own.map((box) => box.width + 2 * MARGIN), 150), 1400);
-  const height = Math.min(Math.max(...own.map((box) => box.height + 2 * MARGIN), 64), Math.max(width / 2, 200));
+  const needed = Math.max(...own.flatMap((box) => [box.width + 2 * MARGIN, 2 * (box.height + 2 * MARGIN)]));
+  const width = Math.min(Math.max(needed, LEAST_WIDTH), MOST_WIDTH);
+  const height = width / 2;
   return SIDES.map(([side, caption]) => {
     const [shot, box] = [scene[side], first[side] ? boxOf(first[side]) : own[0]];
     if (!shot) return h("span", "crop soft", `No picture ${side}`);

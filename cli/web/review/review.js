@@ -77,7 +77,7 @@ export class Review {
     const [pair, marks] = [h("span", "crops"), h("div", "verdict")];
     const opener = h("button", { type: "button", class: `finding ${toneOf(row)}`, onclick: () => this.openRow(number) },
       h("strong", {}, row.label), h("span", {}, wordsOf(row)),
-      (row.whereabouts || row.source) && h("span", "soft", row.whereabouts, " ", row.source && h("code", {}, row.source)), pair);
+      row.whereabouts ? h("span", "soft", row.whereabouts) : null, row.source && h("code", {}, row.source), pair);
     const item = whenSeen(h("li", {}, opener, marks), async () => {
       const scene = await this.load(row.scenes[0]).catch(() => null);
       if (scene?.boxes[number]?.length) fill(pair, crops(scene, scene.boxes[number], toneOf(row)));
