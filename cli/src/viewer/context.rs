@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::evidence::stated;
 use super::reply::{Reply, ok};
-use crate::app;
 use crate::app::listing::Family;
 
 /// Whether a context has a schema version that is known. If it has, it must be valid.
@@ -53,15 +52,12 @@ pub fn given(call: &Call) -> Reply {
 
 /// Of the scene that the query names, or else of the worst.
 pub fn of_last_check(call: &Call) -> Reply {
-    let (project, records) = (call.project()?, call.records()?);
-    let (clone, branch) = (project.clone_id().map_err(app::Error::from)?, records.branch());
-    let Some(last) = records.read(|state| state.last_check_as_logged(clone.as_ref()?, &branch))? else {
-        return ok(json!({ "status": "none" }));
-    };
+    let records = call.records()?;
+    let Some(last) = records.last_check()? else { return ok(json!({ "status": "none" })) };
     let mut scenes = Vec::from_iter(last.body.statuses());
     scenes.sort_by_key(|(_, status)| Reverse(*status));
     let scene = call.query("scene")?.or_else(|| scenes.first().map(|(worst, _)| Glob::only(worst)));
-    let mut answer = match app::context(project, scene.as_ref(), None) {
+    let mut answer = match records.context(scene.as_ref()) {
         Ok(context) => resolved(call, &json::to_value(&context)),
         Err(problem) => json!({ "status": "unavailable", "reason": call.without_local_paths(&problem.to_string()) }),
     };

@@ -23,7 +23,7 @@ use observer_engine::model::diagnostic::{Code, Diagnostic};
 
 use self::access::Access;
 pub use self::state::{Given, Source, Viewer};
-use crate::app::{Browsers, Error, Result, Waiter};
+use crate::app::{Browsers, Error, Records, Result, Waiter};
 
 pub fn listen(port: u16) -> Result<TcpListener> {
     let unavailable = |error| {
@@ -45,6 +45,9 @@ impl Viewer {
 
     /// Serves until it is interrupted.
     pub fn serve(self: Arc<Self>, listener: TcpListener, waiter: &Waiter) -> Result<()> {
+        // A browser takes a while to open the link.
+        let early = self.clone();
+        std::thread::spawn(move || early.source.records.as_ref().map(Records::read_ahead));
         let router = routes::router(self.clone());
         let served = waiter.wait(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await });
         // The browser and the copy of a bundle must go now, whoever else still holds the viewer.

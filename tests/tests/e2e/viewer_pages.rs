@@ -168,7 +168,9 @@ fn axe_finds_nothing_serious_on_any_screen() {
     tab.shows("Overview").run(&axe);
     let mut serious: Vec<Value> = Vec::new();
     let mut look = |name: &str| {
-        for (width, height, theme) in [(390, 844, "dark"), (390, 844, "light"), (1440, 900, "dark"), (1440, 900, "light")] {
+        for (width, height, theme) in
+            [(390, 844, "dark"), (390, 844, "light"), (1440, 900, "dark"), (1440, 900, "light")]
+        {
             tab.resize(width, height).devtools(
                 "Emulation.setEmulatedMedia",
                 json!({ "features": [{ "name": "prefers-color-scheme", "value": theme }] }),

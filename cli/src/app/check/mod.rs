@@ -18,6 +18,7 @@ mod unreviewed;
 pub use self::approve::{Approved, Proposal, approve, propose_approval};
 pub(crate) use self::approve::{append_approving, approve_check};
 pub use self::judge::Checked;
+pub(crate) use self::last_check::context_of;
 pub use self::last_check::{Crop, context, crops, html_report};
 pub use self::options::{AttemptOptions, CheckOptions};
 pub use self::run::{ShardOutcome, capture_shard, check};

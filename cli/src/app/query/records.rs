@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use observer_engine::history::State;
 use observer_engine::history::change::Change;
+use observer_engine::history::{LastCheck, State};
 use observer_engine::judge::report::{Finding, Report};
 use observer_engine::model::blob::Blobs;
 use observer_engine::model::bounded::{NonEmpty, quoted};
@@ -91,6 +91,22 @@ impl Records {
 
     fn of(source: Source) -> Self {
         Self { source, explained: Mutex::default(), chain: Mutex::default() }
+    }
+
+    /// Reads what most screens need, so that it is ready when one asks. That screen then reports any failure.
+    pub fn read_ahead(&self) {
+        let Source::Project { project, outline, .. } = &self.source else { return };
+        let _ = with_outline(project, outline, |_| Ok(()));
+        if let Ok(Some(last)) = self.last_check() {
+            self.explained(last.body.report);
+        }
+    }
+
+    /// This working copy's last check on this branch, without the captures of its untouched scenes.
+    pub fn last_check(&self) -> Result<Option<LastCheck>> {
+        let Some(clone) = self.project().map(Project::clone_id).transpose()?.flatten() else { return Ok(None) };
+        let branch = self.branch();
+        self.read(|state| state.last_check_as_logged(&clone, &branch))
     }
 
     /// Nothing, if the result cannot be read.

@@ -3,17 +3,19 @@
 use std::cmp::Reverse;
 
 use observer_engine::history::CheckBody;
+use observer_engine::history::context::AgentContext;
 use observer_engine::judge::CheckedScene;
 use observer_engine::model::capture::Capture;
 use observer_engine::model::clause::TypedClause;
 use observer_engine::model::id::{ActId, Digest};
-use observer_engine::model::name::SceneName;
+use observer_engine::model::name::{Glob, SceneName};
 use observer_engine::model::status::Status;
 use observer_store::StoreError;
 use serde::Serialize;
 
 use super::pictured::{Pictured, Row, Shot};
 use super::records::Records;
+use crate::app::check::context_of;
 use crate::app::log::{Recorded, StoredBlobs};
 use crate::app::project::{Error, Project, Result};
 
@@ -70,12 +72,10 @@ impl Records {
             let news = check.scenes.iter().filter(|(name, scene)| has_news(name, scene));
             news.map(|(name, _)| name.clone()).partition(is_approved)
         })?;
-        let clone = self.project().map(Project::clone_id).transpose()?.flatten();
-        let branch = self.branch();
         Ok(Review {
             status: check.status,
             change: check.change,
-            latest: self.read(|state| state.last_check_as_logged(clone.as_ref()?, &branch))?.map(|last| last.act),
+            latest: self.last_check()?.map(|last| last.act),
             flags: check.overrides.flags(),
             remarks: report.map(|report| report.all_remarks()).unwrap_or_default(),
             draft: report.map(|report| report.draft.clone()).unwrap_or_default(),
@@ -116,6 +116,16 @@ impl Records {
             design: design.and_then(|design| Shot::at_scale(design.body.image, 1.0, self)),
             boxes: explained.map(|explained| Pictured::boxes_of(&explained.findings, name)).unwrap_or_default(),
         })
+    }
+
+    /// The bounded context of one scene of the last check.
+    pub fn context(&self, scene: Option<&Glob>) -> Result<AgentContext> {
+        let last = self.ledger()?.last_check()?;
+        let Some(explained) = self.explained(last.body.report) else {
+            let reason = self.why_missing([last.body.report], last.body.change.is_some())?.unwrap_or_default();
+            return Err(Error::project("evidence-unavailable", reason));
+        };
+        context_of(&mut *self.ledger()?, &last, &explained.report, scene)
     }
 
     /// What has become of the first of these blobs, which could not be read. The log may have `pinned` it.

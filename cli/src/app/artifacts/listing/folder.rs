@@ -196,7 +196,7 @@ impl Listing {
 
 /// The media type of a PNG, JPEG or WebP file.
 pub fn picture_type(bytes: &[u8]) -> Option<String> {
-    Some(Format::of(bytes)?.media_type().into())
+    Some(Format::of(bytes)?.media_type())
 }
 
 /// The manifests that were in the folder at one moment.
