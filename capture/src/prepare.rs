@@ -66,6 +66,8 @@ pub(crate) async fn prepare(tab: &Tab, job: &Job, origin: &Origin, user_agent: &
     ];
     if scene.mobile {
         commands.push(("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 5 })));
+        let script = json!({ "source": "settleWidthEarly();", "worldName": WORLD });
+        commands.push(("Page.addScriptToEvaluateOnNewDocument", script));
     }
     if let Some(css) = &job.held_boxes {
         let source = format!("holdBoxes({});", json!(css));

@@ -30,6 +30,7 @@ const LIBRARY: &str = concat!(
     include_str!("../scripts/inline-variables.js"),
     include_str!("../scripts/own-styles.js"),
     include_str!("../scripts/platform.js"),
+    include_str!("../scripts/phone.js"),
     include_str!("../scripts/details.js"),
     include_str!("../scripts/references.js"),
     include_str!("../scripts/scrollers.js"),
