@@ -80,8 +80,10 @@ async function draw(isNew) {
   }
   if (turn !== latest) return;
   onShow.abort();
-  [pulse, drawn, onShow] = [asOf, location.pathname + location.search, ending];
-  localStorage.place = JSON.stringify({ root: viewer.root, address: drawn });
+  const address = location.pathname + location.search;
+  // A tab that only follows the log is not where the user last was.
+  if (isNew || address !== drawn) localStorage.place = JSON.stringify({ root: viewer.root, address });
+  [pulse, drawn, onShow] = [asOf, address, ending];
   drawFrame(part?.startsWith("external-reference") && viewer.mode === "project" ? "designs" : section);
   show(screen);
   if (isNew && !main.contains(document.activeElement)) main.focus({ preventScroll: true });
