@@ -71,8 +71,10 @@ impl Subject {
         let report = reports.get(earlier).unwrap_or_else(|| panic!("{plan} sent no report: {result}"));
         let report: Value = serde_json::from_str(&report.body).unwrap();
         assert!(report["error"].is_null(), "the script failed with {report} on {plan}");
-        // An edit can make a page too large to be captured in time.
-        let picture = self.project.acts().last().and_then(picture).unwrap_or_default();
+        let act = self.project.acts().pop().unwrap();
+        // An untouched scene has the baseline's very picture. One that is too large to be captured in time has none.
+        let is_untouched = act["body"]["untouched"].is_object();
+        let picture = if is_untouched { self.baseline.clone() } else { picture(&act).unwrap_or_default() };
         Checked { scene: result["scenes"][0].take(), report, picture }
     }
 
