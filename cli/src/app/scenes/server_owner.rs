@@ -42,8 +42,17 @@ impl Listeners {
         self.0.iter().filter(move |(own, _)| *own == port).map(|(_, process)| *process)
     }
 
-    /// IPv4 and IPv6 can each have a server on one port, and then neither may be another copy's.
+    /// A child that a server starts holds the server's socket for a moment, and may be in another copy's folder.
+    /// So another copy is blamed only if a second look finds it too.
     pub fn owner(&self, port: u16, root: &Path) -> Owner {
+        match self.apparent_owner(port, root) {
+            Owner::OtherCopy(_) => Self::now().apparent_owner(port, root),
+            owner => owner,
+        }
+    }
+
+    /// IPv4 and IPv6 can each have a server on one port, and then neither may be another copy's.
+    fn apparent_owner(&self, port: u16, root: &Path) -> Owner {
         let owners = self.processes(port).map(|process| owner_of(process, root));
         let rank = |owner: &Owner| match owner {
             Owner::OtherCopy(_) => 0,
@@ -104,4 +113,26 @@ fn is_worktree_beside(top: &Path, own_top: Option<&Path>) -> bool {
         Err(_) => top.join(".git").canonicalize().ok(),
     };
     repository(top).is_some() && repository(top) == own_top.and_then(repository)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_child_that_has_let_go_of_the_socket_does_not_own_the_server() {
+        let [own, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        fs::write(other.path().join(CONFIG_FILE), "{}").unwrap();
+        let mut child = Command::new("sleep").arg("60").current_dir(other.path()).spawn().unwrap();
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = server.local_addr().unwrap().port();
+        let earlier = Listeners(vec![(port, child.id())]);
+        let (at_first, owner) = (earlier.apparent_owner(port, own.path()), earlier.owner(port, own.path()));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(at_first == Owner::OtherCopy(other.path().canonicalize().unwrap()));
+        assert!(owner == Owner::Unknown);
+    }
 }
