@@ -52,12 +52,13 @@ pub fn given(call: &Call) -> Reply {
 
 /// Of the scene that the query names, or else of the worst.
 pub fn of_last_check(call: &Call) -> Reply {
+    call.project()?;
     let records = call.records()?;
-    let Some(last) = records.last_check()? else { return ok(json!({ "status": "none" })) };
+    let Some(last) = records.last_check_as_logged()? else { return ok(json!({ "status": "none" })) };
     let mut scenes = Vec::from_iter(last.body.statuses());
     scenes.sort_by_key(|(_, status)| Reverse(*status));
     let scene = call.query("scene")?.or_else(|| scenes.first().map(|(worst, _)| Glob::only(worst)));
-    let mut answer = match records.context(scene.as_ref()) {
+    let mut answer = match records.context(&last.body, scene.as_ref()) {
         Ok(context) => resolved(call, &json::to_value(&context)),
         Err(problem) => json!({ "status": "unavailable", "reason": call.without_local_paths(&problem.to_string()) }),
     };

@@ -47,7 +47,7 @@ impl Viewer {
     pub fn serve(self: Arc<Self>, listener: TcpListener, waiter: &Waiter) -> Result<()> {
         // A browser takes a while to open the link.
         let early = self.clone();
-        std::thread::spawn(move || early.source.records.as_ref().map(Records::read_ahead));
+        std::thread::spawn(move || early.source.records.as_ref().map(Records::warm_up));
         let router = routes::router(self.clone());
         let served = waiter.wait(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await });
         // The browser and the copy of a bundle must go now, whoever else still holds the viewer.

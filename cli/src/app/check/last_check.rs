@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use observer_engine::history::context::{AgentContext, StaticEvidence};
-use observer_engine::history::{LastCheck, Refusal, StoredScene};
+use observer_engine::history::{CheckBody, Refusal, StoredScene};
 use observer_engine::judge::explain::Place;
 use observer_engine::judge::report::{Finding, Mark, Report};
 use observer_engine::model::blob::NewBlobs;
@@ -30,7 +30,7 @@ pub fn context(
     let mut ledger = Ledger::open(project)?;
     let last = ledger.last_check()?;
     let report = Report::read(&last.body.report, &ledger.blobs).map_err(Refusal::Evidence)?;
-    let context = context_of(&mut ledger, &last, &report, scene)?;
+    let context = context_of(&mut ledger, &last.body, &report, scene)?;
     let Some(Sourced { source, value }) = static_candidates else { return Ok(context) };
     let evidence = json::typed::<StaticEvidence>(value, "$").map_err(|problem| problem.to_string());
     let attached = evidence.and_then(StaticEvidence::correlate).and_then(|correlations| context.attach(correlations));
@@ -39,15 +39,15 @@ pub fn context(
 
 pub(crate) fn context_of(
     ledger: &mut Ledger,
-    check: &LastCheck,
+    check: &CheckBody,
     report: &Report,
     scene: Option<&Glob>,
 ) -> Result<AgentContext> {
     let name = match scene {
-        Some(glob) => one_scene(check.body.scenes.keys(), glob)?,
+        Some(glob) => one_scene(check.scenes.keys(), glob)?,
         None => &report.worst().scene,
     };
-    let checked = &check.body.scenes[name];
+    let checked = &check.scenes[name];
     let baseline = ledger.read(|state| state.kept(checked.baseline?, name))?.map(|captured| captured.capture);
     let stored = StoredScene::read(checked, baseline.as_ref(), &ledger.blobs);
     let context = stored.and_then(|stored| stored.context(report.scene(name), &stamp()));

@@ -94,16 +94,16 @@ impl Records {
     }
 
     /// Reads what most screens need, so that it is ready when one asks. That screen then reports any failure.
-    pub fn read_ahead(&self) {
+    pub fn warm_up(&self) {
         let Source::Project { project, outline, .. } = &self.source else { return };
         let _ = with_outline(project, outline, |_| Ok(()));
-        if let Ok(Some(last)) = self.last_check() {
+        if let Ok(Some(last)) = self.last_check_as_logged() {
             self.explained(last.body.report);
         }
     }
 
     /// This working copy's last check on this branch, without the captures of its untouched scenes.
-    pub fn last_check(&self) -> Result<Option<LastCheck>> {
+    pub fn last_check_as_logged(&self) -> Result<Option<LastCheck>> {
         let Some(clone) = self.project().map(Project::clone_id).transpose()?.flatten() else { return Ok(None) };
         let branch = self.branch();
         self.read(|state| state.last_check_as_logged(&clone, &branch))

@@ -75,7 +75,7 @@ impl Records {
         Ok(Review {
             status: check.status,
             change: check.change,
-            latest: self.last_check()?.map(|last| last.act),
+            latest: self.last_check_as_logged()?.map(|last| last.act),
             flags: check.overrides.flags(),
             remarks: report.map(|report| report.all_remarks()).unwrap_or_default(),
             draft: report.map(|report| report.draft.clone()).unwrap_or_default(),
@@ -118,14 +118,14 @@ impl Records {
         })
     }
 
-    /// The bounded context of one scene of the last check.
-    pub fn context(&self, scene: Option<&Glob>) -> Result<AgentContext> {
-        let last = self.ledger()?.last_check()?;
-        let Some(explained) = self.explained(last.body.report) else {
-            let reason = self.why_missing([last.body.report], last.body.change.is_some())?.unwrap_or_default();
+    /// The bounded context of one scene of a check.
+    pub fn context(&self, check: &CheckBody, scene: Option<&Glob>) -> Result<AgentContext> {
+        let Some(explained) = self.explained(check.report) else {
+            let reason = self.why_missing([check.report], check.change.is_some())?.unwrap_or_default();
             return Err(Error::project("evidence-unavailable", reason));
         };
-        context_of(&mut *self.ledger()?, &last, &explained.report, scene)
+        let in_full = self.read(|state| state.check_in_full(check))?;
+        context_of(&mut *self.ledger()?, &in_full, &explained.report, scene)
     }
 
     /// What has become of the first of these blobs, which could not be read. The log may have `pinned` it.
